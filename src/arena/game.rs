@@ -1,0 +1,168 @@
+//! The referee: one game on one board, under either rule set.
+
+use super::{Action, Board, Direction, Outcome, Percept, Rules, Square};
+
+/// A game is cut off, as a loop, at this many actions.
+pub(crate) const MAX_ACTIONS: u32 = 1000;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Game {
+    pub board: Board,
+    pub rules: Rules,
+    pub at: Square,
+    pub facing: Direction,
+    pub has_arrow: bool,
+    pub has_gold: bool,
+    pub wumpus_dead: bool,
+    pub actions: u32,
+    /// Every square entered, in order, from home.
+    pub squares: Vec<Square>,
+    /// The square faced at each shot.
+    pub shots: Vec<Square>,
+    pub outcome: Option<Outcome>,
+    /// Bump or scream, which last until the next action.
+    echo: Percept,
+}
+
+impl Game {
+    pub fn new(board: Board, rules: Rules) -> Self {
+        Self {
+            board,
+            rules,
+            at: Square::HOME,
+            facing: rules.start_facing(),
+            has_arrow: true,
+            has_gold: false,
+            wumpus_dead: false,
+            actions: 0,
+            squares: vec![Square::HOME],
+            shots: Vec::new(),
+            outcome: None,
+            echo: Percept::default(),
+        }
+    }
+
+    pub fn percept(&self) -> Percept {
+        let Board {
+            size,
+            pits,
+            wumpus,
+            gold,
+        } = self.board;
+        let beside = |thing: Option<Square>| thing.is_some_and(|square| square.touches(self.at));
+        let on_gold = gold == Some(self.at);
+        let breeze = size.neighbours(self.at).any(|square| pits.contains(square));
+        let percept = self.echo.with(Percept::BREEZE, breeze);
+        match self.rules {
+            Rules::Crabbot => percept
+                .with(Percept::STENCH, beside(wumpus) && !self.wumpus_dead)
+                .with(Percept::GLITTER, beside(gold))
+                .with(Percept::GOLD, on_gold),
+            Rules::Aima => percept
+                .with(Percept::STENCH, beside(wumpus) || wumpus == Some(self.at))
+                .with(Percept::GOLD, on_gold && !self.has_gold),
+        }
+    }
+
+    /// Plays one action. Nothing happens once the game is over.
+    pub fn act(&mut self, action: Action) {
+        if self.outcome.is_some() {
+            return;
+        }
+        let ahead = self.at.step(self.facing);
+        match action {
+            Action::Left => self.facing = self.facing.left(),
+            Action::Right => self.facing = self.facing.right(),
+            _ => {}
+        }
+        let moves = action == Action::Forward && !self.would_bump();
+        self.begin(action);
+        if moves {
+            self.enter(ahead);
+        }
+        self.cut_off_if_due();
+    }
+
+    /// Charges for an action and applies all of it but the motion, which physics may supply instead.
+    pub fn begin(&mut self, action: Action) {
+        self.actions += 1;
+        self.echo = Percept::default();
+        match action {
+            Action::Forward if self.would_bump() => self.echo = Percept::BUMP,
+            Action::Shoot if self.has_arrow => self.shoot(),
+            Action::Grab => self.has_gold |= self.board.gold == Some(self.at),
+            Action::Climb if self.at == Square::HOME => self.stop(),
+            _ => {}
+        }
+    }
+
+    /// The robot is now on `square`, however it got there.
+    pub fn enter(&mut self, square: Square) {
+        self.at = square;
+        self.squares.push(square);
+        if !self.board.size.contains(square) {
+            self.end(Outcome::OffBoard);
+        } else if self.board.wumpus == Some(square) && !self.wumpus_dead {
+            self.end(Outcome::Wumpus);
+        } else if self.board.pits.contains(square) {
+            self.end(Outcome::Pit);
+        } else if self.rules == Rules::Crabbot {
+            self.has_gold |= self.board.gold == Some(square);
+            if self.has_gold && square == Square::HOME {
+                self.end(Outcome::Gold);
+            }
+        }
+    }
+
+    /// The robot's program has finished.
+    pub fn stop(&mut self) {
+        self.end(match (self.at == Square::HOME, self.has_gold) {
+            (true, true) => Outcome::Gold,
+            (true, false) => Outcome::GaveUp,
+            (false, _) => Outcome::Stranded,
+        });
+    }
+
+    /// Ends the game, unless it has already ended.
+    pub fn end(&mut self, outcome: Outcome) {
+        self.outcome.get_or_insert(outcome);
+    }
+
+    pub fn cut_off_if_due(&mut self) {
+        if self.actions >= MAX_ACTIONS {
+            self.end(Outcome::Loop);
+        }
+    }
+
+    pub fn score(&self) -> i32 {
+        let arrow = if self.has_arrow { 0 } else { 10 };
+        let ending = match self.outcome {
+            Some(Outcome::Gold) => 1000,
+            Some(outcome) if outcome.is_death() => -1000,
+            _ => 0,
+        };
+        ending - arrow - self.actions as i32
+    }
+
+    fn would_bump(&self) -> bool {
+        self.rules == Rules::Aima && !self.board.size.contains(self.at.step(self.facing))
+    }
+
+    fn shoot(&mut self) {
+        let ahead = self.at.step(self.facing);
+        let range = match self.rules {
+            Rules::Crabbot => 1,
+            Rules::Aima => super::Size::MAX_SIDE as usize,
+        };
+        self.has_arrow = false;
+        self.shots.push(ahead);
+        self.wumpus_dead =
+            std::iter::successors(Some(ahead), |square| Some(square.step(self.facing)))
+                .take(range)
+                .any(|square| self.board.wumpus == Some(square));
+        self.echo = self.echo.with(
+            Percept::SCREAM,
+            self.wumpus_dead && self.rules == Rules::Aima,
+        );
+    }
+}

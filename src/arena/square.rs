@@ -1,0 +1,216 @@
+//! Squares, compass directions, board sizes and sets of squares.
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr, Sub};
+
+use serde::{Deserialize, Serialize};
+
+/// A square, counted from home at the bottom left; x runs east and y north. It may lie off the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "[i32; 2]", into = "[i32; 2]")]
+pub(crate) struct Square {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Square {
+    pub const HOME: Self = Self::new(0, 0);
+
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    pub fn step(self, direction: Direction) -> Self {
+        let (dx, dy) = direction.offset();
+        Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy))
+    }
+
+    /// The way to `other`, if it is next door.
+    pub fn direction_to(self, other: Self) -> Option<Direction> {
+        Direction::ALL
+            .into_iter()
+            .find(|&direction| self.step(direction) == other)
+    }
+
+    pub fn touches(self, other: Self) -> bool {
+        self.direction_to(other).is_some()
+    }
+}
+
+impl From<[i32; 2]> for Square {
+    fn from([x, y]: [i32; 2]) -> Self {
+        Self::new(x, y)
+    }
+}
+
+impl From<Square> for [i32; 2] {
+    fn from(square: Square) -> Self {
+        [square.x, square.y]
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "({},{})", self.x, self.y)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Direction {
+    North,
+    East,
+    South,
+    West,
+}
+
+impl Direction {
+    /// Clockwise from north.
+    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+
+    pub fn offset(self) -> (i32, i32) {
+        [(0, 1), (1, 0), (0, -1), (-1, 0)][self as usize]
+    }
+
+    pub fn right(self) -> Self {
+        Self::ALL[(self as usize + 1) % 4]
+    }
+
+    pub fn left(self) -> Self {
+        Self::ALL[(self as usize + 3) % 4]
+    }
+
+    /// Counter-clockwise from east.
+    pub fn degrees(self) -> f64 {
+        [90.0, 0.0, -90.0, 180.0][self as usize]
+    }
+
+    pub fn nearest(degrees: f64) -> Self {
+        Self::ALL[((90.0 - degrees) / 90.0).round().rem_euclid(4.0) as usize % 4]
+    }
+
+    pub fn name(self) -> &'static str {
+        ["north", "east", "south", "west"][self as usize]
+    }
+
+    pub fn letter(self) -> char {
+        ['n', 'e', 's', 'w'][self as usize]
+    }
+
+    /// Reads a letter or a whole name, in either case.
+    pub fn parse(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|direction| {
+            let name = direction.name();
+            word.eq_ignore_ascii_case(name) || word.eq_ignore_ascii_case(&name[..1])
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Size {
+    pub columns: i32,
+    pub rows: i32,
+}
+
+impl Size {
+    pub const STANDARD: Self = Self {
+        columns: 4,
+        rows: 4,
+    };
+    pub const MIN_SIDE: i32 = 2;
+    pub const MAX_SIDE: i32 = 8;
+
+    pub fn contains(self, square: Square) -> bool {
+        (0..self.columns).contains(&square.x) && (0..self.rows).contains(&square.y)
+    }
+
+    /// Every square, row by row from home.
+    pub fn squares(self) -> impl Iterator<Item = Square> {
+        (0..self.rows).flat_map(move |y| (0..self.columns).map(move |x| Square::new(x, y)))
+    }
+
+    pub fn neighbours(self, square: Square) -> impl Iterator<Item = Square> {
+        Direction::ALL
+            .into_iter()
+            .map(move |direction| square.step(direction))
+            .filter(move |&next| self.contains(next))
+    }
+}
+
+/// A set of squares of the largest board, one bit each: bit `8y + x`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct SquareSet(pub u64);
+
+impl SquareSet {
+    pub const EMPTY: Self = Self(0);
+
+    /// The set of one square; empty if no board reaches that far.
+    pub fn of(square: Square) -> Self {
+        let fits = (square.x | square.y) & !7 == 0;
+        Self(if fits {
+            1 << (square.y * 8 + square.x)
+        } else {
+            0
+        })
+    }
+
+    pub fn contains(self, square: Square) -> bool {
+        !(self & Self::of(square)).is_empty()
+    }
+
+    pub fn insert(&mut self, square: Square) {
+        *self = *self | Self::of(square);
+    }
+
+    pub fn remove(&mut self, square: Square) {
+        *self = *self - Self::of(square);
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Square> {
+        let mut bits = self.0;
+        std::iter::from_fn(move || {
+            (bits != 0).then(|| {
+                let index = bits.trailing_zeros() as i32;
+                bits &= bits - 1;
+                Square::new(index % 8, index / 8)
+            })
+        })
+    }
+}
+
+impl FromIterator<Square> for SquareSet {
+    fn from_iter<Squares: IntoIterator<Item = Square>>(squares: Squares) -> Self {
+        squares
+            .into_iter()
+            .fold(Self::EMPTY, |set, square| set | Self::of(square))
+    }
+}
+
+impl BitOr for SquareSet {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitAnd for SquareSet {
+    type Output = Self;
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl Sub for SquareSet {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}

@@ -1,0 +1,11 @@
+//! `crabbot agent`.
+
+use super::Failure;
+use crate::input::InputError;
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_args: Args) -> Result<(), Failure> {
+    Err(InputError::new("agent is not built yet").into())
+}

@@ -1,0 +1,143 @@
+//! The command line: one file a subcommand, and wiring only.
+
+mod agent;
+mod calibrate;
+mod cave;
+#[cfg(feature = "engine")]
+mod emulate;
+mod export;
+mod options;
+mod ports;
+mod prove;
+#[cfg(feature = "engine")]
+mod sim;
+#[cfg(feature = "engine")]
+mod trials;
+mod twin;
+#[cfg_attr(not(feature = "engine"), path = "no_window.rs")]
+mod window;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::input::InputError;
+
+/// A Wumpus World robot simulator, a digital twin for real robots, and Hunt the Wumpus in 3D.
+///
+/// With no command, opens the window with the robot already driving.
+#[derive(Parser)]
+#[command(name = "crabbot", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: options::WindowOptions,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  crabbot                                   watch the robot hunt
+  crabbot sim --board my-board.txt          on your own board
+  crabbot prove --brain 'python3 brain.py'  your logic, on every board
+  crabbot trials --runs 1000 --conditions demo-day
+  crabbot twin /dev/ttyACM0                 mirror a real robot
+  crabbot cave                              hunt the wumpus on foot";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run one mission in physics
+    #[cfg(feature = "engine")]
+    Sim(sim::Args),
+    /// Run many missions, and say how often and why they fail
+    #[cfg(feature = "engine")]
+    Trials(trials::Args),
+    /// Play a brain on every board, without physics
+    Prove(prove::Args),
+    /// Speak the brain protocol as a built-in agent
+    Agent(agent::Args),
+    /// Mirror a real robot's telemetry, or replay a recording
+    Twin(twin::Args),
+    /// Serve a simulated robot's telemetry on a pseudo-terminal
+    #[cfg(feature = "engine")]
+    Emulate(emulate::Args),
+    /// List the serial ports
+    Ports(ports::Args),
+    /// Turn a recording into CSV or the raw bytes
+    Export(export::Args),
+    /// Fit a robot file to recordings or to a measured square
+    Calibrate(calibrate::Args),
+    /// Play Hunt the Wumpus inside a dodecahedron
+    Cave(cave::Args),
+    /// Print a completion script for your shell
+    #[command(after_help = "Example:\n  source <(crabbot completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Why a command did not simply run to its end.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// Writing to standard output failed. Errors on named files are `Input`, which says which file.
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    /// A threshold that the user asked for was missed.
+    #[error("{0}")]
+    Threshold(String),
+}
+
+/// Runs the `crabbot` command with this process's arguments.
+pub fn run_command_line() -> ExitCode {
+    let failure = match run(CommandLine::parse()) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Err(failure) => failure,
+    };
+    notify(format_args!("crabbot: {failure}"));
+    ExitCode::from(if matches!(failure, Failure::Threshold(_)) {
+        1
+    } else {
+        2
+    })
+}
+
+fn run(line: CommandLine) -> Result<(), Failure> {
+    let Some(command) = line.command else {
+        return window::open_default(&line.window);
+    };
+    match command {
+        #[cfg(feature = "engine")]
+        Command::Sim(args) => sim::run(args),
+        #[cfg(feature = "engine")]
+        Command::Trials(args) => trials::run(args),
+        Command::Prove(args) => prove::run(args),
+        Command::Agent(args) => agent::run(args),
+        Command::Twin(args) => twin::run(args),
+        #[cfg(feature = "engine")]
+        Command::Emulate(args) => emulate::run(args),
+        Command::Ports(args) => ports::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Calibrate(args) => calibrate::run(args),
+        Command::Cave(args) => cave::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut CommandLine::command(), "crabbot", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
+    }
+}
+
+/// Prints one line of JSON on standard output.
+fn print_json(value: &impl serde::Serialize) -> Result<(), Failure> {
+    let line = serde_json::to_string(value).map_err(io::Error::other)?;
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// Prints a line on standard error. Unlike `eprintln!`, it bears a closed pipe.
+fn notify(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

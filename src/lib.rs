@@ -1,0 +1,30 @@
+//! Crabbot: a Wumpus World robot simulator, a digital twin for real robots, and a 3D cave game.
+//!
+//! Nearly everything is reached through the `crabbot` command. The library offers what a brain
+//! written in Rust needs: implement [`Agent`], as `examples/rust_brain.rs` does.
+
+// Much of the core serves only physics and windows; the full build checks for dead code.
+#![cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports))]
+
+mod arena;
+mod cave;
+mod cli;
+#[cfg(feature = "engine")]
+mod game;
+mod input;
+mod link;
+mod mind;
+mod robot;
+#[cfg(feature = "engine")]
+mod sim;
+mod telemetry;
+mod twin;
+#[cfg(feature = "engine")]
+mod view;
+#[cfg(feature = "engine")]
+mod window;
+
+pub use arena::{Action, Percept};
+#[doc(hidden)]
+pub use cli::run_command_line;
+pub use mind::{Agent, Decision, Order};

@@ -1,0 +1,36 @@
+//! All that a robot's program gets and gives, once a tick.
+
+use crate::arena::{Direction, Percept};
+
+pub(crate) const TICK_SECONDS: f64 = 0.01;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Sensors {
+    pub t_ms: u64,
+    /// Cumulative ticks, left and right, if the robot has encoders.
+    pub encoders: Option<[i64; 2]>,
+    /// Left and right: 0 dark to 1023 bright.
+    pub light: [u16; 2],
+    /// A key press from the remote control, on the one tick that it arrives.
+    pub key: Option<Percept>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Commands {
+    /// Left and right: -255 to 255.
+    pub motors: [i16; 2],
+    /// Asks the person with the remote control for the percept.
+    pub ask: bool,
+    /// The way that the program believes it is shooting. The arrow goes where the body faces.
+    pub shoot: Option<Direction>,
+    pub done: bool,
+    /// Any other numbers that the program reported, such as `cx` and `cy`.
+    pub fields: Vec<(String, f64)>,
+    pub log: Vec<String>,
+}
+
+/// A user's motor code: a child process, or a board on a serial port.
+pub(crate) trait Driver: Send {
+    /// One tick in lockstep. An error says how the program failed, and ends the run as a fault.
+    fn step(&mut self, sensors: &Sensors) -> Result<Commands, String>;
+}

@@ -1,0 +1,95 @@
+//! One line of telemetry, as numbers.
+
+use std::fmt;
+
+use crate::arena::Direction;
+
+/// The numeric fields that have a meaning. Units are those of docs/telemetry.md.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Field {
+    T,
+    X,
+    Y,
+    H,
+    L,
+    R,
+    Ml,
+    Mr,
+    Ll,
+    Lr,
+    Cx,
+    Cy,
+    Percept,
+}
+
+impl Field {
+    pub const ALL: [Self; 13] = {
+        use Field::*;
+        [T, X, Y, H, L, R, Ml, Mr, Ll, Lr, Cx, Cy, Percept]
+    };
+
+    pub fn name(self) -> &'static str {
+        [
+            "t", "x", "y", "h", "l", "r", "ml", "mr", "ll", "lr", "cx", "cy", "percept",
+        ][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|field| field.name().eq_ignore_ascii_case(name))
+    }
+}
+
+/// Every field is optional, and every value is finite.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Sample {
+    known: [Option<f64>; Field::ALL.len()],
+    pub shoot: Option<Direction>,
+    /// Any other numbers, such as `batt`, by their lower-case names.
+    pub extra: Vec<(String, f64)>,
+}
+
+impl Sample {
+    pub fn get(&self, field: Field) -> Option<f64> {
+        self.known[field as usize]
+    }
+
+    pub fn set(&mut self, field: Field, value: f64) {
+        self.known[field as usize] = Some(value);
+    }
+
+    pub fn set_named(&mut self, name: &str, value: f64) {
+        match Field::named(name) {
+            Some(field) => self.set(field, value),
+            None => self.extra.push((name.to_lowercase(), value)),
+        }
+    }
+
+    /// Every number with its name, the known fields first.
+    pub fn numbers(&self) -> impl Iterator<Item = (&str, f64)> {
+        let known = Field::ALL
+            .into_iter()
+            .filter_map(|field| Some((field.name(), self.get(field)?)));
+        known.chain(
+            self.extra
+                .iter()
+                .map(|(name, value)| (name.as_str(), *value)),
+        )
+    }
+}
+
+/// The line that a robot would print, without its ending.
+impl fmt::Display for Sample {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut gap = "";
+        for (name, value) in self.numbers() {
+            write!(out, "{gap}{name}:{value}")?;
+            gap = " ";
+        }
+        match self.shoot {
+            Some(direction) => write!(out, "{gap}shoot:{}", direction.letter()),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Tests that run the `crabbot` binary as a user would. One crate, so that it links once.
+
+// Without the engine, the helpers for windows and physics go unused.
+#![cfg_attr(not(feature = "engine"), allow(dead_code))]
+
+mod brains;
+mod cave;
+#[cfg(feature = "engine")]
+mod drivers;
+#[cfg(feature = "engine")]
+mod sim;
+mod support;
+mod twin;
+#[cfg(all(feature = "engine", target_os = "linux"))]
+mod window;
