@@ -2,6 +2,8 @@
 
 mod decode;
 mod error;
+#[cfg(test)]
+pub(crate) mod fuzz;
 
 pub(crate) use decode::{decode_text, printable, read_text};
 pub(crate) use error::InputError;
