@@ -37,8 +37,8 @@ pub(crate) fn decode_text(bytes: &[u8]) -> String {
         String::from_utf16_lossy(&units)
     };
     let text = match bytes {
-        [0xFF, 0xFE, ..] | [1.., 0, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1.., ..] => utf16(u16::from_be_bytes),
+        [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => utf16(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => utf16(u16::from_be_bytes),
         _ => match str::from_utf8(bytes) {
             Ok(text) => text.to_owned(),
             Err(_) => bytes.iter().copied().map(char::from).collect(),
