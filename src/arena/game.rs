@@ -70,11 +70,7 @@ impl Game {
             return;
         }
         let ahead = self.at.step(self.facing);
-        match action {
-            Action::Left => self.facing = self.facing.left(),
-            Action::Right => self.facing = self.facing.right(),
-            _ => {}
-        }
+        self.facing = self.facing.after(action);
         let moves = action == Action::Forward && !self.would_bump();
         self.begin(action);
         if moves {
@@ -149,17 +145,10 @@ impl Game {
     }
 
     fn shoot(&mut self) {
-        let ahead = self.at.step(self.facing);
-        let range = match self.rules {
-            Rules::Crabbot => 1,
-            Rules::Aima => super::Size::MAX_SIDE as usize,
-        };
+        let flight = self.rules.flight(self.at, self.facing);
         self.has_arrow = false;
-        self.shots.push(ahead);
-        self.wumpus_dead =
-            std::iter::successors(Some(ahead), |square| Some(square.step(self.facing)))
-                .take(range)
-                .any(|square| self.board.wumpus == Some(square));
+        self.shots.push(self.at.step(self.facing));
+        self.wumpus_dead = self.board.wumpus.is_some_and(|lair| flight.contains(lair));
         self.echo = self.echo.with(
             Percept::SCREAM,
             self.wumpus_dead && self.rules == Rules::Aima,

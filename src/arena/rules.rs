@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Direction;
+use super::{Direction, Size, Square, SquareSet};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum,
@@ -24,6 +24,18 @@ impl Rules {
             Self::Crabbot => Direction::North,
             Self::Aima => Direction::East,
         }
+    }
+
+    /// The squares that an arrow passes through.
+    pub fn flight(self, from: Square, direction: Direction) -> SquareSet {
+        let range = match self {
+            Self::Crabbot => 1,
+            Self::Aima => Size::MAX_SIDE as usize,
+        };
+        std::iter::successors(Some(from), |square| Some(square.step(direction)))
+            .skip(1)
+            .take(range)
+            .collect()
     }
 
     pub fn name(self) -> &'static str {

@@ -1,9 +1,11 @@
-//! Squares, compass directions, board sizes and sets of squares.
+//! Squares, compass directions and board sizes.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr, Sub};
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+
+use super::{Action, SquareSet};
 
 /// A square, counted from home at the bottom left; x runs east and y north. It may lie off the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -80,6 +82,29 @@ impl Direction {
         Self::ALL[(self as usize + 3) % 4]
     }
 
+    pub fn opposite(self) -> Self {
+        self.right().right()
+    }
+
+    /// The quarter turns that face `wanted`, the short way round.
+    pub fn turns_to(self, wanted: Self) -> &'static [Action] {
+        match (wanted as usize + 4 - self as usize) % 4 {
+            0 => &[],
+            1 => &[Action::Right],
+            2 => &[Action::Right, Action::Right],
+            _ => &[Action::Left],
+        }
+    }
+
+    /// The way faced once `action` is done.
+    pub fn after(self, action: Action) -> Self {
+        match action {
+            Action::Left => self.left(),
+            Action::Right => self.right(),
+            _ => self,
+        }
+    }
+
     /// Counter-clockwise from east.
     pub fn degrees(self) -> f64 {
         [90.0, 0.0, -90.0, 180.0][self as usize]
@@ -129,6 +154,16 @@ impl Size {
         (0..self.rows).flat_map(move |y| (0..self.columns).map(move |x| Square::new(x, y)))
     }
 
+    /// Every square, as a set.
+    pub fn area(self) -> SquareSet {
+        self.squares().collect()
+    }
+
+    pub fn is_allowed(self) -> bool {
+        let sides = Self::MIN_SIDE..=Self::MAX_SIDE;
+        sides.contains(&self.columns) && sides.contains(&self.rows)
+    }
+
     pub fn neighbours(self, square: Square) -> impl Iterator<Item = Square> {
         Direction::ALL
             .into_iter()
@@ -137,80 +172,22 @@ impl Size {
     }
 }
 
-/// A set of squares of the largest board, one bit each: bit `8y + x`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct SquareSet(pub u64);
-
-impl SquareSet {
-    pub const EMPTY: Self = Self(0);
-
-    /// The set of one square; empty if no board reaches that far.
-    pub fn of(square: Square) -> Self {
-        let fits = (square.x | square.y) & !7 == 0;
-        Self(if fits {
-            1 << (square.y * 8 + square.x)
-        } else {
-            0
-        })
-    }
-
-    pub fn contains(self, square: Square) -> bool {
-        !(self & Self::of(square)).is_empty()
-    }
-
-    pub fn insert(&mut self, square: Square) {
-        *self = *self | Self::of(square);
-    }
-
-    pub fn remove(&mut self, square: Square) {
-        *self = *self - Self::of(square);
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    pub fn len(self) -> usize {
-        self.0.count_ones() as usize
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Square> {
-        let mut bits = self.0;
-        std::iter::from_fn(move || {
-            (bits != 0).then(|| {
-                let index = bits.trailing_zeros() as i32;
-                bits &= bits - 1;
-                Square::new(index % 8, index / 8)
-            })
-        })
+impl fmt::Display for Size {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}x{}", self.columns, self.rows)
     }
 }
 
-impl FromIterator<Square> for SquareSet {
-    fn from_iter<Squares: IntoIterator<Item = Square>>(squares: Squares) -> Self {
-        squares
-            .into_iter()
-            .fold(Self::EMPTY, |set, square| set | Self::of(square))
-    }
-}
+impl FromStr for Size {
+    type Err = &'static str;
 
-impl BitOr for SquareSet {
-    type Output = Self;
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitAnd for SquareSet {
-    type Output = Self;
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl Sub for SquareSet {
-    type Output = Self;
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+    /// Reads `5x4`, columns first, or `4` for a square board.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (columns, rows) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        let sides = columns.parse().ok().zip(rows.parse().ok());
+        sides
+            .map(|(columns, rows)| Self { columns, rows })
+            .filter(|size| size.is_allowed())
+            .ok_or("give a size from 2x2 to 8x8")
     }
 }

@@ -1,0 +1,160 @@
+//! Board files: three formats, told apart by content, and checked against the rules in one place.
+
+mod listed;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use super::{Board, Rules, Size, Square, built_in_boards};
+use crate::input::{InputError, read_text};
+
+/// A line without its comment, and its number.
+type Line<'a> = (usize, &'a str);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Thing {
+    Pit,
+    Wumpus,
+    Gold,
+}
+
+impl Thing {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Pit => "a pit",
+            Self::Wumpus => "the wumpus",
+            Self::Gold => "the gold",
+        }
+    }
+}
+
+/// What a file says, before it is checked against the rules.
+struct Layout {
+    size: Size,
+    /// Each thing, its square, and the line that put it there.
+    things: Vec<(Thing, Square, usize)>,
+}
+
+impl Board {
+    /// Reads a file, a built-in board by name, or rows written inline as `...P/WGP./..../..P.`.
+    pub fn load(name_or_path: &str, rules: Rules) -> Result<Self, InputError> {
+        let path = Path::new(name_or_path);
+        let built_in = built_in_boards();
+        let named = built_in.iter().find(|known| known.name == name_or_path);
+        if let Some(known) = named.filter(|_| !path.is_file()) {
+            return Ok(known.board);
+        }
+        if !path.exists() && rows::look_inline(name_or_path) {
+            return Self::parse(&name_or_path.replace('/', "\n"), rules)
+                .map_err(|error| error.in_file(path));
+        }
+        if !path.exists() {
+            let names: Vec<&str> = built_in.iter().map(|known| known.name).collect();
+            let message = format!(
+                "no such file; give a board file, rows such as '...P/WGP./..../..P.', or one of: {}",
+                names.join(", ")
+            );
+            return Err(InputError::new(message).in_file(path));
+        }
+        Self::read(path, rules)
+    }
+
+    pub fn read(path: &Path, rules: Rules) -> Result<Self, InputError> {
+        Self::parse(&read_text(path)?, rules).map_err(|error| error.in_file(path))
+    }
+
+    pub fn parse(text: &str, rules: Rules) -> Result<Self, InputError> {
+        let lines: Vec<Line> = (1..)
+            .zip(text.lines())
+            .filter(|(_, line)| !line.trim_start().trim_start_matches('"').starts_with('#'))
+            .map(|(number, line)| (number, line.split('#').next().unwrap_or(line)))
+            .collect();
+        let Some(&(last_line, _)) = lines.iter().rfind(|(_, line)| !line.trim().is_empty()) else {
+            return Err(InputError::on_line(
+                1,
+                "there is no board here; write one row a line, such as `WGP.`",
+            ));
+        };
+        let layout = listed::parse(&lines).unwrap_or_else(|| rows::parse(&lines))?;
+        let board = layout.check(rules)?;
+        if board.gold.is_none() {
+            return Err(InputError::on_line(
+                last_line,
+                "the board ends without any gold; put it on one square",
+            ));
+        }
+        Ok(board)
+    }
+
+    pub fn to_file_text(&self) -> String {
+        let legend = "# Top row first; home is at the bottom left. P pit, W wumpus, G gold.";
+        format!("{legend}\n{}\n", self.rows().join("\n"))
+    }
+}
+
+impl Layout {
+    fn check(&self, rules: Rules) -> Result<Board, InputError> {
+        let mut board = Board::empty(self.size);
+        for &(thing, square, line) in &self.things {
+            let refuse = |message: String| Err(InputError::on_line(line, message));
+            if square == Square::HOME {
+                return refuse(format!(
+                    "{} is on home, the bottom left square, which must be empty; move it",
+                    thing.name()
+                ));
+            }
+            let (slot, noun) = match thing {
+                Thing::Wumpus => (&mut board.wumpus, "wumpus"),
+                Thing::Gold => (&mut board.gold, "gold"),
+                Thing::Pit => {
+                    board.pits.insert(square);
+                    continue;
+                }
+            };
+            if slot.replace(square).is_some() {
+                return refuse(format!(
+                    "there is a second {noun}, and a board holds only one; remove it"
+                ));
+            }
+        }
+        match self.shared_square().filter(|_| rules == Rules::Crabbot) {
+            Some(error) => Err(error),
+            None => Ok(board),
+        }
+    }
+
+    fn shared_square(&self) -> Option<InputError> {
+        let mut singles = self
+            .things
+            .iter()
+            .filter(|(thing, ..)| *thing != Thing::Pit);
+        singles.find_map(|&(thing, square, line)| {
+            let &(other, _, other_line) = self
+                .things
+                .iter()
+                .find(|&&(other, there, _)| other != thing && there == square)?;
+            let message = format!(
+                "{} and {} share {square}, which the crabbot rules do not allow; move one, or play with --rules aima",
+                thing.name(),
+                other.name()
+            );
+            Some(InputError::on_line(line.max(other_line), message))
+        })
+    }
+}
+
+fn checked_size(columns: i32, rows: i32, line: usize) -> Result<Size, InputError> {
+    let size = Size { columns, rows };
+    if size.is_allowed() {
+        return Ok(size);
+    }
+    let message = format!("the board is {size} squares; make it from 2x2 to 8x8");
+    Err(InputError::on_line(line, message))
+}
+
+/// The start of some text, short enough to quote.
+fn excerpt(text: &str) -> &str {
+    &text[..text.floor_char_boundary(40)]
+}

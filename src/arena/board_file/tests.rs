@@ -1,0 +1,103 @@
+//! Board files as courses and spreadsheets write them, and as they go wrong.
+
+use crate::arena::{Board, Rules, Size, Square};
+use crate::input::{decode_text, fuzz};
+
+const ROWS: &str = "...P\nWGP.\n....\n..P.\n";
+const UCI: &str = "4\t4\n0\t2\n1\t2\n3\n2\t0\n2\t2\n3\t3\n";
+const HOLDER: &str = "size 4\nwumpus 1 3\ngold 2 3\npit 3 1\npit 3 3\npit 4 4\n";
+
+#[test]
+fn every_spelling_gives_the_same_board() {
+    let expected = Board {
+        size: Size::STANDARD,
+        pits: [[2, 0], [2, 2], [3, 3]]
+            .map(Square::from)
+            .into_iter()
+            .collect(),
+        wumpus: Some(Square::new(0, 2)),
+        gold: Some(Square::new(1, 2)),
+    };
+    for text in [
+        ROWS,
+        UCI,
+        HOLDER,
+        "# a comment\n\neeeh  # top\nwghe\n\n  eeee\neehe",
+        ". . . P\nW  G P .\n.\t.\t\t.\t.\n. . p .",
+        ",,,P\nW,G,P,\n,,,\n,,P,",
+        "e, e, e, h,\nw, g, h, e,\ne, e, e, e,\ne, e, h, e,",
+        "\"\";\"\";\"\";\"P\"\nW;G;P;\n;;;\n;;P;",
+        "\t\t\tP\nW\tG\tP\t\n\t\t\t\n\t\tP\t\n",
+        "4,4\n0,2\n1,2\n3,\n,\n2,0\n2,2\n3,3",
+        "PIT 4 4\nGold 2,3\nSize 4 4\nwumpus 1 3\npit 3 1\npit 3 3 # the middle",
+    ] {
+        assert_eq!(Board::parse(text, Rules::Crabbot), Ok(expected), "{text}");
+    }
+    for name in ["textbook", "...P/WGP./..../..P."] {
+        assert_eq!(Board::load(name, Rules::Crabbot), Ok(expected));
+    }
+}
+
+#[test]
+fn boards_of_every_size_survive_saving() {
+    for seed in 0..490 {
+        let size = Size {
+            columns: 2 + seed % 7,
+            rows: 2 + seed / 7 % 7,
+        };
+        for rules in [Rules::Crabbot, Rules::Aima] {
+            let board = Board::random(size, rules, seed as u64);
+            assert_eq!(Board::parse(&board.to_file_text(), rules), Ok(board));
+            assert_eq!(Board::load(&board.rows().join("/"), rules), Ok(board));
+        }
+    }
+}
+
+#[test]
+fn a_board_may_have_no_wumpus() {
+    for text in [".G\n..", "2 2\n-1 -1\n1 1\n0", "size 2\ngold 2 2"] {
+        let board = Board::parse(text, Rules::Crabbot).unwrap();
+        assert_eq!((board.wumpus, board.gold), (None, Some(Square::new(1, 1))));
+    }
+}
+
+#[test]
+fn mistakes_name_the_line_and_the_cause() {
+    for (text, line, cause) in [
+        ("", 1, "no board"),
+        ("...P\nWGX.\n....", 2, "`X` is not a square"),
+        ("...\nWGP.\n....", 1, "3 squares wide and the others are 4"),
+        ("W.\nGW\n..", 2, "second wumpus"),
+        ("G.\nP.", 2, "home"),
+        ("W.\n..\n# end", 2, "without any gold"),
+        (".G", 1, "from 2x2 to 8x8"),
+        ("........G\n.........", 2, "9x2"),
+        ("..G .\n. .", 1, "not one square"),
+        ("WG .\n. .", 1, "--rules aima"),
+        ("4 4\n0 2\n1 2\n1\n1 2", 5, "--rules aima"),
+        ("4 4\n0 2\n1 4\n0", 3, "counts squares from 0"),
+        ("4 4\n0 2\n1 2\n2\n3 3", 4, "2 pits, but 1 follow"),
+        ("4 4\n0 2", 2, "ends before the gold"),
+        ("size 4\ngold 0 3", 2, "counts squares from 1"),
+        ("size 4\ngold two 3", 2, "found `two 3`"),
+        ("size 4\nbats 2 3", 2, "`bats` is not known"),
+        ("size 2000000000\ngold 2 3", 1, "from 2x2 to 8x8"),
+    ] {
+        let error = Board::parse(text, Rules::Crabbot).unwrap_err();
+        assert_eq!(error.line, Some(line), "{error}");
+        assert!(error.message.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn fuzz_board_files() {
+    let samples = [ROWS, UCI, HOLDER, ",,,P\nWG,,P,\n,,,\n,,P,"].map(str::as_bytes);
+    fuzz::run(&samples, |bytes| {
+        for rules in [Rules::Crabbot, Rules::Aima] {
+            match Board::parse(&decode_text(bytes), rules) {
+                Ok(board) => assert_eq!(Board::parse(&board.to_file_text(), rules), Ok(board)),
+                Err(error) => assert!(error.line.is_some() && error.message.len() < 300),
+            }
+        }
+    });
+}
