@@ -27,4 +27,5 @@ mod window;
 pub use arena::{Action, Percept};
 #[doc(hidden)]
 pub use cli::run_command_line;
+pub use link::brain::serve;
 pub use mind::{Agent, Decision, Order};

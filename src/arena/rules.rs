@@ -26,6 +26,14 @@ impl Rules {
         }
     }
 
+    /// Whether every cue of `percept` exists under these rules.
+    pub fn allows(self, percept: Percept) -> bool {
+        match self {
+            Self::Crabbot => percept.0 < Percept::BUMP.0,
+            Self::Aima => percept.0 < 2 * Percept::SCREAM.0 && !percept.has(Percept::GLITTER),
+        }
+    }
+
     /// The squares that an arrow passes through.
     pub fn flight(self, from: Square, direction: Direction) -> SquareSet {
         let range = match self {

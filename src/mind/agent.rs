@@ -1,6 +1,6 @@
 //! The seam between a brain and whatever plays it: the referee, the robot or a pipe.
 
-use crate::arena::{Action, Percept};
+use crate::arena::{Action, Board, Game, Outcome, Percept, Rules};
 
 /// A brain for one game. It sees only the percepts that it asks for.
 pub trait Agent: Send {
@@ -48,6 +48,36 @@ impl From<Order> for Decision {
         Self {
             order,
             reasons: Vec::new(),
+        }
+    }
+}
+
+/// Plays one game to its end, without physics.
+pub(crate) fn play(agent: &mut dyn Agent, board: Board, rules: Rules) -> Game {
+    let mut game = Game::new(board, rules);
+    while game.outcome.is_none() {
+        take_turn(agent, &mut game);
+    }
+    game
+}
+
+/// Carries out the agent's next order, and returns it.
+pub(crate) fn take_turn(agent: &mut dyn Agent, game: &mut Game) -> Order {
+    let order = agent.decide().order;
+    if order == Order::Sense {
+        agent.perceive(game.percept());
+    }
+    order.apply_to(game);
+    order
+}
+
+impl Order {
+    pub(crate) fn apply_to(&self, game: &mut Game) {
+        match self {
+            Self::Sense => {}
+            Self::Act(action) => game.act(*action),
+            Self::Stop => game.stop(),
+            Self::Fault(_) => game.end(Outcome::Fault),
         }
     }
 }

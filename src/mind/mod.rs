@@ -1,5 +1,17 @@
 //! Thinking: what the robot knows, the agents that act on it, and proofs over every board.
 
 mod agent;
+mod belief;
+mod built_in;
+mod classic;
+mod hunter;
+mod knowledge;
+mod plan;
+mod route;
+#[cfg(test)]
+mod tests;
 
 pub use agent::{Agent, Decision, Order};
+pub(crate) use agent::{play, take_turn};
+pub(crate) use built_in::AgentKind;
+pub(crate) use knowledge::{Knowledge, Odds};

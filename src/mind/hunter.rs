@@ -1,0 +1,237 @@
+//! The agents `safe` and `bold`: exact knowledge, a planner, and a reason for each choice.
+
+use super::knowledge::{list, odds};
+use super::plan::{self, Goal, Move, Situation};
+use super::route::{Routes, Stance};
+use super::{Agent, Decision, Knowledge, Order};
+use crate::arena::{Action, Percept, Rules, Size, Square, SquareSet};
+
+#[derive(Clone, Debug)]
+pub(super) struct Hunter {
+    goal: Goal,
+    knowledge: Knowledge,
+    stance: Stance,
+    /// The actions under way, last first.
+    plan: Vec<Action>,
+    stage: Stage,
+    /// What to say with the next decision; `None` where nobody is listening.
+    reasons: Option<Vec<String>>,
+}
+
+/// What comes once the actions under way are done.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Stage {
+    Arrived,
+    Shot,
+    Choose,
+    Leave { with_gold: bool },
+    Done,
+}
+
+impl Hunter {
+    pub fn new(goal: Goal, rules: Rules, size: Size) -> Self {
+        Self {
+            goal,
+            knowledge: Knowledge::new(rules, size),
+            stance: Stance {
+                at: Square::HOME,
+                facing: rules.start_facing(),
+            },
+            plan: Vec::new(),
+            stage: Stage::Arrived,
+            reasons: Some(Vec::new()),
+        }
+    }
+
+    /// The same play without the words, which take longer than the thinking.
+    pub fn silent(self) -> Self {
+        Self {
+            reasons: None,
+            ..self
+        }
+    }
+
+    fn say(&mut self, reason: impl FnOnce() -> String) {
+        if let Some(reasons) = &mut self.reasons {
+            reasons.push(reason());
+        }
+    }
+
+    fn next_order(&mut self) -> Order {
+        loop {
+            if let Some(action) = self.plan.pop() {
+                self.stance = self.stance.after(action);
+                return Order::Act(action);
+            }
+            let asks = match self.stage {
+                Stage::Arrived => self.arrive(),
+                Stage::Shot => self.after_shot(),
+                Stage::Choose => {
+                    self.choose();
+                    false
+                }
+                Stage::Leave { with_gold } => {
+                    self.leave(with_gold);
+                    false
+                }
+                Stage::Done => return Order::Stop,
+            };
+            if asks {
+                return Order::Sense;
+            }
+        }
+    }
+
+    /// Takes in a new square, and says whether it must ask what is sensed there.
+    fn arrive(&mut self) -> bool {
+        let here = self.stance.at;
+        self.knowledge.enter(here);
+        if self.knowledge.belief().gold.only() == Some(here) {
+            self.stage = Stage::Leave { with_gold: true };
+            return false;
+        }
+        let foregone = self.knowledge.foregone_percept(here);
+        foregone
+            .inspect(|&percept| self.perceive(percept))
+            .is_none()
+    }
+
+    /// Takes in its own shot, and says whether it must ask how that went.
+    fn after_shot(&mut self) -> bool {
+        self.knowledge.shoot(self.stance.at, self.stance.facing);
+        self.stage = Stage::Choose;
+        let might_have_missed = !self.knowledge.belief().alive.is_empty();
+        if !might_have_missed {
+            self.say(|| "The arrow could not miss, so the wumpus is dead.".to_owned());
+        }
+        might_have_missed
+    }
+
+    fn choose(&mut self) {
+        let situation = Situation {
+            belief: self.knowledge.belief(),
+            visited: self.knowledge.visited(),
+            has_arrow: self.knowledge.has_arrow(),
+        };
+        let (choice, worth) = plan::choose(self.goal, situation, self.stance);
+        let goal = self.goal;
+        self.say(|| explain_choice(goal, situation, choice, worth));
+        let (post, action, stage) = match choice {
+            Move::Enter(doorstep) => (doorstep, Action::Forward, Stage::Arrived),
+            Move::Shoot(post) => (post, Action::Shoot, Stage::Shot),
+            Move::GoHome => {
+                self.stage = Stage::Leave { with_gold: false };
+                return;
+            }
+        };
+        self.plan = self.routes(situation.visited).actions_back_from(post);
+        self.plan.insert(0, action);
+        self.stage = stage;
+    }
+
+    fn leave(&mut self, with_gold: bool) {
+        let belief = self.knowledge.belief();
+        let routes = self.routes(belief.safe());
+        if let Some((home, _)) = routes.nearest(Square::HOME) {
+            self.plan = routes.actions_back_from(home);
+        }
+        if with_gold {
+            let actions = self.plan.len();
+            self.say(|| {
+                format!(
+                    "Taking the gold home by the shortest safe route: {actions} moves and turns."
+                )
+            });
+        }
+        if belief.rules == Rules::Aima {
+            self.plan.insert(0, Action::Climb);
+            self.plan.extend(with_gold.then_some(Action::Grab));
+        }
+        self.stage = Stage::Done;
+    }
+
+    fn routes(&self, passable: SquareSet) -> Routes {
+        Routes::new(self.stance.at, &[self.stance.facing], passable)
+    }
+}
+
+impl Agent for Hunter {
+    fn decide(&mut self) -> Decision {
+        let order = self.next_order();
+        let reasons = self
+            .reasons
+            .as_mut()
+            .map(std::mem::take)
+            .unwrap_or_default();
+        Decision { order, reasons }
+    }
+
+    fn perceive(&mut self, percept: Percept) {
+        let here = self.stance.at;
+        let with_gold = percept.has(Percept::GOLD);
+        self.stage = Stage::Leave { with_gold };
+        if percept.has(Percept::BUMP) && self.knowledge.belief().rules == Rules::Aima {
+            self.stance.at = here.step(self.stance.facing.opposite());
+            self.say(|| format!("A bump, so {here} is off the board, which is smaller than it was told. Going home."));
+            return;
+        }
+        let learned = match &mut self.reasons {
+            Some(reasons) => self
+                .knowledge
+                .observe(here, percept)
+                .map(|news| reasons.extend(news)),
+            None => self.knowledge.absorb(here, percept),
+        };
+        match learned {
+            Ok(()) if !with_gold => self.stage = Stage::Choose,
+            Ok(()) => {}
+            Err(contradiction) => {
+                self.say(|| format!("A contradiction, so going home. {contradiction}"))
+            }
+        }
+    }
+}
+
+fn explain_choice(goal: Goal, situation: Situation, choice: Move, worth: Option<f64>) -> String {
+    let belief = situation.belief;
+    let prospect = match worth {
+        Some(points) if goal == Goal::Score => format!(", worth {points:.0} points on average"),
+        Some(chance) => format!(", with a {:.0}% chance of the gold", chance * 100.0),
+        None => String::new(),
+    };
+    match choice {
+        Move::Enter(doorstep) => {
+            let target = doorstep.after(Action::Forward).at;
+            if !belief.safe().contains(target) {
+                let risk = odds(belief, target).death * 100.0;
+                format!("No safe square is left. Risking {target}, which is {risk:.0}% deadly: the best gamble{prospect}.")
+            } else if belief.gold.only() == Some(target) {
+                format!("Going to {target} for the gold.")
+            } else if goal == Goal::Score {
+                format!("Going to {target}, the most promising safe square{prospect}.")
+            } else if belief.gold.len() <= 4 && belief.gold.contains(target) {
+                format!("Going to {target}, which is safe and may hold the gold.")
+            } else {
+                format!("Going to {target}, the nearest safe square not yet seen.")
+            }
+        }
+        Move::Shoot(Stance { at, facing }) => {
+            let hits = belief.rules.flight(at, facing) & belief.alive;
+            let certainty = if hits == belief.alive { "is" } else { "may be" };
+            format!(
+                "No safe square is left. Shooting {} from {at}, as the wumpus {certainty} at {}: the best use of the arrow{prospect}.",
+                facing.name(),
+                list(hits, "or")
+            )
+        }
+        Move::GoHome => match goal {
+            Goal::GoldSafely if situation.has_arrow && belief.alive.meets(situation.frontier()) => {
+                "No safe square is left, and no shot could open a safe way to the gold, so giving up."
+            }
+            Goal::GoldSafely => "No safe square is left, so giving up without the gold.",
+            Goal::Gold => "No way to the gold can be survived, so giving up.",
+            Goal::Score => "Going on would lose more points than it could win, so giving up.",
+        }
+        .to_owned(),
+    }
+}

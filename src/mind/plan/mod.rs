@@ -1,0 +1,209 @@
+//! Choosing what to do, by searching the states of knowledge that each choice could lead to.
+//!
+//! Up to 16 squares the search runs to the end of the game, and its values are shared by every
+//! thread. On larger boards it looks a few squares ahead. A value depends on its state alone, so
+//! what is cached never changes a choice.
+
+mod gold;
+mod score;
+
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::belief::Belief;
+use super::route::Stance;
+use crate::arena::{Direction, Rules, Square, SquareSet};
+
+/// The most squares on which the search is complete.
+const EXACT_SQUARES: usize = 16;
+/// Chances closer than this are equal but for rounding.
+const TIE: f64 = 1e-9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Goal {
+    /// The most gold with no risk at all.
+    GoldSafely,
+    /// The most gold at any risk.
+    Gold,
+    /// The best mean score.
+    Score,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Move {
+    /// Go to this stance, and step forward onto a new square.
+    Enter(Stance),
+    /// Go to this stance, and shoot.
+    Shoot(Stance),
+    GoHome,
+}
+
+/// All that matters for the rest of a game in which the gold is not yet found, but for the robot's stance.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Situation {
+    pub belief: Belief,
+    pub visited: SquareSet,
+    pub has_arrow: bool,
+}
+
+/// The best move, and if it took a search, its worth: a chance of gold, or points.
+pub(super) fn choose(goal: Goal, situation: Situation, stance: Stance) -> (Move, Option<f64>) {
+    type Table = FxHashMap<(Goal, Rules, SquareSet), Values>;
+    static SHARED: LazyLock<Mutex<Table>> = LazyLock::new(Mutex::default);
+
+    if goal != Goal::Score
+        && let Some(step) = gold::safe_step(situation, stance)
+    {
+        return (step, None);
+    }
+    let decide = |values: &mut Values, horizon| {
+        let state = State { situation, horizon };
+        match goal {
+            Goal::Score => score::choose(values, state, stance),
+            _ => gold::choose(values, goal == Goal::Gold, state, stance),
+        }
+    };
+    let Belief { rules, area, .. } = situation.belief;
+    if area.len() > EXACT_SQUARES {
+        let horizon = if goal == Goal::GoldSafely { 3 } else { 2 };
+        return (decide(&mut Values::default(), Some(horizon)).0, None);
+    }
+    let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+    let (choice, worth) = decide(shared.entry((goal, rules, area)).or_default(), None);
+    (choice, Some(worth))
+}
+
+type Values = FxHashMap<Key, f64>;
+
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    sets: [SquareSet; 6],
+    small: [u8; 4],
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    situation: Situation,
+    /// How many more new squares the search may try, if it is bounded.
+    horizon: Option<u8>,
+}
+
+impl Situation {
+    /// The unvisited squares next to visited ones.
+    pub fn frontier(&self) -> SquareSet {
+        (self.visited.around() & self.belief.area) - self.visited
+    }
+
+    /// Where the wumpus may be, as far as it is in the way.
+    fn targets(&self) -> SquareSet {
+        if self.has_arrow {
+            self.belief.alive & self.frontier()
+        } else {
+            SquareSet::EMPTY
+        }
+    }
+
+    /// Every stance from which an arrow might hit, and the squares where it would.
+    fn shots(&self) -> impl Iterator<Item = (Stance, SquareSet)> + use<> {
+        let (targets, rules) = (self.targets(), self.belief.rules);
+        let posts = if targets.is_empty() {
+            targets
+        } else {
+            self.visited
+        };
+        let stances = posts
+            .iter()
+            .flat_map(|at| Direction::ALL.map(|facing| Stance { at, facing }));
+        stances
+            .map(move |stance| (stance, rules.flight(stance.at, stance.facing) & targets))
+            .filter(|(_, hits)| !hits.is_empty())
+    }
+}
+
+impl State {
+    fn key(&self, stance: Option<Stance>) -> Key {
+        let Situation {
+            belief,
+            visited,
+            has_arrow,
+        } = self.situation;
+        let place = |stance: Stance| [(stance.at.y * 8 + stance.at.x) as u8, stance.facing as u8];
+        let [square, facing] = stance.map_or([0; 2], place);
+        Key {
+            sets: [
+                visited,
+                belief.open,
+                belief.breezy,
+                belief.alive,
+                belief.gold,
+                belief.pits,
+            ],
+            small: [has_arrow.into(), self.horizon.unwrap_or(0), square, facing],
+        }
+    }
+
+    /// This state with other knowledge, less what no longer matters, so that more states are the same.
+    fn knowing(mut self, mut belief: Belief) -> Self {
+        if belief.alive.is_empty() {
+            belief = belief.without_wumpus();
+            self.situation.has_arrow = false;
+        }
+        self.situation.belief = belief;
+        self
+    }
+
+    /// Calls `each` with the chance of each way to survive entering `square`, and the state that
+    /// follows: `None` if the gold is there.
+    fn enter(self, square: Square, mut each: impl FnMut(f64, Option<Self>)) {
+        let (belief, here) = (self.situation.belief, SquareSet::of(square));
+        let Some(standing) = belief.survived(here) else {
+            return;
+        };
+        let total = belief.weight();
+        if let Some(rich) = standing.gold_within(here).settled() {
+            each(rich.weight() / total, None);
+        }
+        let mut next = self;
+        next.situation.visited = next.situation.visited | here;
+        next.horizon = self.horizon.map(|left| left - 1);
+        let poor = standing.gold_within(belief.area - here);
+        poor.percepts(here, SquareSet::EMPTY, |_, boards| {
+            each(boards.weight() / total, Some(next.knowing(boards)));
+        });
+    }
+
+    /// The chance of a hit and of a miss, with the state that follows each.
+    fn shoot(mut self, hits: SquareSet) -> impl Iterator<Item = (f64, Self)> {
+        let belief = self.situation.belief;
+        let total = belief.weight();
+        self.situation.has_arrow = false;
+        [true, false]
+            .into_iter()
+            .filter_map(move |is_dead| belief.shot(hits).killed(is_dead).settled())
+            .map(move |boards| (boards.weight() / total, self.knowing(boards)))
+    }
+
+    /// The chance of living through a step onto `square`.
+    fn survival(&self, square: Square) -> f64 {
+        let belief = self.situation.belief;
+        let survivors = belief
+            .survived(SquareSet::of(square))
+            .and_then(Belief::settled);
+        survivors.map_or(0.0, |boards| boards.weight() / belief.weight())
+    }
+
+    fn safe_frontier(&self) -> SquareSet {
+        self.situation.frontier() & self.situation.belief.safe()
+    }
+
+    /// A guess at the chance of gold, where a bounded search stops.
+    fn hope(&self) -> Option<f64> {
+        let guess = if self.safe_frontier().is_empty() {
+            0.1
+        } else {
+            0.5
+        };
+        (self.horizon == Some(0)).then_some(guess)
+    }
+}
