@@ -1,1 +1,4 @@
-//! To be written.
+//! The real window, under Xvfb.
+
+mod cave;
+mod desktop;

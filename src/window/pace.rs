@@ -1,0 +1,127 @@
+//! When frames are drawn: only while something moves, so that an idle window sleeps.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::render::render_resource::PipelineCache;
+use bevy::render::{Render, RenderApp, RenderSystems};
+use bevy::window::{RequestRedraw, WindowEvent};
+use bevy::winit::{
+    EventLoopProxy, EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent,
+};
+
+use super::Screen;
+use crate::link::child::{catch_interrupts, interrupted};
+
+/// A click takes this many frames to pass from the panels to the scene and onto the screen.
+const SETTLING_FRAMES: u32 = 4;
+const LONGEST_SLEEP: Duration = Duration::from_secs(60);
+const INTERRUPT_POLL: Duration = Duration::from_millis(100);
+
+pub(super) fn plugin(app: &mut App) {
+    let asleep = UpdateMode::reactive_low_power(LONGEST_SLEEP);
+    let proxy = EventLoopProxy::clone(app.world().resource::<EventLoopProxyWrapper>());
+    let waker = Waker(proxy);
+    let pace = Pace::default();
+
+    let compiling = pace.compiling.clone();
+    let note_compiling = move |pipelines: Res<PipelineCache>| {
+        let waiting = pipelines.waiting_pipelines().next().is_some();
+        compiling.store(waiting, Ordering::Relaxed);
+    };
+    app.sub_app_mut(RenderApp)
+        .add_systems(Render, note_compiling.in_set(RenderSystems::Cleanup));
+
+    wake_on_interrupt(waker.clone());
+    app.insert_resource(WinitSettings {
+        focused_mode: asleep,
+        unfocused_mode: asleep,
+    })
+    .insert_resource(waker)
+    .insert_resource(pace)
+    .add_systems(Update, close_on_interrupt)
+    .add_systems(Last, request_frames);
+}
+
+/// Decides whether another frame follows this one.
+#[derive(Resource, Default)]
+pub(crate) struct Pace {
+    still_frames: u32,
+    /// Frames in a row, on this screen, for which no shader was missing.
+    complete_frames: u32,
+    has_appeared: bool,
+    compiling: Arc<AtomicBool>,
+}
+
+impl Pace {
+    /// Something is moving. Call it on every such frame; without it the window sleeps until the next input.
+    pub fn animate(&mut self) {
+        self.still_frames = 0;
+    }
+
+    /// Whether this screen has been drawn in full yet. Compiling its shaders can take seconds.
+    pub fn has_appeared(&self) -> bool {
+        self.has_appeared
+    }
+
+    pub(super) fn complete_frames(&self) -> u32 {
+        self.complete_frames
+    }
+}
+
+/// Lets another thread ask for a frame.
+#[derive(Resource, Clone)]
+pub(crate) struct Waker(EventLoopProxy<WinitUserEvent>);
+
+impl Waker {
+    pub fn wake(&self) {
+        // This fails only once the window has closed.
+        let _ = self.0.send_event(WinitUserEvent::WakeUp);
+    }
+}
+
+fn request_frames(
+    mut pace: ResMut<Pace>,
+    screen: Res<State<Screen>>,
+    mut input: MessageReader<WindowEvent>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    if screen.is_changed() {
+        pace.has_appeared = false;
+    }
+    if screen.is_changed() || pace.compiling.load(Ordering::Relaxed) {
+        pace.complete_frames = 0;
+        pace.animate();
+    } else {
+        pace.complete_frames = pace.complete_frames.saturating_add(1);
+        pace.has_appeared |= pace.complete_frames >= SETTLING_FRAMES;
+    }
+    // Raw mouse motion is reported even when the pointer is over another program.
+    let is_ours = |event: &&WindowEvent| !matches!(event, WindowEvent::MouseMotion(_));
+    if input.read().filter(is_ours).count() > 0 {
+        pace.animate();
+    }
+    if pace.still_frames <= SETTLING_FRAMES {
+        pace.still_frames += 1;
+        redraw.write(RequestRedraw);
+    }
+}
+
+fn wake_on_interrupt(waker: Waker) {
+    catch_interrupts();
+    thread::spawn(move || {
+        while !interrupted() {
+            thread::sleep(INTERRUPT_POLL);
+        }
+        waker.wake();
+    });
+}
+
+fn close_on_interrupt(mut exit: MessageWriter<AppExit>) {
+    if interrupted() {
+        exit.write(AppExit::Success);
+    }
+}

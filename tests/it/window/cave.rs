@@ -1,0 +1,1 @@
+//! The cave, played in the real window.
