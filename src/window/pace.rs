@@ -19,12 +19,11 @@ use crate::link::child::{catch_interrupts, interrupted};
 /// A click takes this many frames to pass from the panels to the scene and onto the screen.
 const SETTLING_FRAMES: u32 = 4;
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
+const SHORT_SLEEP: Duration = Duration::from_secs(1);
 const INTERRUPT_POLL: Duration = Duration::from_millis(100);
 
 pub(super) fn plugin(app: &mut App) {
-    let asleep = UpdateMode::reactive_low_power(LONGEST_SLEEP);
     let proxy = EventLoopProxy::clone(app.world().resource::<EventLoopProxyWrapper>());
-    let waker = Waker(proxy);
     let pace = Pace::default();
 
     let compiling = pace.compiling.clone();
@@ -35,15 +34,10 @@ pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
         .add_systems(Render, note_compiling.in_set(RenderSystems::Cleanup));
 
-    wake_on_interrupt(waker.clone());
-    app.insert_resource(WinitSettings {
-        focused_mode: asleep,
-        unfocused_mode: asleep,
-    })
-    .insert_resource(waker)
-    .insert_resource(pace)
-    .add_systems(Update, close_on_interrupt)
-    .add_systems(Last, request_frames);
+    wake_on_interrupt(proxy);
+    app.insert_resource(pace)
+        .add_systems(Update, close_on_interrupt)
+        .add_systems(Last, request_frames);
 }
 
 /// Decides whether another frame follows this one.
@@ -53,6 +47,7 @@ pub(crate) struct Pace {
     /// Frames in a row, on this screen, for which no shader was missing.
     complete_frames: u32,
     has_appeared: bool,
+    checks_back: bool,
     compiling: Arc<AtomicBool>,
 }
 
@@ -60,6 +55,11 @@ impl Pace {
     /// Something is moving. Call it on every such frame; without it the window sleeps until the next input.
     pub fn animate(&mut self) {
         self.still_frames = 0;
+    }
+
+    /// Nothing is moving, but news may come without any input: draw again within a second.
+    pub fn check_back(&mut self) {
+        self.checks_back = true;
     }
 
     /// Whether this screen has been drawn in full yet. Compiling its shaders can take seconds.
@@ -72,23 +72,21 @@ impl Pace {
     }
 }
 
-/// Lets another thread ask for a frame.
-#[derive(Resource, Clone)]
-pub(crate) struct Waker(EventLoopProxy<WinitUserEvent>);
-
-impl Waker {
-    pub fn wake(&self) {
-        // This fails only once the window has closed.
-        let _ = self.0.send_event(WinitUserEvent::WakeUp);
-    }
-}
-
 fn request_frames(
     mut pace: ResMut<Pace>,
     screen: Res<State<Screen>>,
     mut input: MessageReader<WindowEvent>,
     mut redraw: MessageWriter<RequestRedraw>,
+    mut settings: ResMut<WinitSettings>,
 ) {
+    let checks_back = std::mem::take(&mut pace.checks_back);
+    let asleep = UpdateMode::reactive_low_power(if checks_back {
+        SHORT_SLEEP
+    } else {
+        LONGEST_SLEEP
+    });
+    (settings.focused_mode, settings.unfocused_mode) = (asleep, asleep);
+
     if screen.is_changed() {
         pace.has_appeared = false;
     }
@@ -110,13 +108,14 @@ fn request_frames(
     }
 }
 
-fn wake_on_interrupt(waker: Waker) {
+fn wake_on_interrupt(proxy: EventLoopProxy<WinitUserEvent>) {
     catch_interrupts();
     thread::spawn(move || {
         while !interrupted() {
             thread::sleep(INTERRUPT_POLL);
         }
-        waker.wake();
+        // This fails only once the window has closed.
+        let _ = proxy.send_event(WinitUserEvent::WakeUp);
     });
 }
 
