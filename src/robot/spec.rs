@@ -6,7 +6,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use toml::de::{DeTable, DeValue};
 
+use super::Pose;
 use crate::input::{InputError, read_text};
+
+pub(crate) const GRAVITY_MM_S2: f64 = 9810.0;
 
 const BUILT_IN: [(&str, &str); 3] = [
     ("default", include_str!("../../assets/robots/default.toml")),
@@ -77,6 +80,9 @@ impl Default for RobotSpec {
 }
 
 impl RobotSpec {
+    /// Spinning up the wheels, gears and rotors takes as much as this share of the mass would.
+    pub const SPINNING_SHARE: f64 = 0.4;
+
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
         BUILT_IN.into_iter().map(|(name, _)| name)
     }
@@ -185,9 +191,23 @@ impl RobotSpec {
 
     /// How long a wheel takes to cover 63% of a change in speed, with half of the robot to push.
     pub fn motor_lag_seconds(&self) -> f64 {
-        let radius_m = self.wheel_diameter_mm / 2000.0;
-        self.mass_kg / 2.0 * radius_m * radius_m * self.free_radians_per_second()
-            / self.stall_torque_nm.max(1e-9)
+        self.creep_mm_per_second() / GRAVITY_MM_S2 * (1.0 + Self::SPINNING_SHARE)
+    }
+
+    /// How fast the robot rolls downhill against its braked motors, for each radian of slope.
+    pub fn creep_mm_per_second(&self) -> f64 {
+        let weight_torque_nm = self.mass_kg * GRAVITY_MM_S2 * self.wheel_diameter_mm / 2e6;
+        self.top_speed_mm_per_second() * weight_torque_nm / (2.0 * self.stall_torque_nm.max(1e-9))
+    }
+
+    /// The centre of mass lies a little behind the axle, so that the robot rests on its glider.
+    pub fn weight_behind_axle_mm(&self) -> f64 {
+        self.track_mm / 10.0
+    }
+
+    /// The floor point under a light sensor: `side` is 0 for left and 1 for right.
+    pub fn light_sensor_at(&self, pose: Pose, side: usize) -> (f64, f64) {
+        pose.offset(self.light_ahead_mm, [0.5, -0.5][side] * self.light_apart_mm)
     }
 }
 
