@@ -107,7 +107,10 @@ pub fn run_command_line() -> ExitCode {
 
 fn run(line: CommandLine) -> Result<(), Failure> {
     let Some(command) = line.command else {
-        return window::open_default(&line.window);
+        #[cfg(feature = "engine")]
+        return sim::run_default(line.window);
+        #[cfg(not(feature = "engine"))]
+        return Ok(CommandLine::command().print_help()?);
     };
     match command {
         #[cfg(feature = "engine")]

@@ -30,7 +30,13 @@ pub(crate) struct Thought {
 }
 
 impl Autopilot {
-    pub fn new(agent: Box<dyn Agent>, spec: RobotSpec, grid: Grid, rules: Rules, size: Size) -> Self {
+    pub fn new(
+        agent: Box<dyn Agent>,
+        spec: RobotSpec,
+        grid: Grid,
+        rules: Rules,
+        size: Size,
+    ) -> Self {
         Self {
             agent,
             controller: Controller::new(spec, grid, rules.start_facing()),
@@ -89,7 +95,10 @@ impl Autopilot {
             self.agent.perceive(percept);
             return;
         }
-        if self.asked_at_ms.is_none_or(|asked| now_ms - asked >= ASK_AGAIN_MS) {
+        if self
+            .asked_at_ms
+            .is_none_or(|asked| now_ms - asked >= ASK_AGAIN_MS)
+        {
             self.asked_at_ms = Some(now_ms);
             self.commands.ask = true;
         }

@@ -74,7 +74,8 @@ impl Controller {
     pub fn drive_forward(&mut self) {
         self.square = self.square.step(self.facing);
         self.motion = Motion::Driving;
-        let sensors_clear_of_line = self.spec.light_ahead_mm + 2.0 * LINE_OVERDUE_MM < self.grid.square_mm / 2.0;
+        let sensors_clear_of_line =
+            self.spec.light_ahead_mm + 2.0 * LINE_OVERDUE_MM < self.grid.square_mm / 2.0;
         self.line_due = sensors_clear_of_line && self.grid.line_mm >= UNMISSABLE_LINE_MM;
     }
 
@@ -125,10 +126,14 @@ impl Controller {
     pub fn steer(&mut self) -> [i16; 2] {
         let fastest = self.wheels[0].fastest().min(self.wheels[1].fastest());
         let cruise = (CRUISE_SHARE * fastest).min(SPEED_LIMIT_MM_S);
-        let acceleration = ACCELERATION_MM_S2.min(fastest / 4.0 / self.spec.motor_lag_seconds().max(1e-3));
+        let acceleration =
+            ACCELERATION_MM_S2.min(fastest / 4.0 / self.spec.motor_lag_seconds().max(1e-3));
         // The fastest speed from which the robot can still brake gently within a distance.
         let approach = |mm: f64, limit: f64| {
-            limit.min((1.4 * acceleration * mm.abs()).sqrt()).min(APPROACH_RATE * mm.abs()).copysign(mm)
+            limit
+                .min((1.4 * acceleration * mm.abs()).sqrt())
+                .min(APPROACH_RATE * mm.abs())
+                .copysign(mm)
         };
         let wheel_arc_mm = |degrees: f64| degrees.to_radians() * self.spec.track_mm / 2.0;
         let heading_error = || wrap_degrees(self.facing.degrees() - self.pose().h);
@@ -138,9 +143,17 @@ impl Controller {
             Motion::Driving => {
                 let (past, left) = self.offset_from_goal();
                 let to_centre_line = (-left / (0.7 * self.grid.square_mm)).to_degrees();
-                let error = heading_error() + to_centre_line.clamp(-MAX_STEERING_DEGREES, MAX_STEERING_DEGREES);
+                let error = heading_error()
+                    + to_centre_line.clamp(-MAX_STEERING_DEGREES, MAX_STEERING_DEGREES);
                 let speed = approach(-past, cruise * (1.0 - error.abs() / 45.0).max(0.0));
-                (-past, speed, approach(wheel_arc_mm(error) * STEERING_RATE / APPROACH_RATE, TURN_SHARE * cruise))
+                (
+                    -past,
+                    speed,
+                    approach(
+                        wheel_arc_mm(error) * STEERING_RATE / APPROACH_RATE,
+                        TURN_SHARE * cruise,
+                    ),
+                )
             }
             Motion::Turning => {
                 let arc = wheel_arc_mm(heading_error());
@@ -150,12 +163,17 @@ impl Controller {
         let step = acceleration * TICK_SECONDS;
         self.speed += (speed - self.speed).clamp(-step, step);
         self.spin += (spin - self.spin).clamp(-step, step);
-        if to_go_mm.abs() < ARRIVED_MM && self.speed.abs().max(self.spin.abs()) < APPROACH_RATE * ARRIVED_MM * 2.0 {
+        if to_go_mm.abs() < ARRIVED_MM
+            && self.speed.abs().max(self.spin.abs()) < APPROACH_RATE * ARRIVED_MM * 2.0
+        {
             (self.motion, self.speed, self.spin) = (Motion::Resting, 0.0, 0.0);
         }
         self.commands = match self.motion {
             Motion::Resting => [0; 2],
-            _ => [self.wheels[0].command_for(self.speed - self.spin), self.wheels[1].command_for(self.speed + self.spin)],
+            _ => [
+                self.wheels[0].command_for(self.speed - self.spin),
+                self.wheels[1].command_for(self.speed + self.spin),
+            ],
         };
         self.commands
     }
@@ -165,6 +183,9 @@ impl Controller {
         let (pose, goal) = (self.pose(), self.grid.centre(self.square, self.facing));
         let (x, y) = (pose.x - goal.x, pose.y - goal.y);
         let (dx, dy) = self.facing.offset();
-        (x * f64::from(dx) + y * f64::from(dy), y * f64::from(dx) - x * f64::from(dy))
+        (
+            x * f64::from(dx) + y * f64::from(dy),
+            y * f64::from(dx) - x * f64::from(dy),
+        )
     }
 }

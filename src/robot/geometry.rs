@@ -42,6 +42,12 @@ impl Pose {
         }
     }
 
+    /// To a tenth of a millimetre and of a degree, for printing.
+    pub fn rounded(self) -> Self {
+        let [x, y, h] = [self.x, self.y, self.h].map(|number| (number * 10.0).round() / 10.0 + 0.0);
+        Self { x, y, h }
+    }
+
     pub fn distance_to(self, other: Self) -> f64 {
         (self.x - other.x).hypot(self.y - other.y)
     }

@@ -25,11 +25,18 @@ impl EdgeFinder {
             self.on_line = now > MIDWAY;
             return None;
         };
-        let beyond = if self.on_line { MIDWAY - now } else { now - MIDWAY };
+        let beyond = if self.on_line {
+            MIDWAY - now
+        } else {
+            now - MIDWAY
+        };
         (beyond > HYSTERESIS).then(|| {
             self.on_line = !self.on_line;
             let ticks_ago = ((now - MIDWAY) / (now - before)).clamp(0.0, 2.0);
-            Edge { rising: self.on_line, ticks_ago }
+            Edge {
+                rising: self.on_line,
+                ticks_ago,
+            }
         })
     }
 }
@@ -40,14 +47,26 @@ mod tests {
 
     fn edges(readings: &[u16]) -> Vec<Edge> {
         let mut finder = EdgeFinder::default();
-        readings.iter().filter_map(|&light| finder.read(light)).collect()
+        readings
+            .iter()
+            .filter_map(|&light| finder.read(light))
+            .collect()
     }
 
     #[test]
     fn edges_fall_between_readings() {
         assert_eq!(
             edges(&[60, 312, 712, 960, 812, 12]),
-            [Edge { rising: true, ticks_ago: 0.5 }, Edge { rising: false, ticks_ago: 0.625 }]
+            [
+                Edge {
+                    rising: true,
+                    ticks_ago: 0.5
+                },
+                Edge {
+                    rising: false,
+                    ticks_ago: 0.625
+                }
+            ]
         );
     }
 

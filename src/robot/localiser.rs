@@ -50,7 +50,15 @@ impl Localiser {
         } else {
             (0.9, 0.1, 0.065, 0.017 * spec.creep_mm_per_second())
         };
-        let doubts = [12.0, 12.0, 7f64.to_radians(), each_wheel, each_wheel, creep, creep];
+        let doubts = [
+            12.0,
+            12.0,
+            7f64.to_radians(),
+            each_wheel,
+            each_wheel,
+            creep,
+            creep,
+        ];
         let mut covariance = [[0.0; STATES]; STATES];
         for (index, doubt) in doubts.into_iter().enumerate() {
             covariance[index][index] = doubt * doubt;
@@ -59,12 +67,30 @@ impl Localiser {
             row[SCALE] += both_wheels * both_wheels;
             row[SCALE + 1] += both_wheels * both_wheels;
         }
-        let state = [0.0, 0.0, facing.degrees().to_radians(), scale, scale, 0.0, 0.0];
-        Self { state, covariance, grid, spec, last_step: (0.0, 0.0) }
+        let state = [
+            0.0,
+            0.0,
+            facing.degrees().to_radians(),
+            scale,
+            scale,
+            0.0,
+            0.0,
+        ];
+        Self {
+            state,
+            covariance,
+            grid,
+            spec,
+            last_step: (0.0, 0.0),
+        }
     }
 
     pub fn pose(&self) -> Pose {
-        Pose { x: self.state[X], y: self.state[Y], h: super::wrap_degrees(self.state[HEADING].to_degrees()) }
+        Pose {
+            x: self.state[X],
+            y: self.state[Y],
+            h: super::wrap_degrees(self.state[HEADING].to_degrees()),
+        }
     }
 
     pub fn wheel_scale(&self, side: usize) -> f64 {
@@ -89,9 +115,25 @@ impl Localiser {
 
         let along = |share: f64, by_heading: f64| -> Row {
             let time = share * TICK_SECONDS;
-            [0.0, 0.0, by_heading, share * left_mm / 2.0, share * right_mm / 2.0, time * cos, time * sin]
+            [
+                0.0,
+                0.0,
+                by_heading,
+                share * left_mm / 2.0,
+                share * right_mm / 2.0,
+                time * cos,
+                time * sin,
+            ]
         };
-        let turning = [0.0, 0.0, 0.0, -left_mm / track, right_mm / track, -swing * sin, swing * cos];
+        let turning = [
+            0.0,
+            0.0,
+            0.0,
+            -left_mm / track,
+            right_mm / track,
+            -swing * sin,
+            swing * cos,
+        ];
         self.spread_doubt([along(cos, -ahead * sin), along(sin, ahead * cos), turning]);
         let rolled = (left_mm.abs() + right_mm.abs()) / 2.0;
         self.covariance[X][X] += SLIP_MM2 * rolled;
@@ -121,7 +163,11 @@ impl Localiser {
         let half_line = self.grid.line_mm / 2.0;
         let explanations = [(X, 1.0), (X, -1.0), (Y, 1.0), (Y, -1.0)].map(|(axis, way)| {
             let at = self.state[axis] + arm[axis] - sweep[axis] * edge.ticks_ago;
-            let edge_offset = if edge.rising { -way * half_line } else { way * half_line };
+            let edge_offset = if edge.rising {
+                -way * half_line
+            } else {
+                way * half_line
+            };
             let fix = Fix::new(axis, arm, -self.grid.past_line(at - edge_offset));
             // An edge is met in proportion to the speed toward it, and rarely by grazing.
             let approach = (way * sweep[axis]).max(0.0) + 0.02 * sweep[X].hypot(sweep[Y]) + 1e-6;
@@ -130,14 +176,16 @@ impl Localiser {
             let misfit = 3.0 * (1.0 + fix.error_mm.powi(2) / (5.0 * variance)).ln();
             (misfit + variance.ln() / 2.0 - approach.ln(), variance, fix)
         });
-        let Some((_, variance, fix)) = explanations.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) else {
+        let Some((_, variance, fix)) = explanations.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
+        else {
             return;
         };
         let surprise = fix.error_mm.powi(2);
         if surprise > 16.0 * variance {
             // Lines do not move, so the odometry was wrong. Blame the pose, and spare the scales.
             self.covariance[fix.axis][fix.axis] += surprise;
-            self.covariance[HEADING][HEADING] += (surprise / self.spec.light_apart_mm.powi(2)).min(0.1);
+            self.covariance[HEADING][HEADING] +=
+                (surprise / self.spec.light_apart_mm.powi(2)).min(0.1);
         }
         self.correct(&fix, EDGE_VARIANCE_MM2);
     }
@@ -146,17 +194,27 @@ impl Localiser {
     pub fn hold_back(&mut self, facing: Direction, behind_mm: f64) {
         let (dx, dy) = facing.offset();
         let axis = if dx == 0 { Y } else { X };
-        self.correct(&Fix::new(axis, [0.0; 2], -f64::from(dx + dy) * behind_mm), 100.0);
+        self.correct(
+            &Fix::new(axis, [0.0; 2], -f64::from(dx + dy) * behind_mm),
+            100.0,
+        );
     }
 
     /// From the middle of the axle to a light sensor.
     fn sensor_arm(&self, side: usize) -> [f64; 2] {
-        let axle = Pose { x: 0.0, y: 0.0, ..self.pose() };
+        let axle = Pose {
+            x: 0.0,
+            y: 0.0,
+            ..self.pose()
+        };
         self.spec.light_sensor_at(axle, side).into()
     }
 
     fn variance(&self, fix: &Fix) -> f64 {
-        dot(&self.covariance.map(|row| dot(&row, &fix.sensitivity)), &fix.sensitivity)
+        dot(
+            &self.covariance.map(|row| dot(&row, &fix.sensitivity)),
+            &fix.sensitivity,
+        )
     }
 
     fn correct(&mut self, fix: &Fix, noise_mm2: f64) {
@@ -179,7 +237,11 @@ impl Fix {
         let mut sensitivity = [0.0; STATES];
         sensitivity[axis] = 1.0;
         sensitivity[HEADING] = if axis == X { -arm[Y] } else { arm[X] };
-        Self { axis, error_mm, sensitivity }
+        Self {
+            axis,
+            error_mm,
+            sensitivity,
+        }
     }
 }
 
@@ -195,19 +257,34 @@ mod tests {
     fn lines_reveal_a_crooked_start_and_unequal_tyres() {
         let (spec, grid) = (RobotSpec::default(), Grid::default());
         let mut localiser = Localiser::new(spec, grid, Direction::North);
-        let mut truth = Pose { x: 0.0, y: -15.0, h: 93.0 };
+        let mut truth = Pose {
+            x: 0.0,
+            y: -15.0,
+            h: 93.0,
+        };
         let mut on_line = [false; 2];
         for _ in 0..1800 {
             truth = truth.rolled(0.5 * 1.005, 0.5 * 0.995, spec.track_mm);
             localiser.roll([0.5, 0.5]);
             for (side, was_on) in on_line.iter_mut().enumerate() {
-                let rising = grid.past_line(spec.light_sensor_at(truth, side).1).abs() < grid.line_mm / 2.0;
+                let rising =
+                    grid.past_line(spec.light_sensor_at(truth, side).1).abs() < grid.line_mm / 2.0;
                 if std::mem::replace(was_on, rising) != rising {
-                    localiser.see(side, Edge { rising, ticks_ago: 0.5 });
+                    localiser.see(
+                        side,
+                        Edge {
+                            rising,
+                            ticks_ago: 0.5,
+                        },
+                    );
                 }
             }
         }
-        assert!(localiser.pose().distance_to(truth) < 5.0, "{:?} {truth:?}", localiser.pose());
+        assert!(
+            localiser.pose().distance_to(truth) < 5.0,
+            "{:?} {truth:?}",
+            localiser.pose()
+        );
         assert!((localiser.pose().h - truth.h).abs() < 1.0);
         assert!((localiser.wheel_scale(0) / localiser.wheel_scale(1) - 1.01).abs() < 0.004);
     }

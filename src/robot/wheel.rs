@@ -51,11 +51,15 @@ impl Wheel {
     pub fn measure(&mut self, count: i64) -> f64 {
         let expected = self.rolled_mm + (self.gain * self.nominal_speed + self.pull) * TICK_SECONDS;
         let counted = count as f64 * self.mm_per_tick;
-        let rolled = expected.clamp(counted - self.mm_per_tick / 2.0, counted + self.mm_per_tick / 2.0);
+        let rolled = expected.clamp(
+            counted - self.mm_per_tick / 2.0,
+            counted + self.mm_per_tick / 2.0,
+        );
         let surprise = (rolled - expected) / TICK_SECONDS;
         let lesson = surprise * self.nominal_speed / (self.top_speed * self.top_speed);
         self.gain = (self.gain + GAIN_LEARNING_RATE * lesson).clamp(0.2, 2.0);
-        self.pull = (self.pull + PULL_LEARNING_RATE * surprise).clamp(-self.top_speed / 3.0, self.top_speed / 3.0);
+        self.pull = (self.pull + PULL_LEARNING_RATE * surprise)
+            .clamp(-self.top_speed / 3.0, self.top_speed / 3.0);
         rolled - std::mem::replace(&mut self.rolled_mm, rolled)
     }
 
@@ -68,7 +72,8 @@ impl Wheel {
     pub fn command_for(&self, speed: f64) -> i16 {
         let wanted = (speed - self.pull) / self.gain;
         let overdrive = (self.lag_seconds / WANTED_LAG_SECONDS).max(1.0);
-        let duty = (self.nominal_speed + (wanted - self.nominal_speed) * overdrive) / self.top_speed;
+        let duty =
+            (self.nominal_speed + (wanted - self.nominal_speed) * overdrive) / self.top_speed;
         let share = self.dead_band + duty.abs().min(1.0) * (1.0 - self.dead_band);
         (share.copysign(duty) * 255.0).round() as i16
     }
@@ -80,7 +85,10 @@ mod tests {
 
     #[test]
     fn a_weak_motor_is_learnt_within_a_few_seconds() {
-        let spec = RobotSpec { dead_band: 0.2, ..RobotSpec::default() };
+        let spec = RobotSpec {
+            dead_band: 0.2,
+            ..RobotSpec::default()
+        };
         let (mut wheel, mut real_mm, mut speed) = (Wheel::new(&spec, 0), 0.0, 0.0);
         for _ in 0..300 {
             let step = 0.7 * wheel.roll_nominally(spec.duty(f64::from(wheel.command_for(200.0))));

@@ -1,1 +1,22 @@
-//! To be written.
+//! The robot in physics: an ECS world with its own schedule, which advances one tick at a time.
+//!
+//! The window, a headless run and a batch of trials all drive the same [`Simulation`].
+
+mod body;
+mod conditions;
+mod diagnosis;
+mod mission;
+mod physics;
+mod pilot;
+mod publish;
+mod referee;
+mod sensors;
+mod simulation;
+mod summary;
+pub(crate) mod trials;
+
+pub(crate) use conditions::{Conditions, Fault, Preset};
+pub(crate) use diagnosis::Cause;
+pub(crate) use mission::{Mission, Pilot};
+pub(crate) use simulation::{Simulation, run_quietly};
+pub(crate) use summary::Summary;

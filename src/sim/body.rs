@@ -1,0 +1,137 @@
+//! The rigid bodies: a floor, and a chassis on two jointed wheels and a glider.
+//!
+//! Units are metres, with z up. This is the only place that sets a pose.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+
+use super::{Fault, Mission};
+use crate::robot::{Pose, RobotSpec};
+
+const WHEEL_MASS_SHARE: f64 = 0.1;
+
+/// Where the robot really is. It follows the physics, and never drives it.
+#[derive(Component, Clone, Copy, Debug)]
+pub(super) struct Chassis {
+    pub pose: Pose,
+    /// How far each wheel has turned against the chassis, left and right.
+    pub wheel_radians: [f64; 2],
+}
+
+#[derive(Component)]
+pub(super) struct Wheel {
+    /// 0 for left and 1 for right.
+    pub side: usize,
+}
+
+/// Spawns the floor and the robot, and returns the chassis.
+pub(super) fn spawn(world: &mut World, mission: &Mission) -> Entity {
+    let conditions = &mission.conditions;
+    let robot = conditions.real_robot(mission.robot);
+    let (sin, cos) = conditions.misplaced_toward.sin_cos();
+    let off_centre = conditions.get(Fault::PlaceMm);
+    let heading = mission.rules.start_facing().degrees() + conditions.get(Fault::PlaceDeg);
+    let pose = Pose {
+        x: off_centre * cos,
+        y: off_centre * sin,
+        h: heading,
+    };
+    // The chassis's origin is on the floor, under the middle of the axle.
+    let placed = Transform::from_translation(metres(pose.x, pose.y, 0.0))
+        .with_rotation(Quat::from_rotation_z(heading.to_radians() as f32));
+
+    // One plane, since seams would snag. Pits are the referee's business.
+    world.spawn((
+        Collider::halfspace(Vec3::Z).expect("z is a direction"),
+        Friction::coefficient(conditions.get(Fault::Friction) as f32),
+        CollisionGroups::new(Group::GROUP_1, Group::GROUP_2),
+    ));
+    let chassis = world
+        .spawn((
+            Chassis {
+                pose,
+                wheel_radians: [0.0; 2],
+            },
+            part(placed, glider(&robot), 0.0, chassis_mass(&robot)),
+        ))
+        .id();
+    for (side, diameter_mm) in robot.wheel_diameters_mm().into_iter().enumerate() {
+        let hub = metres(0.0, [0.5, -0.5][side] * robot.track_mm, diameter_mm / 2.0);
+        let axle = RevoluteJointBuilder::new(Vec3::Y)
+            .local_anchor1(hub)
+            .motor_model(MotorModel::ForceBased);
+        // A ball touches the floor at one point, as a narrow tyre does.
+        let tyre = Collider::ball(hub.z);
+        world.spawn((
+            Wheel { side },
+            part(
+                placed * Transform::from_translation(hub),
+                tyre,
+                f32::MAX,
+                wheel_mass(&robot),
+            ),
+            ImpulseJoint::new(chassis, axle),
+        ));
+    }
+    chassis
+}
+
+/// A moving part that touches only the floor. It grips as well as the lesser of itself and the floor.
+fn part(transform: Transform, collider: Collider, grip: f32, mass: MassProperties) -> impl Bundle {
+    (
+        RigidBody::Dynamic,
+        transform,
+        GlobalTransform::from(transform),
+        collider,
+        ColliderMassProperties::MassProperties(mass),
+        Friction {
+            coefficient: grip,
+            combine_rule: CoefficientCombineRule::Min,
+        },
+        CollisionGroups::new(Group::GROUP_2, Group::GROUP_1),
+        Sleeping::disabled(),
+    )
+}
+
+/// A slippery rod whose rear end is the glider. Its front end clears the floor, and catches the
+/// robot if it brakes hard enough to tip.
+fn glider(robot: &RobotSpec) -> Collider {
+    let (reach, radius) = (0.6 * robot.track_mm, 0.05 * robot.track_mm);
+    let clearance = 0.03 * robot.track_mm;
+    Collider::capsule(
+        metres(-reach, 0.0, radius),
+        metres(reach, 0.0, radius + clearance),
+        (radius / 1000.0) as f32,
+    )
+}
+
+fn chassis_mass(robot: &RobotSpec) -> MassProperties {
+    let share = 1.0 - 2.0 * WHEEL_MASS_SHARE;
+    let mass = share * robot.mass_kg;
+    // A disc as wide as the track, with the battery slung low.
+    let spin = mass * (robot.track_mm / 2000.0).powi(2) / 2.0;
+    MassProperties {
+        local_center_of_mass: metres(
+            -robot.weight_behind_axle_mm() / share,
+            0.0,
+            robot.wheel_diameter_mm / 4.0,
+        ),
+        mass: mass as f32,
+        principal_inertia: Vec3::splat(spin as f32),
+        ..default()
+    }
+}
+
+fn wheel_mass(robot: &RobotSpec) -> MassProperties {
+    let spin = RobotSpec::SPINNING_SHARE * robot.mass_kg / 2.0
+        * (robot.wheel_diameter_mm / 2000.0).powi(2);
+    MassProperties {
+        mass: (WHEEL_MASS_SHARE * robot.mass_kg) as f32,
+        principal_inertia: Vec3::splat(spin as f32),
+        ..default()
+    }
+}
+
+fn metres(x_mm: f64, y_mm: f64, z_mm: f64) -> Vec3 {
+    Vec3::new(x_mm as f32, y_mm as f32, z_mm as f32) / 1000.0
+}

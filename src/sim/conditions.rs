@@ -1,0 +1,232 @@
+//! What may be wrong on the day: the faults, and their values for one run.
+
+use std::f64::consts::TAU;
+
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+use serde::Serialize;
+
+use crate::robot::RobotSpec;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Preset {
+    /// No faults and no noise
+    #[default]
+    Clean,
+    /// Every fault at once, drawn afresh for each seed
+    DemoDay,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[value(rename_all = "snake_case")]
+pub(crate) enum Fault {
+    MotorMismatch,
+    WheelMismatch,
+    Battery,
+    Friction,
+    TiltDeg,
+    PlaceMm,
+    PlaceDeg,
+    LightNoise,
+    IrLoss,
+    JamLeftAt,
+    JamRightAt,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FaultFacts {
+    pub name: &'static str,
+    pub clean: f64,
+    pub demo_day: [f64; 2],
+    /// The values that `--fault` accepts.
+    pub allowed: [f64; 2],
+}
+
+const NEVER: f64 = f64::MAX;
+
+impl Fault {
+    pub const ALL: [Self; 11] = {
+        use Fault::*;
+        [
+            MotorMismatch,
+            WheelMismatch,
+            Battery,
+            Friction,
+            TiltDeg,
+            PlaceMm,
+            PlaceDeg,
+            LightNoise,
+            IrLoss,
+            JamLeftAt,
+            JamRightAt,
+        ]
+    };
+
+    pub fn facts(self) -> FaultFacts {
+        let (name, clean, demo_day, allowed) = match self {
+            Self::MotorMismatch => ("motor_mismatch", 0.0, [-0.15, 0.15], [-1.0, 10.0]),
+            Self::WheelMismatch => ("wheel_mismatch", 0.0, [-0.02, 0.02], [-0.5, 1.0]),
+            Self::Battery => ("battery", 1.0, [0.75, 1.0], [0.0, 2.0]),
+            Self::Friction => ("friction", 1.0, [0.5, 1.0], [0.0, 2.0]),
+            Self::TiltDeg => ("tilt_deg", 0.0, [0.0, 2.0], [-60.0, 60.0]),
+            Self::PlaceMm => ("place_mm", 0.0, [-20.0, 20.0], [-1000.0, 1000.0]),
+            Self::PlaceDeg => ("place_deg", 0.0, [-10.0, 10.0], [-180.0, 180.0]),
+            Self::LightNoise => ("light_noise", 0.0, [0.0, 0.05], [0.0, 1.0]),
+            Self::IrLoss => ("ir_loss", 0.0, [0.0, 0.2], [0.0, 1.0]),
+            Self::JamLeftAt => ("jam_left_at", NEVER, [NEVER; 2], [0.0, 86_400.0]),
+            Self::JamRightAt => ("jam_right_at", NEVER, [NEVER; 2], [0.0, 86_400.0]),
+        };
+        FaultFacts {
+            name,
+            clean,
+            demo_day,
+            allowed,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.facts().name
+    }
+
+    /// Reads `NAME=VALUE`.
+    pub fn parse_setting(text: &str) -> Result<(Self, f64), String> {
+        let (name, value) = text
+            .split_once('=')
+            .ok_or("write NAME=VALUE, such as battery=0.8")?;
+        let name = name.trim().replace('-', "_");
+        let fault = Self::ALL
+            .into_iter()
+            .find(|fault| fault.name().eq_ignore_ascii_case(&name))
+            .ok_or_else(|| {
+                format!(
+                    "there is no such fault; use {}",
+                    Self::ALL.map(Self::name).join(", ")
+                )
+            })?;
+        let [least, most] = fault.facts().allowed;
+        let value = value
+            .trim()
+            .parse()
+            .ok()
+            .filter(|value| (least..=most).contains(value));
+        Ok((
+            fault,
+            value.ok_or_else(|| format!("give {name} a number from {least} to {most}"))?,
+        ))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Conditions {
+    values: [f64; Fault::ALL.len()],
+    /// Which way the board slopes down, and which way the robot is set off centre, in radians.
+    pub(super) downhill: f64,
+    pub(super) misplaced_toward: f64,
+}
+
+/// Boards, conditions and noise each draw from their own stream of the seed.
+#[derive(Clone, Copy)]
+pub(super) enum Stream {
+    Conditions = 1,
+    Light,
+    Remote,
+}
+
+pub(super) fn generator(seed: u64, stream: Stream) -> ChaCha8Rng {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    rng.set_stream(stream as u64);
+    rng
+}
+
+impl Conditions {
+    /// Users share seeds, so new faults must draw after all of these.
+    pub fn draw(preset: Preset, seed: u64) -> Self {
+        let mut rng = generator(seed, Stream::Conditions);
+        let [downhill, misplaced_toward] = [(); 2].map(|()| TAU * rng.random::<f64>());
+        let values = Fault::ALL.map(Fault::facts).map(
+            |FaultFacts {
+                 clean,
+                 demo_day: [least, most],
+                 ..
+             }| match preset {
+                Preset::Clean => clean,
+                Preset::DemoDay => least + (most - least) * rng.random::<f64>(),
+            },
+        );
+        Self {
+            values,
+            downhill,
+            misplaced_toward,
+        }
+    }
+
+    pub fn get(&self, fault: Fault) -> f64 {
+        self.values[fault as usize]
+    }
+
+    pub fn set(&mut self, fault: Fault, value: f64) {
+        self.values[fault as usize] = value;
+    }
+
+    /// The faults that are not at their clean values.
+    pub fn present(&self) -> impl Iterator<Item = (Fault, f64)> {
+        Fault::ALL
+            .into_iter()
+            .zip(self.values)
+            .filter(|(fault, value)| *value != fault.facts().clean)
+    }
+
+    /// The robot as it really is. Its program knows only the file.
+    pub(super) fn real_robot(&self, file: RobotSpec) -> RobotSpec {
+        RobotSpec {
+            wheel_ratio: file.wheel_ratio * (1.0 + self.get(Fault::WheelMismatch)),
+            motor_ratio: file.motor_ratio * (1.0 + self.get(Fault::MotorMismatch)),
+            ..file
+        }
+    }
+}
+
+impl Serialize for Conditions {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.present().map(|(fault, value)| (fault.name(), value)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn demo_day_fills_each_range_evenly() {
+        let draws: Vec<_> = (0..4000)
+            .map(|seed| Conditions::draw(Preset::DemoDay, seed))
+            .collect();
+        for (fault, least, most) in [
+            (Fault::MotorMismatch, -0.15, 0.15),
+            (Fault::WheelMismatch, -0.02, 0.02),
+            (Fault::Battery, 0.75, 1.0),
+            (Fault::Friction, 0.5, 1.0),
+            (Fault::TiltDeg, 0.0, 2.0),
+            (Fault::PlaceMm, -20.0, 20.0),
+            (Fault::PlaceDeg, -10.0, 10.0),
+            (Fault::LightNoise, 0.0, 0.05),
+            (Fault::IrLoss, 0.0, 0.2),
+        ] {
+            let mut quarters = [0; 4];
+            for draw in &draws {
+                let share = (draw.get(fault) - least) / (most - least);
+                assert!((0.0..1.0).contains(&share), "{fault:?}");
+                quarters[(share * 4.0) as usize] += 1;
+            }
+            assert!(
+                quarters.iter().all(|count| (890..1110).contains(count)),
+                "{fault:?} {quarters:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn clean_has_no_faults() {
+        assert_eq!(Conditions::draw(Preset::Clean, 7).present().count(), 0);
+    }
+}

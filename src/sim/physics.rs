@@ -1,0 +1,169 @@
+//! Rapier's set-up and step, and the DC motors that are the robot's only way to move.
+//!
+//! Rapier's plugin would compare every component with its own copy on each tick. Nothing here is
+//! added or moved by hand after the start, so its start-up systems run once and the rest not at all.
+
+use bevy::ecs::system::RunSystemOnce;
+use bevy::prelude::*;
+use bevy_rapier3d::plugin::systems::{init_colliders, init_joints, init_rigid_bodies};
+use bevy_rapier3d::prelude::*;
+use bevy_rapier3d::rapier::dynamics::{IntegrationParameters, JointAxis};
+
+use super::body::{Chassis, Wheel};
+use super::pilot::Output;
+use super::simulation::{Clock, Stage};
+use super::{Fault, Mission};
+use crate::robot::{GRAVITY_MM_S2, Pose, RobotSpec, TICK_SECONDS};
+
+#[derive(Resource)]
+struct Motors {
+    robot: RobotSpec,
+    battery: f64,
+    jam_at_seconds: [f64; 2],
+}
+
+#[derive(Resource)]
+struct StepsPerTick(usize);
+
+fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
+
+pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Mission) {
+    let conditions = &mission.conditions;
+    let integration_parameters = IntegrationParameters {
+        // The default tolerances suit metre-sized bodies.
+        length_unit: 0.05,
+        num_solver_iterations: knob("K_SUB", 1.0) as usize,
+        num_internal_pgs_iterations: knob("K_PGS", 2.0) as usize,
+        num_internal_stabilization_iterations: knob("K_STAB", 0.0) as usize,
+        friction_in_bias_pass: true,
+        warmstart_joints: knob("K_WARM", 1.0) > 0.0,
+        warmstart_coefficient: knob("K_WC", 1.0),
+        // A rolling wheel's contact point is new on every step.
+        contact_recycling: false,
+        contact_clustering: false,
+        max_ccd_substeps: 0,
+        ..default()
+    };
+    // Tilting gravity tilts the board, and keeps the arena's axes on the floor.
+    let (slope, level) = conditions.get(Fault::TiltDeg).to_radians().sin_cos();
+    let (north, east) = conditions.downhill.sin_cos();
+    let down = Vec3::new((slope * east) as f32, (slope * north) as f32, -level as f32);
+    world
+        .spawn((
+            DefaultRapierContext,
+            RapierContextSimulation::default(),
+            RapierConfiguration {
+                gravity: down * (GRAVITY_MM_S2 / 1000.0) as f32,
+                ..RapierConfiguration::new(1.0)
+            },
+        ))
+        .get_mut::<RapierContextSimulation>()
+        .expect("just spawned")
+        .integration_parameters = integration_parameters;
+    world
+        .run_system_once(init_rigid_bodies)
+        .and_then(|()| world.run_system_once(init_colliders))
+        .and_then(|()| world.run_system_once(init_joints))
+        .expect("Rapier's start-up systems need no resources");
+
+    world.insert_resource(Motors {
+        robot: conditions.real_robot(mission.robot),
+        battery: conditions.get(Fault::Battery),
+        jam_at_seconds: [Fault::JamLeftAt, Fault::JamRightAt].map(|fault| conditions.get(fault)),
+    });
+    world.insert_resource(StepsPerTick(mission.physics_steps));
+    schedule.add_systems(
+        (power_motors, step, follow_bodies)
+            .chain()
+            .in_set(Stage::Physics),
+    );
+}
+
+/// A DC motor's torque falls in a straight line, from stall to nothing at its free speed.
+/// That is Rapier's velocity motor, with the line's slope as its damping.
+fn power_motors(
+    motors: Res<Motors>,
+    clock: Res<Clock>,
+    output: Single<&Output>,
+    wheels: Query<(&Wheel, &RapierImpulseJointHandle)>,
+    mut joints: Single<&mut RapierContextJoints>,
+) {
+    let robot = &motors.robot;
+    let free_speed = robot.free_radians_per_second();
+    for (&Wheel { side }, handle) in &wheels {
+        let strength = robot.motor_gains()[side];
+        let duty = robot.duty(f64::from(output.commands.motors[side])) * motors.battery;
+        let (speed, damping, most) = if clock.seconds() >= motors.jam_at_seconds[side] {
+            (0.0, 1e6, 1e6)
+        } else {
+            let stall = robot.stall_torque_nm;
+            (
+                duty * strength * free_speed,
+                stall / free_speed.max(1e-3),
+                stall * strength * motors.battery.max(1.0),
+            )
+        };
+        if let Some(joint) = joints.impulse_joints.get_mut(handle.0, false) {
+            joint
+                .data
+                .set_motor_velocity(JointAxis::AngX, speed as f32, damping as f32);
+            joint.data.set_motor_max_force(JointAxis::AngX, most as f32);
+        }
+    }
+}
+
+type Context = (
+    &'static mut RapierContextSimulation,
+    &'static mut RapierContextColliders,
+    &'static mut RapierContextJoints,
+    &'static mut RapierRigidBodySet,
+    &'static RapierConfiguration,
+);
+
+fn step(context: Single<Context>, steps: Res<StepsPerTick>, mut clock: ResMut<Clock>) {
+    let (mut simulation, mut colliders, mut joints, mut bodies, configuration) =
+        context.into_inner();
+    simulation.step_simulation(
+        &mut colliders,
+        &mut joints,
+        &mut bodies,
+        configuration.gravity,
+        TimestepMode::Fixed {
+            dt: TICK_SECONDS as f32,
+            substeps: steps.0,
+        },
+        None,
+        &(),
+        &Time::default(),
+        &mut SimulationToRenderTime::default(),
+        None,
+    );
+    clock.0 += 1;
+}
+
+fn follow_bodies(
+    bodies: Single<&RapierRigidBodySet>,
+    chassis: Single<(&mut Chassis, &RapierRigidBodyHandle)>,
+    wheels: Query<(&Wheel, &RapierRigidBodyHandle)>,
+) {
+    let (mut chassis, handle) = chassis.into_inner();
+    let body = &bodies.bodies[handle.0];
+    let (at, nose, axle) = (
+        body.translation(),
+        *body.rotation() * Vec3::X,
+        *body.rotation() * Vec3::Y,
+    );
+    let heading = f64::from(nose.y).atan2(f64::from(nose.x));
+    chassis.pose = Pose {
+        x: f64::from(at.x) * 1000.0,
+        y: f64::from(at.y) * 1000.0,
+        h: heading.to_degrees(),
+    };
+    // A joint's angle wraps, so add up its speed.
+    for (wheel, handle) in &wheels {
+        let speed = (bodies.bodies[handle.0].angvel() - body.angvel()).dot(axle);
+        chassis.wheel_radians[wheel.side] += f64::from(speed) * TICK_SECONDS;
+    }
+}

@@ -1,0 +1,110 @@
+//! The robot's program as systems: a brain with our controller, or a user's driver.
+//!
+//! These systems take the sensor readings and nothing else. The one exception is the final whistle.
+
+use bevy::platform::cell::SyncCell;
+use bevy::prelude::*;
+
+use super::Mission;
+use super::mission::Program;
+use super::referee::Referee;
+use super::sensors::Readings;
+use super::simulation::Stage;
+use crate::mind::Order;
+use crate::robot::{Autopilot, Commands, Driver, Pose, Thought};
+
+/// What the robot's program did in this tick.
+#[derive(Component, Default)]
+pub(super) struct Output {
+    pub thought: Thought,
+    pub commands: Commands,
+    /// Where our controller believes the robot is.
+    pub estimate: Option<Pose>,
+}
+
+#[derive(Component)]
+struct Brain(SyncCell<Autopilot>);
+
+#[derive(Component)]
+struct UserDriver(SyncCell<Box<dyn Driver>>);
+
+pub(super) fn install(
+    world: &mut World,
+    schedule: &mut Schedule,
+    robot: Entity,
+    mission: &Mission,
+    program: Program,
+) {
+    let mut robot = world.entity_mut(robot);
+    robot.insert(Output::default());
+    match program {
+        Program::Brain(agent) => {
+            let autopilot = Autopilot::new(
+                agent,
+                mission.robot,
+                mission.grid,
+                mission.rules,
+                mission.board.size,
+            );
+            robot.insert(Brain(SyncCell::new(autopilot)));
+            schedule.add_systems((
+                deduce.in_set(Stage::Deduce),
+                control_motors.in_set(Stage::Control),
+            ));
+        }
+        Program::Driver(driver) => {
+            robot.insert(UserDriver(SyncCell::new(driver)));
+            schedule.add_systems(consult_driver.in_set(Stage::Control));
+        }
+    }
+}
+
+/// Ends the program.
+pub(super) fn dismiss(world: &mut World) {
+    if let Ok(robot) = world.query_filtered::<Entity, With<Output>>().single(world) {
+        world.entity_mut(robot).remove::<(Brain, UserDriver)>();
+    }
+}
+
+fn deduce(robot: Single<(&Readings, &mut Brain, &mut Output)>, referee: Res<Referee>) {
+    let (readings, mut brain, mut output) = robot.into_inner();
+    let autopilot = brain.0.get();
+    output.thought = if referee.game.outcome.is_none() {
+        autopilot.deduce(&readings.0)
+    } else {
+        // The game is won on crossing the line into home; the robot still rolls to a stop.
+        Thought {
+            begun: autopilot.is_resting().then_some(Order::Stop),
+            ..default()
+        }
+    };
+}
+
+fn control_motors(robot: Single<(&Readings, &mut Brain, &mut Output)>) {
+    let (readings, mut brain, mut output) = robot.into_inner();
+    let autopilot = brain.0.get();
+    output.commands = autopilot.control(&readings.0);
+    output.estimate = Some(autopilot.pose());
+}
+
+fn consult_driver(robot: Single<(&Readings, &mut UserDriver, &mut Output)>) {
+    let (readings, mut driver, mut output) = robot.into_inner();
+    (output.commands, output.thought.begun) = match driver.0.get().step(&readings.0) {
+        Ok(commands) => {
+            let stop = commands.done.then_some(Order::Stop);
+            (commands, stop)
+        }
+        Err(message) => (Commands::default(), Some(Order::Fault(message))),
+    };
+}
+
+impl Output {
+    /// A number that a driver reported in this tick.
+    pub fn field(&self, name: &str) -> Option<f64> {
+        self.commands
+            .fields
+            .iter()
+            .find(|(field, _)| field == name)
+            .map(|&(_, value)| value)
+    }
+}

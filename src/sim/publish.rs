@@ -1,0 +1,187 @@
+//! Turns each tick into records: the truth, and the telemetry that a real robot would print.
+
+use bevy::prelude::*;
+
+use super::body::Chassis;
+use super::pilot::Output;
+use super::referee::{self, Referee};
+use super::sensors::Readings;
+use super::simulation::{Clock, Stage};
+use super::{Fault, Mission};
+use crate::arena::Square;
+use crate::robot::{Grid, Pose, Sensors};
+use crate::telemetry::{Event, Field, PoseSource, Record, Sample};
+
+/// Fifty lines a second fit through 115,200 baud.
+const TICKS_PER_SAMPLE: u64 = 2;
+const FULL_BATTERY_VOLTS: f64 = 6.0;
+
+#[derive(Resource)]
+pub(super) struct Outbox {
+    records: Vec<Record>,
+    grid: Grid,
+    volts: f64,
+    /// How much of the game has been told already.
+    squares_told: usize,
+    shots_told: usize,
+    gold_told: bool,
+}
+
+impl Outbox {
+    pub fn take(&mut self) -> Vec<Record> {
+        std::mem::take(&mut self.records)
+    }
+
+    fn send(&mut self, clock: Clock, event: Event) {
+        self.records.push(Record {
+            t: clock.seconds(),
+            event,
+        });
+    }
+}
+
+pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Mission) {
+    let mut outbox = Outbox {
+        records: Vec::new(),
+        grid: mission.grid,
+        volts: (FULL_BATTERY_VOLTS * mission.conditions.get(Fault::Battery) * 100.0).round()
+            / 100.0,
+        squares_told: 1,
+        shots_told: 0,
+        gold_told: false,
+    };
+    outbox.send(Clock(0), Event::Setup(Box::new(mission.setup())));
+    outbox.send(Clock(0), Event::Entered(Square::HOME));
+    for chassis in world.query::<&Chassis>().iter(world) {
+        outbox.send(Clock(0), truth(chassis));
+    }
+    world.insert_resource(outbox);
+    schedule.add_systems(
+        (publish_robot, publish_game)
+            .chain()
+            .after(referee::judge)
+            .in_set(Stage::Publish),
+    );
+}
+
+fn publish_robot(
+    robot: Single<(&Chassis, &Readings, &Output)>,
+    referee: Res<Referee>,
+    clock: Res<Clock>,
+    mut outbox: ResMut<Outbox>,
+) {
+    let (chassis, Readings(sensors), output) = *robot;
+    if let Some(percept) = sensors.key {
+        outbox.send(
+            *clock,
+            Event::Sensed {
+                square: referee.game.at,
+                percept,
+            },
+        );
+    }
+    for reason in &output.thought.reasons {
+        outbox.send(*clock, Event::Reason(reason.clone()));
+    }
+    for line in &output.commands.log {
+        outbox.send(*clock, Event::Log(line.clone()));
+    }
+    // Any line of a driver's may hold a field that no other does.
+    let newsworthy =
+        sensors.key.is_some() || output.commands.shoot.is_some() || output.estimate.is_none();
+    if clock.0 % TICKS_PER_SAMPLE == 1 || newsworthy || referee.finished {
+        let sample = sample(sensors, output, &outbox);
+        if let [Some(x), Some(y), Some(h)] =
+            [Field::X, Field::Y, Field::H].map(|field| sample.get(field))
+        {
+            outbox.send(
+                *clock,
+                Event::Pose {
+                    pose: Pose { x, y, h },
+                    source: PoseSource::Reported,
+                },
+            );
+        }
+        outbox.send(*clock, Event::Sample(Box::new(sample)));
+        outbox.send(*clock, truth(chassis));
+    }
+}
+
+fn publish_game(referee: Res<Referee>, clock: Res<Clock>, mut outbox: ResMut<Outbox>) {
+    let game = &referee.game;
+    if std::mem::replace(&mut outbox.shots_told, game.shots.len()) < game.shots.len() {
+        outbox.send(
+            *clock,
+            Event::Shot {
+                from: game.at,
+                direction: game.facing,
+                killed: Some(game.wumpus_dead),
+            },
+        );
+    }
+    if std::mem::replace(&mut outbox.squares_told, game.squares.len()) < game.squares.len() {
+        outbox.send(*clock, Event::Entered(game.at));
+    }
+    if !std::mem::replace(&mut outbox.gold_told, game.has_gold) && game.has_gold {
+        outbox.send(*clock, Event::GoldTaken);
+    }
+    if let Some(outcome) = game.outcome.filter(|_| referee.finished) {
+        outbox.send(
+            *clock,
+            Event::Ended {
+                outcome,
+                score: game.score(),
+            },
+        );
+    }
+}
+
+fn truth(chassis: &Chassis) -> Event {
+    Event::Truth {
+        pose: chassis.pose,
+        wheel_radians: chassis.wheel_radians,
+    }
+}
+
+fn sample(sensors: &Sensors, output: &Output, outbox: &Outbox) -> Sample {
+    let mut sample = Sample::default();
+    sample.shoot = output.commands.shoot;
+    if let Some(percept) = sensors.key {
+        sample.set(Field::Percept, f64::from(percept.0));
+    }
+    if let Some(estimate) = output.estimate {
+        let (pose, square) = (estimate.rounded(), outbox.grid.square_at(estimate));
+        let beliefs = [
+            pose.x,
+            pose.y,
+            pose.h,
+            f64::from(square.x),
+            f64::from(square.y),
+        ];
+        for (field, value) in [Field::X, Field::Y, Field::H, Field::Cx, Field::Cy]
+            .into_iter()
+            .zip(beliefs)
+        {
+            sample.set(field, value);
+        }
+        sample.set_named("batt", outbox.volts);
+    }
+    for (name, value) in &output.commands.fields {
+        sample.set_named(name, *value);
+    }
+    sample.set(Field::T, sensors.t_ms as f64);
+    for (side, [ticks, motor, light]) in [
+        [Field::L, Field::Ml, Field::Ll],
+        [Field::R, Field::Mr, Field::Lr],
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        if let Some(counts) = sensors.encoders {
+            sample.set(ticks, counts[side] as f64);
+        }
+        sample.set(motor, f64::from(output.commands.motors[side]));
+        sample.set(light, f64::from(sensors.light[side]));
+    }
+    sample
+}

@@ -1,0 +1,1 @@
+//! Many missions, and why they fail.
