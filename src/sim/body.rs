@@ -8,7 +8,8 @@ use bevy_rapier3d::prelude::*;
 use super::{Fault, Mission};
 use crate::robot::{Pose, RobotSpec};
 
-const WHEEL_MASS_SHARE: f64 = 0.1;
+/// Each wheel with its gearbox. Much lighter wheels would need many more solver passes.
+const WHEEL_MASS_SHARE: f64 = 0.2;
 
 /// Where the robot really is. It follows the physics, and never drives it.
 #[derive(Component, Clone, Copy, Debug)]
@@ -108,8 +109,8 @@ fn glider(robot: &RobotSpec) -> Collider {
 fn chassis_mass(robot: &RobotSpec) -> MassProperties {
     let share = 1.0 - 2.0 * WHEEL_MASS_SHARE;
     let mass = share * robot.mass_kg;
-    // A disc as wide as the track, with the battery slung low.
-    let spin = mass * (robot.track_mm / 2000.0).powi(2) / 2.0;
+    // A ring as wide as the track, with the battery slung low.
+    let spin = mass * (robot.track_mm / 2000.0).powi(2);
     MassProperties {
         local_center_of_mass: metres(
             -robot.weight_behind_axle_mm() / share,

@@ -13,6 +13,8 @@ mod referee;
 mod sensors;
 mod simulation;
 mod summary;
+#[cfg(test)]
+mod tests;
 pub(crate) mod trials;
 
 pub(crate) use conditions::{Conditions, Fault, Preset};

@@ -25,21 +25,18 @@ struct Motors {
 #[derive(Resource)]
 struct StepsPerTick(usize);
 
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
 pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Mission) {
     let conditions = &mission.conditions;
     let integration_parameters = IntegrationParameters {
         // The default tolerances suit metre-sized bodies.
         length_unit: 0.05,
-        num_solver_iterations: knob("K_SUB", 1.0) as usize,
-        num_internal_pgs_iterations: knob("K_PGS", 2.0) as usize,
-        num_internal_stabilization_iterations: knob("K_STAB", 0.0) as usize,
+        // One substep with several passes costs less than several substeps, each of which rebuilds
+        // the joints. With fewer than six passes, a robot at rest creeps visibly.
+        num_solver_iterations: 1,
+        num_internal_pgs_iterations: 6,
+        num_internal_stabilization_iterations: 0,
         friction_in_bias_pass: true,
-        warmstart_joints: knob("K_WARM", 1.0) > 0.0,
-        warmstart_coefficient: knob("K_WC", 1.0),
+        warmstart_joints: true,
         // A rolling wheel's contact point is new on every step.
         contact_recycling: false,
         contact_clustering: false,
@@ -50,18 +47,17 @@ pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Miss
     let (slope, level) = conditions.get(Fault::TiltDeg).to_radians().sin_cos();
     let (north, east) = conditions.downhill.sin_cos();
     let down = Vec3::new((slope * east) as f32, (slope * north) as f32, -level as f32);
-    world
-        .spawn((
-            DefaultRapierContext,
-            RapierContextSimulation::default(),
-            RapierConfiguration {
-                gravity: down * (GRAVITY_MM_S2 / 1000.0) as f32,
-                ..RapierConfiguration::new(1.0)
-            },
-        ))
-        .get_mut::<RapierContextSimulation>()
-        .expect("just spawned")
-        .integration_parameters = integration_parameters;
+    let mut context = RapierContextSimulation::default();
+    context.integration_parameters = integration_parameters;
+    let gravity = down * (GRAVITY_MM_S2 / 1000.0) as f32;
+    world.spawn((
+        DefaultRapierContext,
+        context,
+        RapierConfiguration {
+            gravity,
+            ..RapierConfiguration::new(1.0)
+        },
+    ));
     world
         .run_system_once(init_rigid_bodies)
         .and_then(|()| world.run_system_once(init_colliders))

@@ -4,6 +4,7 @@ use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecuto
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 
+use super::mission::Program;
 use super::publish::Outbox;
 use super::referee::Referee;
 use super::{Mission, Summary, body, physics, pilot, publish, referee, sensors};
@@ -50,14 +51,13 @@ pub(crate) struct Simulation {
 
 impl Simulation {
     pub fn start(mission: &Mission) -> Result<Self, InputError> {
-        let mut simulation = Self::start_quietly(mission)?;
+        let mut simulation = Self::quiet(mission, mission.start_program()?);
         publish::install(&mut simulation.world, simulation.schedule.get(), mission);
         Ok(simulation)
     }
 
     /// The same run, without the cost of making records.
-    fn start_quietly(mission: &Mission) -> Result<Self, InputError> {
-        let program = mission.start_program()?;
+    pub(super) fn quiet(mission: &Mission, program: Program) -> Self {
         let mut world = World::new();
         world.init_resource::<Clock>();
         let mut schedule = Schedule::default();
@@ -82,12 +82,12 @@ impl Simulation {
         sensors::install(&mut world, &mut schedule, robot, mission);
         pilot::install(&mut world, &mut schedule, robot, mission, program);
         referee::install(&mut world, &mut schedule, mission);
-        Ok(Self {
+        Self {
             world,
             schedule: SyncCell::new(schedule),
             mission: mission.clone(),
             summary: None,
-        })
+        }
     }
 
     /// Advances 10 ms, unless the run has ended. It waits for a user's program to answer.
@@ -116,15 +116,18 @@ impl Simulation {
     pub fn summary(&self) -> Option<Summary> {
         self.summary.clone()
     }
+
+    pub(super) fn play_out(mut self) -> Summary {
+        loop {
+            self.tick();
+            if let Some(summary) = self.summary.take() {
+                return summary;
+            }
+        }
+    }
 }
 
 /// Plays a mission to its end.
 pub(crate) fn run_quietly(mission: &Mission) -> Result<Summary, InputError> {
-    let mut simulation = Simulation::start_quietly(mission)?;
-    loop {
-        simulation.tick();
-        if let Some(summary) = simulation.summary.take() {
-            return Ok(summary);
-        }
-    }
+    Ok(Simulation::quiet(mission, mission.start_program()?).play_out())
 }

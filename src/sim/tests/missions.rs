@@ -1,0 +1,224 @@
+//! Whole missions under our controller.
+
+use rayon::prelude::*;
+
+use super::{random_mission, with_fault};
+use crate::arena::{Board, Outcome, Rules, Size, built_in_boards};
+use crate::mind::{self, AgentKind};
+use crate::robot::{Grid, RobotSpec};
+use crate::sim::{Cause, Fault, Mission, Pilot, Preset, Simulation, Summary, run_quietly};
+use crate::telemetry::Event;
+
+fn play(mission: &Mission) -> Summary {
+    run_quietly(mission).unwrap()
+}
+
+fn showpiece() -> Mission {
+    Mission::new(built_in_boards()[0].board, Rules::Crabbot)
+}
+
+#[test]
+fn clean_runs_equal_the_game_without_physics_and_safe_never_dies() {
+    for rules in [Rules::Crabbot, Rules::Aima] {
+        (0..500).into_par_iter().for_each(|seed| {
+            let mission = random_mission(rules, Preset::Clean, "default", seed);
+            let summary = play(&mission);
+            let game = mind::play(
+                AgentKind::Safe.create(rules, Size::STANDARD).as_mut(),
+                mission.board,
+                rules,
+            );
+            assert_eq!(summary.on_plan, Some(true), "{summary:?}");
+            assert!(summary.outcome.is_success(), "{summary:?}");
+            assert_eq!(
+                (summary.score, summary.squares, summary.shots),
+                (game.score(), game.squares, game.shots)
+            );
+        });
+    }
+}
+
+#[test]
+fn every_agent_stays_on_plan_on_boards_of_any_size() {
+    (0..42).into_par_iter().for_each(|seed| {
+        let rules = [Rules::Crabbot, Rules::Aima][seed as usize / 3 % 2];
+        let size = Size {
+            columns: 2 + seed as i32 % 7,
+            rows: 8 - seed as i32 / 6,
+        };
+        let mission = Mission {
+            board: Board::random(size, rules, seed),
+            pilot: Pilot::Agent(AgentKind::ALL[seed as usize % 3]),
+            ..random_mission(rules, Preset::DemoDay, "default", seed)
+        };
+        assert_eq!(play(&mission).on_plan, Some(true), "seed {seed}");
+    });
+}
+
+#[test]
+fn the_controller_copes_with_demo_day() {
+    for (robot, least_on_plan) in [("default", 995), ("romi", 995), ("original", 950)] {
+        let runs: Vec<Summary> = (0..1700)
+            .into_par_iter()
+            .map(|seed| {
+                play(&random_mission(
+                    Rules::Crabbot,
+                    Preset::DemoDay,
+                    robot,
+                    seed,
+                ))
+            })
+            .collect();
+        let outings: Vec<&Summary> = runs.iter().filter(|run| run.left_home).take(1000).collect();
+        let on_plan = outings
+            .iter()
+            .filter(|run| run.on_plan == Some(true))
+            .count();
+        assert!(
+            outings.len() == 1000 && on_plan >= least_on_plan,
+            "{robot}: {on_plan} of {}",
+            outings.len()
+        );
+    }
+}
+
+#[test]
+fn the_controller_drives_other_robots_on_other_floors() {
+    for (file, square_mm, line_mm) in [
+        ("[body]\nmass_kg = 3", 300.0, 19.0),
+        (
+            "[body]\nmass_kg = 0.1\nwheel_diameter_mm = 32\ntrack_mm = 85\n[motors]\nfree_rpm = 600",
+            180.0,
+            12.0,
+        ),
+        (
+            "[body]\nwheel_diameter_mm = 120\ntrack_mm = 220\n[light]\nahead_mm = 110\napart_mm = 160",
+            500.0,
+            48.0,
+        ),
+        ("[motors]\nfree_rpm = 20\ndead_band = 0.3", 300.0, 19.0),
+        (
+            "[motors]\ndead_band = 0.25\n[encoders]\nticks_per_rev = 0",
+            300.0,
+            19.0,
+        ),
+        ("[encoders]\nticks_per_rev = 20", 300.0, 19.0),
+        ("[light]\nahead_mm = 20\napart_mm = 40", 250.0, 25.0),
+    ] {
+        for preset in [Preset::Clean, Preset::DemoDay] {
+            let mission = Mission {
+                board: showpiece().board,
+                robot: RobotSpec::parse(file).unwrap(),
+                grid: Grid { square_mm, line_mm },
+                ..random_mission(Rules::Crabbot, preset, "default", 1)
+            };
+            let summary = play(&mission);
+            assert_eq!(
+                (summary.outcome, summary.on_plan),
+                (Outcome::Gold, Some(true)),
+                "{file}: {summary:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_seed_gives_one_trace_however_it_is_run() {
+    let mission = Mission {
+        board: showpiece().board,
+        ..random_mission(Rules::Crabbot, Preset::DemoDay, "default", 3)
+    };
+    let in_frames_of = |ticks: usize| {
+        let mut simulation = Simulation::start(&mission).unwrap();
+        let mut records = Vec::new();
+        while simulation.summary().is_none() {
+            (0..ticks).for_each(|_| simulation.tick());
+            records.extend(simulation.take_records());
+        }
+        (simulation.summary().unwrap(), records)
+    };
+    let (summary, records) = in_frames_of(1);
+    assert_eq!(in_frames_of(50), (summary.clone(), records));
+    let mut abandoned = Simulation::start(&mission).unwrap();
+    (0..500).for_each(|_| abandoned.tick());
+    drop(abandoned);
+    assert_eq!(play(&mission), summary);
+    assert_ne!(
+        play(&Mission {
+            seed: 4,
+            ..mission.clone()
+        })
+        .trace_hash,
+        summary.trace_hash
+    );
+}
+
+#[test]
+fn halving_the_physics_step_moves_the_final_pose_less_than_5_mm() {
+    for robot in RobotSpec::built_in_names() {
+        (0..40).into_par_iter().for_each(|seed| {
+            let mission = random_mission(Rules::Crabbot, Preset::DemoDay, robot, seed);
+            let moved = play(&mission).pose.distance_to(
+                play(&Mission {
+                    physics_steps: 2,
+                    ..mission
+                })
+                .pose,
+            );
+            assert!(moved < 5.0, "{robot}, seed {seed}: {moved} mm");
+        });
+    }
+}
+
+#[test]
+fn the_robot_speeds_up_smoothly_and_parks_at_home() {
+    let mut simulation = Simulation::start(&showpiece()).unwrap();
+    while simulation.summary().is_none() {
+        simulation.tick();
+    }
+    let mut poses = Vec::new();
+    for record in simulation.take_records() {
+        match record.event {
+            Event::Truth { pose, .. } if (record.t * 100.0).round() % 10.0 == 1.0 => {
+                poses.push(pose)
+            }
+            _ => {}
+        }
+    }
+    let speeds: Vec<f64> = poses
+        .windows(2)
+        .map(|pair| pair[0].distance_to(pair[1]) / 0.1)
+        .collect();
+    assert!(speeds.iter().any(|&speed| speed > 300.0));
+    assert!(
+        speeds
+            .windows(2)
+            .all(|pair| (pair[1] - pair[0]).abs() / 0.1 < 1200.0)
+    );
+    let pose = simulation.summary().unwrap().pose;
+    assert!(pose.x.hypot(pose.y) < 10.0, "{pose:?}");
+}
+
+#[test]
+fn without_motors_grip_or_keys_the_robot_fails_and_the_cause_is_named() {
+    for (fault, value, cause) in [
+        (Fault::Battery, 0.0, Cause::Stalled),
+        (Fault::Friction, 0.0, Cause::Stalled),
+        (Fault::IrLoss, 1.0, Cause::MissedKey),
+    ] {
+        let summary = play(&with_fault(showpiece(), fault, value));
+        assert_eq!(
+            (summary.on_plan, summary.cause, summary.squares.len()),
+            (Some(false), Some(cause), 1),
+            "{fault:?}"
+        );
+    }
+    assert_ne!(
+        play(&with_fault(showpiece(), Fault::Friction, 0.02)).outcome,
+        Outcome::Gold
+    );
+    assert_eq!(
+        play(&with_fault(showpiece(), Fault::PlaceDeg, 70.0)).cause,
+        Some(Cause::LostHeading)
+    );
+}
