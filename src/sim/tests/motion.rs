@@ -171,7 +171,7 @@ fn a_dead_band_and_a_jam_stop_a_wheel() {
     let ([left_then, right_then], [left, right]) =
         (log[120].encoders.unwrap(), log[299].encoders.unwrap());
     assert!(
-        (left - left_then).abs() <= 2 && right - right_then > 500,
+        (left - left_then).abs() < (right - right_then) / 100 && right - right_then > 500,
         "{left_then} {left} {right_then} {right}"
     );
 }

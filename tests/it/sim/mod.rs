@@ -1,1 +1,4 @@
-//! To be written.
+//! `crabbot sim` and `crabbot trials`.
+
+mod headless;
+mod trials;

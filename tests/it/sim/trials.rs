@@ -1,0 +1,1 @@
+//! `crabbot trials`.
