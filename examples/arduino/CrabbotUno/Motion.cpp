@@ -11,10 +11,11 @@ const float TURN_SPEED = 0.4 * TOP_SPEED;
 const float MOST_SPEED_CHANGE = 1400 * TICK_SECONDS;  // any sharper, and the tyres may slip
 const float APPROACH_GAIN = 5;                        // mm/s for each mm still to go
 const float CATCH_UP_GAIN = 12;                       // mm/s for each mm that a wheel lags
+const float MOST_BEHIND_MM = TOP_SPEED / CATCH_UP_GAIN;
 const float STEER_AHEAD_MM = 200;
 const float CLOSE_ENOUGH_MM = 4;
 const float LINE_WINDOW_MM = 0.3 * SQUARE_MM;  // brightness further from a line is not that line
-const uint16_t STUCK_TICKS = 8 / TICK_SECONDS;
+const uint8_t STUCK_TICKS = 200 / crabbot::TICK_MS;
 
 static float limited(float value, float most) {
   return constrain(value, -most, most);
@@ -30,7 +31,6 @@ void Motion::turnTo(Direction way) {
   }
   if (leftRadians_ > PI) leftRadians_ -= TWO_PI;
   doing_ = TURNING;
-  busyTicks_ = 0;
 }
 
 void Motion::advance() {
@@ -39,26 +39,26 @@ void Motion::advance() {
   sightings_[0] = sightings_[1] = Sighting();
   hasCrossed_ = false;
   doing_ = ADVANCING;
-  busyTicks_ = 0;
 }
 
 void Motion::sense(const crabbot::Sensors &sensors) {
   float rolledMm[2];
   for (uint8_t side = 0; side < 2; side++) {
-    rolledMm[side] = (sensors.ticks[side] - wheels_[side].ticks) * MM_PER_TICK[side];
-    wheels_[side].ticks = sensors.ticks[side];
-    wheels_[side].behindMm -= rolledMm[side];
+    Wheel &wheel = wheels_[side];
+    if (sensors.ticks[side] != wheel.ticks) wheel.strainedTicks = 0;
+    rolledMm[side] = (sensors.ticks[side] - wheel.ticks) * MM_PER_TICK[side];
+    wheel.ticks = sensors.ticks[side];
+    wheel.behindMm -= rolledMm[side];
   }
   roll(rolledMm[0], rolledMm[1]);
   if (!hasCrossed_) watchForLine(sensors.light);
 
   const float toGoMm = doing_ == TURNING ? fabs(leftRadians_) * TRACK_MM / 2 : -aheadMm_;
   if (toGoMm < CLOSE_ENOUGH_MM) doing_ = RESTING;
-  if (doing_ != RESTING && !isStuck()) busyTicks_++;
 }
 
 bool Motion::isStuck() const {
-  return busyTicks_ >= STUCK_TICKS;
+  return wheels_[0].strainedTicks >= STUCK_TICKS || wheels_[1].strainedTicks >= STUCK_TICKS;
 }
 
 void Motion::roll(float leftMm, float rightMm) {
@@ -119,7 +119,8 @@ void Motion::drive(int16_t motors[2]) {
     wheel.speed += limited(wanted - wheel.speed, MOST_SPEED_CHANGE);
     const float effort = wheel.speed + CATCH_UP_GAIN * wheel.behindMm;
     motors[side] = limited(effort * (255 / TOP_SPEED), 255);
-    wheel.behindMm = limited(wheel.behindMm + wheel.speed * TICK_SECONDS, TOP_SPEED / CATCH_UP_GAIN);
+    if (abs(motors[side]) == 255) wheel.strainedTicks++;
+    wheel.behindMm = limited(wheel.behindMm + wheel.speed * TICK_SECONDS, MOST_BEHIND_MM);
   }
 }
 

@@ -43,7 +43,6 @@ class Motion {
   void squareUp();
 
   enum : uint8_t { RESTING, TURNING, ADVANCING } doing_ = RESTING;
-  uint16_t busyTicks_ = 0;
 
   // The pose is kept as an error from the goal: the centre of `goal_`, looking along `facing_`.
   Place goal_ = {0, 0};
@@ -60,7 +59,8 @@ class Motion {
 
   struct Wheel {
     int32_t ticks = 0;
-    float speed = 0;     // wanted, in mm/s
-    float behindMm = 0;  // how far it lags what was wanted
+    float speed = 0;            // wanted, in mm/s
+    float behindMm = 0;         // how far it lags what was wanted
+    uint8_t strainedTicks = 0;  // for how long it has had full power and not turned
   } wheels_[2];
 };
