@@ -77,6 +77,13 @@ pub(crate) enum PoseSource {
     Reported,
 }
 
+impl PoseSource {
+    /// As spelled in JSON.
+    pub fn name(self) -> &'static str {
+        ["motors", "squares", "encoders", "reported"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Alert {
     pub kind: AlertKind,
@@ -94,4 +101,20 @@ pub(crate) enum AlertKind {
     Stall,
     Stale,
     Baud,
+}
+
+impl AlertKind {
+    /// As spelled in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::UnsafeMove => "unsafe_move",
+            Self::Contradiction => "contradiction",
+            Self::WrongPercept => "wrong_percept",
+            Self::Loop => "loop",
+            Self::Drift => "drift",
+            Self::Stall => "stall",
+            Self::Stale => "stale",
+            Self::Baud => "baud",
+        }
+    }
 }

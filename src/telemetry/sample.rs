@@ -35,9 +35,30 @@ impl Field {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|field| field.name().eq_ignore_ascii_case(name))
+        // This runs for every value of every line, so it does not search the list.
+        let lower = |byte: &u8| byte.to_ascii_lowercase();
+        Some(match name.as_bytes() {
+            [only] => match lower(only) {
+                b't' => Self::T,
+                b'x' => Self::X,
+                b'y' => Self::Y,
+                b'h' => Self::H,
+                b'l' => Self::L,
+                b'r' => Self::R,
+                _ => return None,
+            },
+            [first, second] => match &[lower(first), lower(second)] {
+                b"ml" => Self::Ml,
+                b"mr" => Self::Mr,
+                b"ll" => Self::Ll,
+                b"lr" => Self::Lr,
+                b"cx" => Self::Cx,
+                b"cy" => Self::Cy,
+                _ => return None,
+            },
+            _ if name.eq_ignore_ascii_case("percept") => Self::Percept,
+            _ => return None,
+        })
     }
 }
 
@@ -57,6 +78,14 @@ impl Sample {
 
     pub fn set(&mut self, field: Field, value: f64) {
         self.known[field as usize] = Some(value);
+    }
+
+    pub fn clear(&mut self, field: Field) {
+        self.known[field as usize] = None;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.known.iter().all(Option::is_none) && self.shoot.is_none() && self.extra.is_empty()
     }
 
     pub fn set_named(&mut self, name: &str, value: f64) {

@@ -1,0 +1,226 @@
+//! Named values to a sample, through the profile. Every dialect ends here.
+
+use rustc_hash::FxHashSet;
+
+use super::number;
+use crate::arena::Direction;
+use crate::telemetry::{Field, Profile, Sample, unit};
+
+/// Further names are ignored, so that plots and tables stay bounded.
+const MAX_EXTRA_NAMES: usize = 256;
+pub(super) const MAX_NAME_BYTES: usize = 64;
+
+/// What this robot's names mean.
+#[derive(Default)]
+pub(super) struct Vocabulary {
+    profile: Profile,
+    /// For each of the profile's rules, whether its source has been printed yet.
+    in_use: Vec<bool>,
+    extra_names: FxHashSet<String>,
+}
+
+impl Vocabulary {
+    pub fn new(profile: Profile) -> Self {
+        Self {
+            in_use: vec![false; profile.rules.len()],
+            profile,
+            extra_names: FxHashSet::default(),
+        }
+    }
+}
+
+/// Gathers the values of one line.
+pub(super) struct Fields<'a> {
+    vocabulary: &'a mut Vocabulary,
+    sample: &'a mut Sample,
+    /// One bit for each field that has been named, and for each that a pattern gave.
+    named: u16,
+    matched: u16,
+    matching: bool,
+    pub dropped: u64,
+}
+
+impl<'a> Fields<'a> {
+    pub fn new(vocabulary: &'a mut Vocabulary, sample: &'a mut Sample) -> Self {
+        Self {
+            vocabulary,
+            sample,
+            named: 0,
+            matched: 0,
+            matching: false,
+            dropped: 0,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sample.is_empty()
+    }
+
+    /// Whether the line has named a field that has a meaning.
+    pub fn any_known(&self) -> bool {
+        self.named != 0 || self.sample.shoot.is_some()
+    }
+
+    /// Whether `name` is one of our fields, or one that the profile reads.
+    pub fn knows(&self, name: &str) -> bool {
+        let mut rules = self.vocabulary.profile.rules.iter();
+        Field::named(name).is_some()
+            || name.eq_ignore_ascii_case("shoot")
+            || rules.any(|rule| rule.from.eq_ignore_ascii_case(name))
+    }
+
+    /// The line was text after all. What a pattern found in it stays.
+    pub fn discard(&mut self) {
+        if self.matched == 0 {
+            *self.sample = Sample::default();
+        }
+        self.dropped = 0;
+    }
+
+    /// Takes the groups of every pattern that matches, and returns the rest of the line.
+    pub fn take_matches(&mut self, line: &str) -> Option<String> {
+        if self.vocabulary.profile.patterns.is_empty() {
+            return None;
+        }
+        let patterns = std::mem::take(&mut self.vocabulary.profile.patterns);
+        let mut rest: Option<String> = None;
+        self.matching = true;
+        for pattern in &patterns {
+            let Some(captures) = pattern.captures(line) else {
+                continue;
+            };
+            for name in pattern.capture_names().flatten() {
+                if let Some(group) = captures.name(name) {
+                    self.add(name, group.as_str().trim());
+                }
+            }
+            let span = captures.get_match().range();
+            let blanks = " ".repeat(span.len());
+            (rest.get_or_insert_with(|| line.to_owned())).replace_range(span, &blanks);
+        }
+        self.matching = false;
+        self.matched = if rest.is_some() {
+            self.named | 1 << 15
+        } else {
+            0
+        };
+        self.vocabulary.profile.patterns = patterns;
+        rest
+    }
+
+    /// Takes a value as written. Returns whether it was a number or a direction.
+    pub fn add(&mut self, name: &str, text: &str) -> bool {
+        self.add_in(name, text, "")
+    }
+
+    /// The same, where a column's heading gives a unit.
+    pub fn add_in(&mut self, name: &str, text: &str, unit: &str) -> bool {
+        if let Some((value, suffix)) = number::parse(text) {
+            self.add_number(name, value, if suffix.is_empty() { unit } else { suffix });
+            return true;
+        }
+        let mut rules = self.vocabulary.profile.rules.iter();
+        let target = rules.find(|rule| rule.from.eq_ignore_ascii_case(name));
+        let target = target.map_or(name, |rule| &rule.name);
+        if target.eq_ignore_ascii_case("shoot") {
+            // Robots that print it on every line have their own word for "not now".
+            self.sample.shoot = Direction::parse(text);
+            return self.sample.shoot.is_some();
+        }
+        let field = Field::named(target);
+        self.named |= field.map_or(0, |field| 1 << field as u16);
+        let none_yet = field == Some(Field::Percept) && ["", "-", "null", "none"].contains(&text);
+        if !none_yet && (field.is_some() || number::is_broken(text)) {
+            self.dropped += 1;
+        }
+        false
+    }
+
+    pub fn add_number(&mut self, name: &str, value: f64, unit: &str) {
+        if !self.vocabulary.in_use.is_empty() && self.apply_rules(name, value) {
+            return;
+        }
+        if unit.is_empty() {
+            return self.store(name, value);
+        }
+        match unit::factor(name, unit) {
+            Some(factor) => self.store(name, value * factor),
+            None if !unit::is_unit(unit) || unit::units_of(name).is_empty() => {
+                self.store(name, value);
+            }
+            None => self.dropped += 1,
+        }
+    }
+
+    /// Returns whether the profile had a say about `name`.
+    fn apply_rules(&mut self, name: &str, value: f64) -> bool {
+        let rules = std::mem::take(&mut self.vocabulary.profile.rules);
+        let (mut used, mut shadowed) = (false, false);
+        for (index, rule) in rules.iter().enumerate() {
+            if rule.from.eq_ignore_ascii_case(name) {
+                if !std::mem::replace(&mut self.vocabulary.in_use[index], true) {
+                    self.forget(&rule.name);
+                }
+                self.store(&rule.name, value * rule.scale + rule.offset);
+                used = true;
+            } else if rule.name.eq_ignore_ascii_case(name) {
+                // The robot's own `t` is something else, if the clock comes from `us`.
+                shadowed = self.vocabulary.in_use[index] && !self.matching;
+            }
+        }
+        self.vocabulary.profile.rules = rules;
+        used || shadowed
+    }
+
+    fn forget(&mut self, name: &str) {
+        if let Some(field) = Field::named(name) {
+            self.named &= !(1 << field as u16);
+            self.sample.clear(field);
+        }
+    }
+
+    fn store(&mut self, name: &str, value: f64) {
+        let Some(field) = Field::named(name) else {
+            return self.store_extra(name, value);
+        };
+        let bit = 1 << field as u16;
+        if self.named & bit != 0 {
+            // Two lines ran together, or debug text names a field. Neither value can be trusted.
+            if self.matched & bit == 0 && self.sample.get(field) != Some(value) {
+                self.sample.clear(field);
+                self.dropped += 1;
+            }
+            return;
+        }
+        self.named |= bit;
+        let whole = || value == f64::from(value as i32);
+        let fits = match field {
+            // -1 is the usual way to say that no key has come yet.
+            Field::Percept if value == -1.0 => return,
+            Field::Percept => whole() && (0.0..=255.0).contains(&value),
+            Field::Cx | Field::Cy => whole() && value.abs() <= 1000.0,
+            Field::T | Field::L | Field::R => value.abs() < 1e15,
+            _ => value.abs() < 1e9,
+        };
+        if fits {
+            self.sample.set(field, value);
+        } else {
+            self.dropped += 1;
+        }
+    }
+
+    fn store_extra(&mut self, name: &str, value: f64) {
+        if name.eq_ignore_ascii_case("shoot") {
+            return;
+        }
+        let name = name.to_lowercase();
+        let names = &mut self.vocabulary.extra_names;
+        let has_room = names.len() < MAX_EXTRA_NAMES && name.len() <= MAX_NAME_BYTES;
+        let admitted = names.contains(&name) || has_room && names.insert(name.clone());
+        if !admitted || !value.is_finite() {
+            self.dropped += 1;
+        } else if self.sample.extra.iter().all(|(other, _)| *other != name) {
+            self.sample.extra.push((name, value));
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Where events go: into the stream of records, with their time, and into the summary.
+
+use super::clock::Clock;
+use super::summary::{Cause, Finding, Summary};
+use crate::telemetry::{Event, Record};
+
+pub(super) struct Journal {
+    pub clock: Clock,
+    pub records: Vec<Record>,
+    pub summary: Summary,
+}
+
+impl Journal {
+    pub fn add(&mut self, event: Event) {
+        self.add_about(self.clock.seconds(), event);
+    }
+
+    /// Adds an event that only now turns out to have happened at `seconds`.
+    pub fn add_about(&mut self, seconds: f64, event: Event) {
+        match &event {
+            Event::Entered(square) => self.summary.add_square(*square),
+            Event::Alert(alert) => self.summary.add_alert(Finding {
+                kind: alert.kind,
+                t: self.clock.robot_ms_at(seconds),
+                seconds,
+                cause: Cause::of(alert.kind),
+                message: alert.message.clone(),
+            }),
+            _ => {}
+        }
+        let t = self.clock.seconds();
+        self.records.push(Record { t, event });
+    }
+}

@@ -1,0 +1,152 @@
+//! Bytes and notices in, records and a summary out. The same input always gives the same output.
+
+use std::time::Duration;
+
+use super::audit::LinkWatch;
+use super::robot::Robot;
+use super::{KeyPrompt, LinkState, Summary};
+use crate::telemetry::{Decoder, Event, Input, Notice, Origin, Preamble, Reading, Record};
+
+/// A robot that is quiet for this long is taken to have printed its last percept once.
+const PAUSE_SECONDS: f64 = 1.2;
+
+/// Which records to make. Leaving out the frequent ones makes a capture quick to read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    /// No samples, poses or ghosts.
+    Events,
+    Poses,
+    Everything,
+}
+
+pub(super) struct Mirror {
+    origin: Origin,
+    decoder: Decoder,
+    robot: Robot,
+    pub link: LinkWatch,
+    /// When the pose last changed, by the computer's clock.
+    pub posed: Option<f64>,
+    /// Lines that were lost while the baud rate was being found, which count for nothing.
+    discounted: u64,
+}
+
+impl Mirror {
+    pub fn new(preamble: &Preamble, detail: Detail) -> Self {
+        Self {
+            origin: preamble.origin,
+            decoder: Decoder::new(preamble.profile.clone()),
+            robot: Robot::new(preamble, detail),
+            link: LinkWatch::new(),
+            posed: None,
+            discounted: 0,
+        }
+    }
+
+    /// Takes what arrived `at` this long after the start.
+    pub fn feed(&mut self, at: Duration, input: &Input) {
+        let (now, mut alerts) = (at.as_secs_f64(), Vec::new());
+        let arrival_ms = (self.origin != Origin::Capture).then_some(now * 1e3);
+        let (robot, before) = (&mut self.robot, self.decoder.counts());
+        let poses = robot.poses;
+        let mut read = |reading: Reading| robot.read(reading, arrival_ms);
+        match input {
+            Input::Bytes(bytes) => {
+                self.decoder.push(bytes, &mut read);
+                self.link.hear(now, self.decoder.noise_bytes(), &mut alerts);
+                let after = self.decoder.counts();
+                if self.link.is_searching() && after.samples == 0 && self.decoder.noise_bytes() > 0
+                {
+                    self.discounted += after.rejected - before.rejected;
+                }
+            }
+            Input::Notice(notice) => {
+                if *notice == Notice::Exhausted {
+                    self.decoder.finish(&mut read);
+                }
+                self.note(notice);
+                (self.link).note(now, notice, self.decoder.noise_bytes(), &mut alerts);
+            }
+        }
+        if self.robot.poses != poses {
+            self.posed = Some(now);
+        }
+        for event in alerts {
+            self.robot.journal.add(event);
+        }
+        let (counts, summary) = (self.decoder.counts(), &mut self.robot.journal.summary);
+        summary.lines = counts.lines.saturating_sub(self.discounted);
+        summary.rejected = counts.rejected - self.discounted;
+        summary.samples = counts.samples;
+        summary.reconnects = self.link.reconnects;
+    }
+
+    /// Passes on what a simulator recorded beside the robot's lines.
+    pub fn feed_simulated(&mut self, event: Event) {
+        self.robot.journal.add(event);
+    }
+
+    /// The notice that the silence up to `at` calls for, if any.
+    pub fn due(&self, at: Duration) -> Option<Notice> {
+        let now = at.as_secs_f64();
+        let paused = (self.link.heard).is_some_and(|heard| now - heard > PAUSE_SECONDS);
+        if paused && self.robot.holds_a_percept() {
+            return Some(Notice::Pause);
+        }
+        let overdue = self.link.is_overdue(now, self.robot.prints_only_squares());
+        (overdue && !self.robot.is_done).then_some(Notice::Silence)
+    }
+
+    pub fn records(&mut self) -> &mut Vec<Record> {
+        &mut self.robot.journal.records
+    }
+
+    pub fn summary(&self) -> &Summary {
+        &self.robot.journal.summary
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.robot.journal.clock.seconds()
+    }
+
+    pub fn robot_ms_at(&self, seconds: f64) -> f64 {
+        self.robot.journal.clock.robot_ms_at(seconds)
+    }
+
+    pub fn key(&self) -> Option<KeyPrompt> {
+        self.robot.key()
+    }
+
+    pub fn frame_start(&self) -> bool {
+        self.robot.frame_start()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.link.state == LinkState::Ended
+    }
+
+    fn note(&mut self, notice: &Notice) {
+        match *notice {
+            Notice::Joined => self.decoder.cut(),
+            Notice::Lost => {
+                self.decoder.cut();
+                self.robot.lose_touch();
+            }
+            Notice::Released => {
+                self.decoder.cut();
+                self.decoder.forget_checksums();
+                self.robot.lose_touch();
+            }
+            Notice::Pause => self.robot.pause(),
+            Notice::Home => self.robot.put_at_home(),
+            Notice::Frame { start } => self.robot.set_frame_start(start),
+            Notice::KeySent { key } => {
+                (self.robot.journal).add(Event::Log(format!("[sent ir:{key}]")));
+            }
+            Notice::Stopped => {
+                self.decoder.cut();
+                self.robot.finish();
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,331 @@
+//! The twin of one robot: takes each sample through the clock, the tracker, the ghost and the audit.
+
+use super::audit::{Key, Keys, LogicAudit, MotionAudit, Trust};
+use super::clock::{Clock, Moment};
+use super::journal::Journal;
+use super::model::MotorModel;
+use super::summary::Estimate;
+use super::tracker::Tracker;
+use super::{Detail, KeyPrompt, Summary};
+use crate::arena::{Direction, Percept, Square};
+use crate::robot::{Grid, Pose, wrap_degrees};
+use crate::telemetry::{Event, Field, Origin, PoseSource, Preamble, Reading, Sample};
+
+pub(super) struct Robot {
+    pub journal: Journal,
+    /// How many poses there have been.
+    pub poses: u64,
+    /// The robot has printed `done:1`, so silence is to be expected.
+    pub is_done: bool,
+    detail: Detail,
+    grid: Grid,
+    /// A simulator's recording has the agent's own reasons.
+    explains: bool,
+    tracker: Tracker,
+    ghost: MotorModel,
+    prints_commands: bool,
+    keys: Keys,
+    logic: LogicAudit,
+    motion: MotionAudit,
+    /// Dead reckoning no longer fits the grid, so its squares are guesses.
+    astray: bool,
+    /// Reused from sample to sample.
+    events: Vec<Event>,
+}
+
+impl Robot {
+    pub fn new(preamble: &Preamble, detail: Detail) -> Self {
+        let (setup, tracker) = (preamble.setup, Tracker::new(preamble));
+        let mut journal = Journal {
+            clock: Clock::new(preamble.profile.step_of(Field::T)),
+            records: Vec::new(),
+            summary: Summary::default(),
+        };
+        journal.add(Event::Setup(Box::new(setup)));
+        Self {
+            journal,
+            poses: 0,
+            is_done: false,
+            detail,
+            grid: setup.grid,
+            explains: preamble.origin != Origin::Simulator,
+            ghost: MotorModel::new(&setup.robot, tracker.home()),
+            tracker,
+            prints_commands: false,
+            keys: Keys::default(),
+            logic: LogicAudit::new(setup, preamble.origin == Origin::Datagrams),
+            motion: MotionAudit::new(&setup.robot),
+            astray: false,
+            events: Vec::new(),
+        }
+    }
+
+    pub fn read(&mut self, reading: Reading, arrival_ms: Option<f64>) {
+        match reading {
+            Reading::Sample { sample, stamp_ms } => self.follow(sample, stamp_ms.or(arrival_ms)),
+            Reading::Text(text) => self.journal.add(Event::Log(text.to_owned())),
+            Reading::Loss => self.logic.note_loss(),
+        }
+    }
+
+    fn follow(&mut self, sample: &Sample, arrival_ms: Option<f64>) {
+        let before = self.journal.clock.seconds();
+        if self.journal.clock.advance(moment(sample, arrival_ms)) {
+            self.reboot();
+        }
+        let now = self.journal.clock.seconds();
+        self.journal.summary.robot_seconds = self.journal.clock.robot_seconds();
+        self.is_done = (sample.extra.iter()).any(|(name, value)| name == "done" && *value != 0.0);
+        if self.detail == Detail::Everything {
+            self.journal.add(Event::Sample(Box::new(sample.clone())));
+        }
+
+        let source = self.source();
+        // Nobody looks at the ghost's pose unless it is drawn, or is all that there is.
+        self.ghost.moves = self.detail == Detail::Everything || source <= Some(PoseSource::Motors);
+        if self.prints_commands {
+            self.ghost.advance(now - before);
+        }
+        self.prints_commands |= self.ghost.command(sample);
+        let modelled = self.prints_commands.then_some(self.ghost.pose);
+        let reported_squares = self.tracker.reports_squares();
+        let step = self.tracker.update(sample, now, modelled);
+        self.show(step.estimate);
+        if let Some(wheels) = step.wheels
+            && self.prints_commands
+            && !self.journal.clock.is_guessing()
+        {
+            (self.motion).measure(wheels, &self.ghost, now, &mut self.events);
+            self.publish(now);
+        }
+
+        let percept = sample.get(Field::Percept).map(|value| Percept(value as u8));
+        let is_news = percept.is_some() && percept != self.keys.latest();
+        if self.tracker.reports_squares() && !reported_squares {
+            // From here on the squares are the robot's own, so those worked out so far go.
+            self.find_square(false);
+            self.journal.summary.squares.clear();
+            self.journal.summary.squares.extend(self.logic.square());
+        }
+        self.find_square(is_news || sample.shoot.is_some());
+        self.take_events(percept, sample.shoot, now);
+        let has_ghost = self.prints_commands && self.source() > Some(PoseSource::Motors);
+        if has_ghost && self.detail == Detail::Everything {
+            self.journal.add(Event::Ghost(self.ghost.pose));
+        }
+    }
+
+    fn take_events(&mut self, percept: Option<Percept>, shot: Option<Direction>, now: f64) {
+        let shot = shot.filter(|_| self.logic.has_arrow());
+        // Where one line has both, a percept with no stench on a known square followed the shot.
+        let follows_shot = shot.is_some()
+            && self
+                .logic
+                .sensed_here()
+                .or(self.keys.latest())
+                .is_some_and(|earlier| {
+                    percept.is_some_and(|percept| {
+                        percept.has(Percept::SCREAM)
+                            || earlier.has(Percept::STENCH) && !percept.has(Percept::STENCH)
+                    })
+                });
+        if !follows_shot {
+            self.take_key(|keys| keys.hear(percept, now));
+        }
+        if let Some(direction) = shot {
+            self.take_key(Keys::settle);
+            self.logic.shoot(direction, &mut self.events);
+            self.publish(now);
+        }
+        if follows_shot {
+            self.take_key(|keys| keys.hear(percept, now));
+        }
+    }
+
+    fn take_key(&mut self, get: impl FnOnce(&mut Keys) -> Option<Key>) {
+        if let Some(key) = get(&mut self.keys) {
+            self.logic.sense(key, &mut self.events);
+            self.publish(key.seconds);
+        }
+    }
+
+    fn find_square(&mut self, exact: bool) {
+        let current = self.logic.square();
+        let found = self.tracker.square(current, exact);
+        let Some(square) = found.filter(|_| found != current) else {
+            return;
+        };
+        // A percept may come before the first pose does.
+        if current.is_some() {
+            self.take_key(Keys::settle);
+        }
+        let Some(Estimate { pose, source }) = self.tracker.estimate() else {
+            return;
+        };
+        let reckoned = !self.tracker.reports_squares() && source != PoseSource::Reported;
+        if reckoned && current.is_some() {
+            self.astray |= !self.fits_grid(pose, square);
+        }
+        let trust = match source {
+            _ if self.tracker.reports_squares() => Trust::Stated,
+            PoseSource::Motors => Trust::Guessed,
+            PoseSource::Encoders if self.astray => Trust::Guessed,
+            _ => Trust::Derived,
+        };
+        // Wheels cannot skip a square, however seldom they are read.
+        for passed in current
+            .filter(|_| reckoned)
+            .into_iter()
+            .flat_map(|from| between(from, square))
+        {
+            self.logic.enter(passed, trust, &mut self.events);
+            self.logic.note_loss();
+        }
+        self.logic.enter(square, trust, &mut self.events);
+        self.publish(self.journal.clock.seconds());
+        if source > PoseSource::Motors {
+            self.ghost.pose = pose;
+        }
+    }
+
+    /// Whether a robot with this pose crosses into `square` as one that follows the grid would.
+    fn fits_grid(&self, pose: Pose, square: Square) -> bool {
+        let facing = Direction::nearest(pose.h);
+        let centre = self.grid.centre(square, facing);
+        let aside = match facing {
+            Direction::North | Direction::South => pose.x - centre.x,
+            Direction::East | Direction::West => pose.y - centre.y,
+        };
+        wrap_degrees(pose.h - centre.h).abs() < 20.0 && aside.abs() < self.grid.square_mm / 4.0
+    }
+
+    fn show(&mut self, estimate: Option<Estimate>) {
+        if let Some(Estimate { pose, source }) = estimate {
+            self.poses += 1;
+            self.journal.summary.pose = estimate;
+            if self.detail >= Detail::Poses {
+                self.journal.add(Event::Pose { pose, source });
+            }
+        }
+    }
+
+    fn publish(&mut self, seconds: f64) {
+        for event in self.events.drain(..) {
+            if self.explains || !matches!(event, Event::Reason(_)) {
+                self.journal.add_about(seconds, event);
+            }
+        }
+    }
+
+    fn source(&self) -> Option<PoseSource> {
+        self.tracker.estimate().map(|estimate| estimate.source)
+    }
+
+    fn reboot(&mut self) {
+        self.journal.summary.reboots += 1;
+        self.astray |= self.logic.square().is_some_and(|at| at != Square::HOME);
+        self.tracker.restart();
+        self.ghost.halt();
+        self.start_afresh();
+    }
+
+    fn start_afresh(&mut self) {
+        self.take_key(Keys::pause);
+        self.keys = Keys::default();
+        self.logic.restart();
+        self.motion.restart();
+        self.journal.add(Event::Reboot);
+    }
+
+    pub fn put_at_home(&mut self) {
+        self.start_afresh();
+        (self.ghost.pose, self.astray) = (self.tracker.home(), false);
+        let estimate = self.tracker.put_at_home();
+        self.show(estimate);
+        self.find_square(true);
+    }
+
+    pub fn set_frame_start(&mut self, start: bool) {
+        let changed = std::mem::replace(&mut self.tracker.frame_start, start) != start;
+        if changed && self.source() == Some(PoseSource::Reported) {
+            let estimate = self.tracker.locate(None);
+            self.show(estimate);
+            // Squares that were worked out in the other frame mean nothing in this one.
+            if !self.tracker.reports_squares() {
+                self.start_afresh();
+                self.find_square(true);
+            }
+        }
+    }
+
+    /// The link is down, and the robot goes on unheard.
+    pub fn lose_touch(&mut self) {
+        self.pause();
+        self.logic.note_loss();
+        self.ghost.halt();
+        self.motion.restart();
+        // Without its clock a reboot cannot be seen, and plugging a board in nearly always is one.
+        if !self.journal.clock.is_robots_own() {
+            self.tracker.restart_encoders();
+        }
+    }
+
+    pub fn pause(&mut self) {
+        self.take_key(Keys::pause);
+    }
+
+    pub fn finish(&mut self) {
+        self.tracker.flush();
+        self.journal.summary.pose = self.tracker.estimate();
+        self.find_square(true);
+        self.pause();
+    }
+
+    pub fn holds_a_percept(&self) -> bool {
+        self.keys.is_waiting()
+    }
+
+    pub fn prints_only_squares(&self) -> bool {
+        self.source() == Some(PoseSource::Squares)
+    }
+
+    pub fn frame_start(&self) -> bool {
+        self.tracker.frame_start
+    }
+
+    pub fn key(&self) -> Option<KeyPrompt> {
+        let (square, percept) = self.logic.right_key()?;
+        Some(KeyPrompt {
+            square,
+            percept,
+            answered: self.keys.latest().or(self.logic.sensed_here()) == Some(percept),
+        })
+    }
+}
+
+fn moment(sample: &Sample, arrival_ms: Option<f64>) -> Moment {
+    match (sample.get(Field::T), arrival_ms) {
+        (Some(t), _) => Moment::Robot(t),
+        (None, Some(ms)) => Moment::Arrival(ms),
+        // A line that has only a square comes about once a second, and others at about 50 Hz.
+        (None, None) => {
+            let frequent = [Field::X, Field::L, Field::Ml].map(|field| sample.get(field));
+            let once_a_square = frequent == [None; 3] && sample.get(Field::Cx).is_some();
+            Moment::Guess(if once_a_square { 1000.0 } else { 20.0 })
+        }
+    }
+}
+
+/// The squares strictly between two in one row or column, if they are few.
+fn between(from: Square, to: Square) -> Vec<Square> {
+    let along = |way: Direction| {
+        let line = std::iter::successors(Some(from.step(way)), |square| Some(square.step(way)));
+        let line: Vec<Square> = line.take(8).collect();
+        let end = line.iter().position(|&square| square == to)?;
+        Some(line[..end].to_vec())
+    };
+    Direction::ALL
+        .into_iter()
+        .find_map(along)
+        .unwrap_or_default()
+}
