@@ -72,7 +72,6 @@ pub(crate) fn create(first: Screen, settings: Settings) -> Result<App, InputErro
                 ..default()
             })
             .set(PbrPlugin {
-                use_gpu_instance_buffer_builder: !graphics.software,
                 add_default_deferred_lighting_plugin: false,
                 ..default()
             })

@@ -1,6 +1,7 @@
 //! The screens, the camera that each one starts from, and the ways between them.
 
 use bevy::prelude::*;
+use bevy::render::view::NoIndirectDrawing;
 use bevy::window::{PrimaryWindow, WindowMode};
 use bevy_egui::{EguiContext, EguiManagedTextures, PrimaryEguiContext, egui};
 
@@ -42,6 +43,8 @@ pub(crate) fn screen_camera(screen: Screen) -> impl Bundle {
     theme::apply(context.get_mut());
     (
         Camera3d::default(),
+        // With so few things to draw, culling them on the GPU costs more than it saves.
+        NoIndirectDrawing,
         PrimaryEguiContext,
         context,
         DespawnOnExit(screen),
