@@ -3,6 +3,8 @@
 const MIDWAY: f64 = 512.0;
 /// A reading must pass the middle by this much to count, so that noise makes no edges.
 const HYSTERESIS: f64 = 170.0;
+/// Any longer, and the robot has been resting on the edge rather than crossing it.
+const MAX_TICKS_AGO: f64 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Edge {
@@ -15,27 +17,29 @@ pub(super) struct Edge {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct EdgeFinder {
     on_line: bool,
+    /// The last reading, less the middle.
     last: Option<f64>,
+    ticks_since_midway: f64,
 }
 
 impl EdgeFinder {
     pub fn read(&mut self, light: u16) -> Option<Edge> {
-        let now = f64::from(light);
+        let now = f64::from(light) - MIDWAY;
         let Some(before) = self.last.replace(now) else {
-            self.on_line = now > MIDWAY;
+            self.on_line = now > 0.0;
             return None;
         };
-        let beyond = if self.on_line {
-            MIDWAY - now
+        self.ticks_since_midway = if (now > 0.0) == (before > 0.0) {
+            self.ticks_since_midway + 1.0
         } else {
-            now - MIDWAY
+            now / (now - before)
         };
+        let beyond = if self.on_line { -now } else { now };
         (beyond > HYSTERESIS).then(|| {
             self.on_line = !self.on_line;
-            let ticks_ago = ((now - MIDWAY) / (now - before)).clamp(0.0, 2.0);
             Edge {
                 rising: self.on_line,
-                ticks_ago,
+                ticks_ago: self.ticks_since_midway.min(MAX_TICKS_AGO),
             }
         })
     }

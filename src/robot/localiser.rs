@@ -20,10 +20,10 @@ const STATES: usize = 7;
 
 type Row = [f64; STATES];
 
-const EDGE_VARIANCE_MM2: f64 = 0.7;
+const EDGE_VARIANCE_MM2: f64 = 0.3;
 /// Variances added for each millimetre that the wheels roll.
-const SLIP_MM2: f64 = 0.01;
-const SLIP_RADIANS2: f64 = 4e-7;
+const SLIP_MM2: f64 = 0.004;
+const SLIP_RADIANS2: f64 = 1e-7;
 
 #[derive(Clone, Debug)]
 pub(super) struct Localiser {
