@@ -7,6 +7,7 @@ mod brains;
 mod cave;
 #[cfg(feature = "engine")]
 mod drivers;
+mod layers;
 #[cfg(feature = "engine")]
 mod sim;
 mod support;
