@@ -1,11 +1,151 @@
-//! `crabbot cave`.
+//! `crabbot cave`: Hunt the Wumpus, in a window or in the terminal.
 
-use super::Failure;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::options::{WindowOptions, number_in};
+use super::{Failure, notify, print_json};
+use crate::cave::text::{self, Style};
+use crate::cave::{Benchmark, FrameCost, Launch, Map, Preferences, Quality, Setup, Status, solid};
 use crate::input::InputError;
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// rings (the default), yob, mobius, or a file with one `ROOM: A B C` a line
+    #[arg(long, value_name = "NAME|FILE")]
+    map: Option<PathBuf>,
+    /// Draws the set-up and rolls every die; share it to share the hunt
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The six rooms that everything starts in
+    #[arg(long, value_name = "YOU,WUMPUS,PIT,PIT,BATS,BATS")]
+    setup: Option<String>,
+    /// Play in the terminal: `m ROOM` moves, `s ROOM...` shoots, `q` quits
+    #[arg(long, conflicts_with_all = ["screenshot", "benchmark"])]
+    text: bool,
+    /// Print the map as a cave file, and exit
+    #[arg(long, conflicts_with_all = ["screenshot", "benchmark"])]
+    print_map: bool,
+    /// Print JSON: the map, or a line at the start and after each command
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    window: WindowOptions,
+    /// [default: low on software rendering, else high]
+    #[arg(long, value_enum)]
+    quality: Option<Quality>,
+    /// The field of view, from top to bottom [default: 70]
+    #[arg(long, value_name = "DEGREES", value_parser = within(Preferences::FIELDS_OF_VIEW))]
+    fov: Option<f64>,
+    /// How fast the mouse turns you [default: 1]
+    #[arg(long, value_name = "FACTOR", value_parser = within(Preferences::MOUSE_SPEEDS))]
+    mouse_speed: Option<f64>,
+    /// No bobbing, flicker, shaking or camera rides
+    #[arg(long)]
+    reduced_motion: bool,
+    /// Walk round the cave for this long, then print the cost of a frame
+    #[arg(long, value_name = "SECONDS", conflicts_with = "screenshot", value_parser = number_in(1.0, 3600.0))]
+    benchmark: Option<f64>,
+}
 
-pub(super) fn run(_args: Args) -> Result<(), Failure> {
-    Err(InputError::new("cave is not built yet").into())
+const EXAMPLES: &str = "\
+Examples:
+  crabbot cave                              hunt on foot, in 3D
+  crabbot cave --seed 1973 --map yob        a hunt to share, in the original numbering
+  crabbot cave --text                       in the terminal
+  crabbot cave --print-map > my-cave.txt    a cave file to edit
+  printf 'm 2\\ns 3\\n' | crabbot cave --text --json --setup 1,3,11,12,13,14";
+
+fn within([least, most]: [f64; 2]) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    number_in(least, most)
+}
+
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let launch = args.launch()?;
+    if args.print_map {
+        return print_map(&launch.map, args.json);
+    }
+    if !args.text {
+        if !launch.map.is_dodecahedron() {
+            let problem =
+                "is not a dodecahedron, so it cannot be walked in 3D; play it with --text";
+            let file = launch.map.name().unwrap_or_default();
+            return Err(InputError::new(problem).in_file(file).into());
+        }
+        notify("There is no display to open a window on, so this is the text game (--text).");
+    }
+    let colour = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let style = if args.json {
+        Style::Json
+    } else {
+        Style::Prose { colour }
+    };
+    Ok(text::play(
+        launch.hunt(),
+        style,
+        io::stdin().lock(),
+        io::stdout(),
+    )?)
+}
+
+impl Args {
+    fn launch(&self) -> Result<Launch, InputError> {
+        let map = self
+            .map
+            .as_deref()
+            .map(Map::load)
+            .transpose()?
+            .unwrap_or_default();
+        let setup = self.setup.as_deref().map(|text| Setup::parse(text, &map));
+        Ok(Launch {
+            setup: setup.transpose()?,
+            map,
+            seed: self.seed,
+            skip_title: self.window.screenshot.is_some() || self.benchmark.is_some(),
+            preferences: Preferences {
+                field_of_view: self.fov,
+                mouse_speed: self.mouse_speed,
+                reduced_motion: self.reduced_motion.then_some(true),
+                capture_mouse: None,
+                quality: self.quality,
+            },
+            on_turn: (self.json && self.benchmark.is_none()).then_some(print_turn),
+            benchmark: self.benchmark.map(|seconds| Benchmark {
+                seconds,
+                report: if self.json {
+                    print_cost_as_json
+                } else {
+                    print_cost
+                },
+            }),
+        })
+    }
+}
+
+fn print_map(map: &Map, as_json: bool) -> Result<(), Failure> {
+    if !as_json {
+        return Ok(write!(io::stdout(), "{}", map.to_file_text())?);
+    }
+    let describe = |room| {
+        let position = map.vertex(room).map(solid::position);
+        json!({ "id": room, "tunnels": map.tunnels(room), "position": position })
+    };
+    print_json(&json!({ "rooms": map.rooms().map(describe).collect::<Vec<_>>() }))
+}
+
+// The window plays on whether or not anyone still reads these.
+
+fn print_turn(status: &Status) {
+    let _ = print_json(status);
+}
+
+fn print_cost_as_json(cost: &FrameCost) {
+    let _ = print_json(cost);
+}
+
+fn print_cost(cost: &FrameCost) {
+    let _ = writeln!(io::stdout(), "{cost}");
 }

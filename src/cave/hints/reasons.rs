@@ -1,0 +1,48 @@
+//! Why a room's odds are what they are, in words.
+
+use super::{Clue, Hints};
+use crate::cave::wording::list;
+use crate::cave::{Hazard, Room};
+
+impl Hints {
+    /// The strongest evidence behind [`Hints::odds`].
+    pub fn reason(&self, room: Room, hazard: Hazard) -> String {
+        let clues = &self.clues[hazard as usize];
+        let odds = self.odds(room, hazard);
+        let woken = hazard == Hazard::Wumpus && self.wumpus_has_woken;
+        let since = if woken { " since it last woke" } else { "" };
+        let sign = match hazard {
+            Hazard::Wumpus => "stench",
+            Hazard::Pit => "draught",
+            Hazard::Bats => "rustling",
+        };
+        let next_door_with = |counts: &[usize]| -> Vec<Room> {
+            let sensed = |near, count| clues.contains(&Clue::Warnings(near, count));
+            let exits = self.map.tunnels(room).into_iter();
+            exits
+                .filter(|&near| counts.iter().any(|&count| sensed(near, count)))
+                .collect()
+        };
+        let (quiet, warned) = (next_door_with(&[0]), next_door_with(&[1, 2]));
+        if clues.contains(&Clue::Met(room)) {
+            "they seized you there".to_owned()
+        } else if clues.contains(&Clue::Visited(room)) {
+            format!("you have been there{since}")
+        } else if !quiet.is_empty() {
+            format!("no {sign} next door in {}{since}", list(&quiet))
+        } else if !warned.is_empty() {
+            let warning = format!("the {sign} in {}", list(&warned));
+            match odds {
+                0.0 => format!("{warning} must come from elsewhere"),
+                ..0.999_999_999 => format!("{warning} may come from there"),
+                _ => format!("nothing else explains {warning}"),
+            }
+        } else if odds == 0.0 {
+            "that would not fit what you have sensed elsewhere".to_owned()
+        } else if woken {
+            "it has woken, and could have come this way".to_owned()
+        } else {
+            "you have sensed nothing next to it yet".to_owned()
+        }
+    }
+}

@@ -1,0 +1,317 @@
+//! Gregory Yob's rules: the one referee behind both the 3D game and the terminal game.
+
+#[cfg(test)]
+mod tests;
+
+use rand::rngs::ChaCha8Rng;
+use rand::seq::IteratorRandom;
+use rand::{RngExt, SeedableRng};
+use serde::Serialize;
+
+use super::{Hazard, Map, Room, Setup};
+
+pub(crate) const ARROWS: u8 = 5;
+/// The most rooms that one arrow can be aimed through.
+pub(crate) const LONGEST_SHOT: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Outcome {
+    Won,
+    Pit,
+    Eaten,
+    ShotSelf,
+    NoArrows,
+}
+
+/// A room that an arrow entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Hop {
+    pub room: Room,
+    /// No tunnel led where it was aimed, so it took a random one.
+    pub astray: bool,
+}
+
+/// Something that the player lived through. No event tells more than the player could know.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Event {
+    Walked(Room),
+    /// The wumpus was in the player's room, woke, and left by an unseen tunnel.
+    WumpusFled(Room),
+    Carried {
+        from: Room,
+        to: Room,
+    },
+    Shot(Vec<Hop>),
+    /// The arrow hit nothing, and woke the wumpus.
+    Missed,
+    /// The player came to rest, and had one warning for each hazard next door.
+    Sensed(Room, Vec<Hazard>),
+    Ended(Outcome),
+}
+
+/// An order that the rules refuse. It costs no turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("The game is over.")]
+    GameOver,
+    #[error("This cave has no room {0}.")]
+    NoSuchRoom(Room),
+    #[error("No tunnel leads from here to room {to}. Choose {}, {} or {}.", .exits[0], .exits[1], .exits[2])]
+    NoTunnel { to: Room, exits: [Room; 3] },
+    #[error("Aim the arrow through one to five rooms.")]
+    ShotLength,
+    #[error("Arrows are not that crooked: one cannot turn straight back.")]
+    TooCrooked,
+}
+
+/// What the player may know between turns, as `--json` prints it.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Status {
+    pub room: Room,
+    pub tunnels: [Room; 3],
+    pub warnings: Vec<Hazard>,
+    pub arrows: u8,
+    pub error: Option<String>,
+    pub outcome: Option<Outcome>,
+    pub seed: u64,
+    /// What happened since the line before, in words.
+    pub events: Vec<String>,
+}
+
+/// One game.
+#[derive(Debug)]
+pub(crate) struct Hunt {
+    map: Map,
+    seed: u64,
+    start: Setup,
+    now: Setup,
+    arrows: u8,
+    dice: ChaCha8Rng,
+    journal: Vec<Event>,
+}
+
+impl Hunt {
+    /// The seed rolls every die, and draws the set-up unless one is given.
+    pub fn new(map: Map, seed: u64, setup: Option<Setup>) -> Self {
+        let start = setup.unwrap_or_else(|| Setup::draw(&map, seed));
+        let mut dice = ChaCha8Rng::seed_from_u64(seed);
+        // The first stream drew the set-up.
+        dice.set_stream(1);
+        let mut hunt = Self {
+            map,
+            seed,
+            start,
+            now: start,
+            arrows: ARROWS,
+            dice,
+            journal: Vec::new(),
+        };
+        hunt.sense();
+        hunt
+    }
+
+    /// A seed short enough to pass on by word of mouth.
+    pub fn fresh_seed() -> u64 {
+        rand::random_range(0..1_000_000)
+    }
+
+    /// Puts everything back where it started. The dice roll on, so luck may differ.
+    pub fn replay(&mut self) {
+        self.now = self.start;
+        self.arrows = ARROWS;
+        self.journal.clear();
+        self.sense();
+    }
+
+    /// Starts afresh on the same map, with another set-up.
+    pub fn reshuffle(&mut self) {
+        *self = Self::new(self.map.clone(), Self::fresh_seed(), None);
+    }
+
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub fn room(&self) -> Room {
+        self.now.player
+    }
+
+    pub fn arrows(&self) -> u8 {
+        self.arrows
+    }
+
+    pub fn journal(&self) -> &[Event] {
+        &self.journal
+    }
+
+    /// Where everything began: a secret until the end.
+    pub fn start(&self) -> Setup {
+        self.start
+    }
+
+    /// Where everything is now: a secret until the end.
+    pub fn truth(&self) -> Setup {
+        self.now
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self.journal.last() {
+            Some(&Event::Ended(outcome)) => Some(outcome),
+            _ => None,
+        }
+    }
+
+    /// Every room that the player has been in, in order, and whether bats brought them there.
+    pub fn route(&self) -> Vec<(Room, bool)> {
+        let arrivals = self.journal.iter().filter_map(|event| match *event {
+            Event::Walked(room) => Some((room, false)),
+            Event::Carried { to, .. } => Some((to, true)),
+            _ => None,
+        });
+        [(self.start.player, false)]
+            .into_iter()
+            .chain(arrivals)
+            .collect()
+    }
+
+    /// The state now, with the events from the journal's entry `since` on.
+    pub fn status(&self, since: usize) -> Status {
+        Status {
+            room: self.room(),
+            tunnels: self.map.tunnels(self.room()),
+            warnings: self.warnings(),
+            arrows: self.arrows,
+            error: None,
+            outcome: self.outcome(),
+            seed: self.seed,
+            events: self.journal[since..]
+                .iter()
+                .filter_map(Event::story)
+                .collect(),
+        }
+    }
+
+    pub fn walk(&mut self, to: Room) -> Result<(), Refusal> {
+        self.check_rooms(&[to])?;
+        let exits = self.map.tunnels(self.room());
+        if !exits.contains(&to) {
+            return Err(Refusal::NoTunnel { to, exits });
+        }
+        self.journal.push(Event::Walked(to));
+        let outcome = self.enter(to);
+        self.end_turn(outcome);
+        Ok(())
+    }
+
+    /// Whether an arrow may be aimed through these rooms.
+    pub fn check_aim(&self, aim: &[Room]) -> Result<(), Refusal> {
+        self.check_rooms(aim)?;
+        if !(1..=LONGEST_SHOT).contains(&aim.len()) {
+            Err(Refusal::ShotLength)
+        } else if aim.windows(3).any(|rooms| rooms[0] == rooms[2]) {
+            Err(Refusal::TooCrooked)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn shoot(&mut self, aim: &[Room]) -> Result<(), Refusal> {
+        self.check_aim(aim)?;
+        self.arrows -= 1;
+        let outcome = self.fly(aim).or_else(|| self.miss());
+        self.end_turn(outcome);
+        Ok(())
+    }
+
+    fn check_rooms(&self, rooms: &[Room]) -> Result<(), Refusal> {
+        if self.outcome().is_some() {
+            return Err(Refusal::GameOver);
+        }
+        let unknown = rooms.iter().find(|&&room| !self.map.contains(room));
+        unknown.map_or(Ok(()), |&room| Err(Refusal::NoSuchRoom(room)))
+    }
+
+    fn enter(&mut self, mut room: Room) -> Option<Outcome> {
+        loop {
+            self.now.player = room;
+            if room == self.now.wumpus {
+                self.wake_wumpus();
+                if room == self.now.wumpus {
+                    return Some(Outcome::Eaten);
+                }
+                self.journal.push(Event::WumpusFled(room));
+            }
+            if self.now.pits.contains(&room) {
+                return Some(Outcome::Pit);
+            }
+            if !self.now.bats.contains(&room) {
+                return None;
+            }
+            let to = self.map.rooms().choose(&mut self.dice).unwrap_or(room);
+            self.journal.push(Event::Carried { from: room, to });
+            room = to;
+        }
+    }
+
+    fn fly(&mut self, aim: &[Room]) -> Option<Outcome> {
+        let mut flight = Vec::new();
+        let mut room = self.room();
+        let outcome = aim.iter().find_map(|&aimed_at| {
+            let astray = !self.map.joins(room, aimed_at);
+            room = if astray {
+                self.map.tunnels(room)[self.dice.random_range(0..3)]
+            } else {
+                aimed_at
+            };
+            flight.push(Hop { room, astray });
+            if room == self.now.wumpus {
+                Some(Outcome::Won)
+            } else {
+                (room == self.now.player).then_some(Outcome::ShotSelf)
+            }
+        });
+        self.journal.push(Event::Shot(flight));
+        outcome
+    }
+
+    fn miss(&mut self) -> Option<Outcome> {
+        self.journal.push(Event::Missed);
+        self.wake_wumpus();
+        if self.now.wumpus == self.now.player {
+            Some(Outcome::Eaten)
+        } else {
+            (self.arrows == 0).then_some(Outcome::NoArrows)
+        }
+    }
+
+    fn wake_wumpus(&mut self) {
+        let [a, b, c] = self.map.tunnels(self.now.wumpus);
+        self.now.wumpus = [a, b, c, self.now.wumpus][self.dice.random_range(0..4)];
+    }
+
+    fn end_turn(&mut self, outcome: Option<Outcome>) {
+        match outcome {
+            Some(outcome) => self.journal.push(Event::Ended(outcome)),
+            None => self.sense(),
+        }
+    }
+
+    fn sense(&mut self) {
+        self.journal
+            .push(Event::Sensed(self.room(), self.warnings()));
+    }
+
+    /// Ordered by hazard, never by tunnel, so that the order gives nothing away.
+    fn warnings(&self) -> Vec<Hazard> {
+        let hazards = self.now.hazards().into_iter();
+        hazards
+            .filter(|&(_, room)| self.map.joins(self.room(), room))
+            .map(|(hazard, _)| hazard)
+            .collect()
+    }
+}

@@ -1,0 +1,96 @@
+//! Reading one typed command.
+
+use std::io::{self, BufRead, Read};
+
+use crate::cave::Room;
+use crate::cave::file::{parse_room, words};
+use crate::cave::wording::quoted;
+
+const LONGEST_LINE_BYTES: usize = 1024;
+const USAGE: &str = "Type m ROOM to move, s ROOM... to shoot, ? for help or q to quit.";
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Command {
+    Move(Room),
+    Shoot(Vec<Room>),
+    Hint,
+    Map,
+    Help,
+    Replay,
+    New,
+    Quit,
+}
+
+/// The next command, or what is wrong with it. The end of the input is `Quit`.
+pub(super) fn read(input: &mut impl BufRead) -> io::Result<Result<Command, String>> {
+    let mut line = Vec::new();
+    let limit = LONGEST_LINE_BYTES as u64 + 1;
+    if input.by_ref().take(limit).read_until(b'\n', &mut line)? == 0 {
+        return Ok(Ok(Command::Quit));
+    }
+    if line.len() > LONGEST_LINE_BYTES && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+        return Ok(Err(format!("That line is too long. {USAGE}")));
+    }
+    Ok(parse(&String::from_utf8_lossy(&line)))
+}
+
+fn parse(line: &str) -> Result<Command, String> {
+    let line = line.trim_start_matches('\u{feff}').trim();
+    let verb_end = line.find(|c: char| c.is_ascii_digit() || c.is_whitespace());
+    let (verb, rest) = line.split_at(verb_end.unwrap_or(line.len()));
+    let rooms = || -> Result<Vec<Room>, String> {
+        let rooms = words(rest).map(parse_room).collect::<Result<_, _>>();
+        rooms.map_err(|problem| format!("{problem}."))
+    };
+    let command = match verb.to_lowercase().as_str() {
+        "m" | "move" | "go" => {
+            return match rooms()?[..] {
+                [room] => Ok(Command::Move(room)),
+                _ => Err("Name one room to move to, as in: m 5".to_owned()),
+            };
+        }
+        "s" | "shoot" => return rooms().map(Command::Shoot),
+        "h" | "hint" | "hints" => Command::Hint,
+        "map" => Command::Map,
+        "?" | "help" => Command::Help,
+        "r" | "replay" => Command::Replay,
+        "n" | "new" => Command::New,
+        "q" | "quit" | "exit" => Command::Quit,
+        "" => return Err(USAGE.to_owned()),
+        _ => return Err(format!("{} is not a command. {USAGE}", quoted(verb))),
+    };
+    if rest.is_empty() {
+        Ok(command)
+    } else {
+        Err(format!("{} takes no room. {USAGE}", quoted(verb)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commands_read_alike_however_they_are_typed() {
+        for line in ["m 5", "M5", "  Move   5 \r\n", "\u{feff}go room 5"] {
+            assert_eq!(parse(line), Ok(Command::Move(Room(5))), "{line}");
+        }
+        for line in ["s 2 3", "S 2,3", "shoot 2 -> 3"] {
+            assert_eq!(
+                parse(line),
+                Ok(Command::Shoot(vec![Room(2), Room(3)])),
+                "{line}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_endless_line_is_one_mistake() {
+        let typed = format!("m {}\nm 2\n", "7".repeat(100_000));
+        let mut input = typed.as_bytes();
+        assert!(read(&mut input).unwrap().unwrap_err().contains("too long"));
+        assert_eq!(read(&mut input).unwrap(), Ok(Command::Move(Room(2))));
+        assert_eq!(read(&mut input).unwrap(), Ok(Command::Quit));
+    }
+}

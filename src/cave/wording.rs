@@ -1,0 +1,105 @@
+//! What both games say about warnings, events and endings.
+
+use super::{Event, Hazard, Hunt, Outcome, Room, Setup};
+use crate::input::printable;
+
+impl Hazard {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wumpus => "wumpus",
+            Self::Pit => "pit",
+            Self::Bats => "bats",
+        }
+    }
+
+    pub fn warning(self) -> &'static str {
+        match self {
+            Self::Wumpus => "You smell the wumpus.",
+            Self::Pit => "You feel a draught from a pit.",
+            Self::Bats => "You hear bats rustling.",
+        }
+    }
+}
+
+impl Outcome {
+    pub fn story(self) -> &'static str {
+        match self {
+            Self::Won => "Your arrow finds its mark. You got the wumpus!",
+            Self::Pit => "The floor gives way, and you fall into a pit.",
+            Self::Eaten => "The wumpus is upon you, and it is hungry. You are eaten.",
+            Self::ShotSelf => "The arrow comes back out of the dark. You have shot yourself.",
+            Self::NoArrows => "That was your last arrow, and the wumpus knows it.",
+        }
+    }
+}
+
+impl Event {
+    /// `None` where the room's own description says it all.
+    pub fn story(&self) -> Option<String> {
+        Some(match self {
+            Self::Walked(_) | Self::Sensed(..) => return None,
+            Self::WumpusFled(_) => {
+                "You walk in on the wumpus! It roars, and bolts in the dark.".to_owned()
+            }
+            Self::Carried { to, .. } => {
+                format!("Giant bats seize you, and carry you to room {to}.")
+            }
+            Self::Shot(hops) => {
+                let rooms: Vec<Room> = hops.iter().map(|hop| hop.room).collect();
+                let astray = hops.iter().any(|hop| hop.astray);
+                let how = if astray {
+                    "finds no tunnel as aimed, and veers"
+                } else {
+                    "flies"
+                };
+                format!("The arrow {how} through {}.", list(&rooms))
+            }
+            Self::Missed => "Missed! Somewhere, the wumpus wakes.".to_owned(),
+            Self::Ended(outcome) => outcome.story().to_owned(),
+        })
+    }
+}
+
+impl Hunt {
+    /// The command that starts this same hunt.
+    pub fn command_line(&self) -> String {
+        let mut line = "crabbot cave".to_owned();
+        if let Some(name) = self.map().name() {
+            line += &format!(
+                " --map {}",
+                shlex::try_quote(&printable(name)).unwrap_or_default()
+            );
+        }
+        line += &format!(" --seed {}", self.seed());
+        if self.start() != Setup::draw(self.map(), self.seed()) {
+            line += &format!(" --setup {}", self.start());
+        }
+        line
+    }
+}
+
+/// Odds in whole per cent, keeping 0% and 100% for what is certain.
+pub(crate) fn percent(odds: f64) -> String {
+    match odds {
+        0.0 => "0%".to_owned(),
+        ..0.01 => "<1%".to_owned(),
+        0.99..0.999_999_999 => ">99%".to_owned(),
+        _ => format!("{:.0}%", odds * 100.0),
+    }
+}
+
+/// Such as "2, 5 and 6".
+pub(super) fn list(rooms: &[Room]) -> String {
+    let names: Vec<String> = rooms.iter().map(Room::to_string).collect();
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// The start of a user's word, safe to print.
+pub(super) fn quoted(word: &str) -> String {
+    let start: String = word.chars().take(16).collect();
+    let more = if start.len() < word.len() { "..." } else { "" };
+    format!("`{}{more}`", printable(&start))
+}
