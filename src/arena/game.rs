@@ -131,13 +131,7 @@ impl Game {
     }
 
     pub fn score(&self) -> i32 {
-        let arrow = if self.has_arrow { 0 } else { 10 };
-        let ending = match self.outcome {
-            Some(Outcome::Gold) => 1000,
-            Some(outcome) if outcome.is_death() => -1000,
-            _ => 0,
-        };
-        ending - arrow - self.actions as i32
+        score(self.outcome, self.actions, self.has_arrow)
     }
 
     fn would_bump(&self) -> bool {
@@ -153,5 +147,83 @@ impl Game {
             Percept::SCREAM,
             self.wumpus_dead && self.rules == Rules::Aima,
         );
+    }
+}
+
+pub(crate) fn score(outcome: Option<Outcome>, actions: u32, has_arrow: bool) -> i32 {
+    let arrow = if has_arrow { 0 } else { 10 };
+    let ending = match outcome {
+        Some(Outcome::Gold) => 1000,
+        Some(outcome) if outcome.is_death() => -1000,
+        _ => 0,
+    };
+    ending - arrow - actions as i32
+}
+
+#[cfg(test)]
+mod tests {
+    use Action::{Climb, Forward, Grab, Left, Right, Shoot};
+
+    use super::*;
+
+    /// Plays on the textbook's board, and returns the game with the percept after each action.
+    fn play(rules: Rules, actions: &[Action]) -> (Game, Vec<u8>) {
+        let mut game = Game::new(Board::load("...P/WGP./..../..P.", rules).unwrap(), rules);
+        let percept_after = |&action: &Action| {
+            game.act(action);
+            game.percept().0
+        };
+        let percepts = actions.iter().map(percept_after).collect();
+        (game, percepts)
+    }
+
+    #[test]
+    fn under_crabbot_a_kill_clears_the_air_and_gold_needs_no_grab() {
+        let route = [
+            Forward, Shoot, Forward, Right, Forward, Right, Forward, Forward, Right, Forward,
+        ];
+        let (game, percepts) = play(Rules::Crabbot, &route);
+        assert_eq!(percepts, [2, 0, 4, 4, 9, 9, 4, 1, 1, 0]);
+        assert_eq!((game.outcome, game.score()), (Some(Outcome::Gold), 980));
+        assert_eq!(game.shots, [Square::new(0, 2)]);
+    }
+
+    #[test]
+    fn under_aima_the_arrow_flies_far_and_the_stench_stays() {
+        let out = [
+            Left, Shoot, Forward, Forward, Forward, Forward, Right, Forward, Right, Forward, Grab,
+        ];
+        let back = [Forward, Forward, Right, Forward, Climb];
+        let (game, percepts) = play(Rules::Aima, &[&out[..], &back].concat());
+        assert_eq!(
+            percepts,
+            [0, 32, 2, 2, 2, 18, 2, 0, 0, 11, 3, 0, 1, 1, 0, 0]
+        );
+        assert_eq!((game.outcome, game.score()), (Some(Outcome::Gold), 974));
+    }
+
+    #[test]
+    fn every_other_ending_has_its_score() {
+        use Outcome::{GaveUp, Loop, OffBoard, Pit, Stranded, Wumpus};
+        let without_grab = [
+            Forward, Left, Forward, Forward, Left, Left, Forward, Forward, Right, Forward, Climb,
+        ];
+        for (rules, actions, outcome, score) in [
+            (
+                Rules::Crabbot,
+                &[Shoot, Forward, Shoot, Forward][..],
+                Wumpus,
+                -1014,
+            ),
+            (Rules::Aima, &[Forward, Forward, Forward], Pit, -1002),
+            (Rules::Crabbot, &[Left, Forward], OffBoard, -2),
+            (Rules::Aima, &without_grab, GaveUp, -11),
+            (Rules::Aima, &[Forward, Climb], Stranded, -2),
+            (Rules::Crabbot, &[Left; 1200], Loop, -1000),
+        ] {
+            let (mut game, _) = play(rules, actions);
+            game.stop();
+            assert_eq!((game.outcome, game.score()), (Some(outcome), score));
+        }
     }
 }

@@ -1,11 +1,50 @@
-//! `crabbot agent`.
+//! `crabbot agent`: a built-in agent on standard input and output.
+
+use std::io::{self, ErrorKind};
 
 use super::Failure;
+use crate::arena::{Percept, Rules, Size};
 use crate::input::InputError;
+use crate::link::brain::{Manner, serve_on};
+use crate::mind::AgentKind;
+
+const EXAMPLES: &str = "\
+Examples:
+  crabbot agent --explain                  be the referee: answer each input: with a percept
+  crabbot agent --start-percept 0          one game, for a tester that gives the first percept
+  crabbot prove --brain 'crabbot agent --agent classic'";
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// The rule set
+    #[arg(long, value_enum, default_value_t)]
+    rules: Rules,
+    /// Who plays
+    #[arg(long, value_enum, default_value_t)]
+    agent: AgentKind,
+    /// The percept at home, which it then does not ask for; it plays one game and exits
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..64))]
+    start_percept: Option<u8>,
+    /// The board's size, columns first
+    #[arg(long, default_value_t = Size::STANDARD)]
+    size: Size,
+    /// Print its reasons, as notes that start with #
+    #[arg(long)]
+    explain: bool,
+}
 
-pub(super) fn run(_args: Args) -> Result<(), Failure> {
-    Err(InputError::new("agent is not built yet").into())
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let manner = Manner {
+        compass_from: Some(args.rules.start_facing()),
+        start_percept: args.start_percept.map(Percept),
+        explains: args.explain,
+    };
+    let new_agent = || args.agent.create(args.rules, args.size);
+    match serve_on(io::stdin().lock(), io::stdout().lock(), manner, new_agent) {
+        Err(error) if error.kind() == ErrorKind::InvalidData => {
+            Err(InputError::new(error.to_string()).into())
+        }
+        ending => Ok(ending?),
+    }
 }

@@ -54,25 +54,29 @@ impl From<Order> for Decision {
 
 /// Plays one game to its end, without physics.
 pub(crate) fn play(agent: &mut dyn Agent, board: Board, rules: Rules) -> Game {
-    let mut game = Game::new(board, rules);
-    while game.outcome.is_none() {
-        take_turn(agent, &mut game);
-    }
-    game
+    play_recorded(agent, board, rules).0
 }
 
-/// Carries out the agent's next order, and returns it.
-pub(crate) fn take_turn(agent: &mut dyn Agent, game: &mut Game) -> Order {
-    let order = agent.decide().order;
-    if order == Order::Sense {
-        agent.perceive(game.percept());
+/// `play`, also returning every order given.
+pub(super) fn play_recorded(
+    agent: &mut dyn Agent,
+    board: Board,
+    rules: Rules,
+) -> (Game, Vec<Order>) {
+    let (mut game, mut orders) = (Game::new(board, rules), Vec::new());
+    while game.outcome.is_none() {
+        let order = agent.decide().order;
+        if order == Order::Sense {
+            agent.perceive(game.percept());
+        }
+        order.apply_to(&mut game);
+        orders.push(order);
     }
-    order.apply_to(game);
-    order
+    (game, orders)
 }
 
 impl Order {
-    pub(crate) fn apply_to(&self, game: &mut Game) {
+    pub(super) fn apply_to(&self, game: &mut Game) {
         match self {
             Self::Sense => {}
             Self::Act(action) => game.act(*action),

@@ -40,6 +40,14 @@ impl AgentKind {
         }
     }
 
+    /// The same play, quicker for giving no reasons where it can.
+    pub(super) fn create_silent(self, rules: Rules, size: Size) -> Box<dyn Agent> {
+        match self.goal(rules) {
+            Some(goal) => Box::new(Hunter::new(goal, rules, size).silent()),
+            None => self.create(rules, size),
+        }
+    }
+
     /// What it plans for, if it plans.
     pub(super) fn goal(self, rules: Rules) -> Option<Goal> {
         match (self, rules) {

@@ -33,10 +33,7 @@ impl Hunter {
         Self {
             goal,
             knowledge: Knowledge::new(rules, size),
-            stance: Stance {
-                at: Square::HOME,
-                facing: rules.start_facing(),
-            },
+            stance: Stance::start(rules),
             plan: Vec::new(),
             stage: Stage::Arrived,
             reasons: Some(Vec::new()),

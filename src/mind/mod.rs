@@ -7,11 +7,12 @@ mod classic;
 mod hunter;
 mod knowledge;
 mod plan;
+pub(crate) mod proof;
 mod route;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use agent::play;
 pub use agent::{Agent, Decision, Order};
-pub(crate) use agent::{play, take_turn};
 pub(crate) use built_in::AgentKind;
 pub(crate) use knowledge::{Knowledge, Odds};

@@ -1,6 +1,6 @@
 //! Shortest routes, counting every quarter turn as an action.
 
-use crate::arena::{Action, Direction, Square, SquareSet};
+use crate::arena::{Action, Direction, Rules, Square, SquareSet};
 
 /// Where the robot is, and which way it faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,6 +10,13 @@ pub(super) struct Stance {
 }
 
 impl Stance {
+    pub fn start(rules: Rules) -> Self {
+        Self {
+            at: Square::HOME,
+            facing: rules.start_facing(),
+        }
+    }
+
     pub fn after(self, action: Action) -> Self {
         let at = match action {
             Action::Forward => self.at.step(self.facing),
@@ -122,10 +129,7 @@ mod tests {
     #[test]
     fn routes_are_as_short_as_a_plain_search_finds() {
         let mut rng = ChaCha8Rng::seed_from_u64(1);
-        let start = Stance {
-            at: Square::HOME,
-            facing: Direction::North,
-        };
+        let start = Stance::start(Rules::Crabbot);
         for _ in 0..200 {
             let passable = SquareSet(rng.random::<u64>() | rng.random::<u64>() | 1);
             let routes = Routes::new(start.at, &[start.facing], passable);

@@ -1,12 +1,14 @@
 //! The brain protocol, from both ends: a user's program as an agent, and an agent as a program.
 
 mod protocol;
+mod series;
 mod serve;
 
 use std::collections::VecDeque;
 use std::time::Instant;
 
 use protocol::{ASK, Line};
+pub(crate) use series::Series;
 pub use serve::serve;
 pub(crate) use serve::{Manner, serve_on};
 

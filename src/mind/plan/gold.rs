@@ -57,6 +57,15 @@ pub(super) fn choose(
     best
 }
 
+pub(super) fn from_the_start(state: State, takes_risks: bool) -> f64 {
+    let values = &mut Values::default();
+    Search {
+        values,
+        takes_risks,
+    }
+    .after_entering(state, Square::HOME, 1.0, 0.0)
+}
+
 struct Search<'a> {
     values: &'a mut Values,
     takes_risks: bool,

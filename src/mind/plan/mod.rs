@@ -16,7 +16,7 @@ use super::route::Stance;
 use crate::arena::{Direction, Rules, Square, SquareSet};
 
 /// The most squares on which the search is complete.
-const EXACT_SQUARES: usize = 16;
+pub(super) const EXACT_SQUARES: usize = 16;
 /// Chances closer than this are equal but for rounding.
 const TIE: f64 = 1e-9;
 
@@ -72,6 +72,22 @@ pub(super) fn choose(goal: Goal, situation: Situation, stance: Stance) -> (Move,
     let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
     let (choice, worth) = decide(shared.entry((goal, rules, area)).or_default(), None);
     (choice, Some(worth))
+}
+
+/// The best chance of gold over all of `boards`, before anything is sensed.
+pub(super) fn best_chance(boards: Belief, takes_risks: bool) -> f64 {
+    let situation = Situation {
+        belief: boards,
+        visited: SquareSet::EMPTY,
+        has_arrow: true,
+    };
+    gold::from_the_start(
+        State {
+            situation,
+            horizon: None,
+        },
+        takes_risks,
+    )
 }
 
 type Values = FxHashMap<Key, f64>;

@@ -1,0 +1,50 @@
+//! What the commands that play many games share: cores, the progress bar, thresholds and Ctrl-C.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::cli::Failure;
+use crate::link::child::interrupted;
+
+pub(in crate::cli) fn jobs_or_cores(jobs: Option<u16>) -> usize {
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    jobs.map_or_else(cores, usize::from)
+}
+
+/// A bar on standard error, if that is a terminal, which clears itself when dropped.
+pub(in crate::cli) fn progress_bar(total: u64, template: &str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(total)
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// Checks each flag's limit, if given, against a result. The flag's name says which way it points.
+pub(in crate::cli) fn check_thresholds(checks: &[(&str, Option<f64>, f64)]) -> Result<(), Failure> {
+    let missed: Vec<String> = checks
+        .iter()
+        .filter_map(|&(flag, limit, result)| {
+            let limit = limit?;
+            let shortfall = if flag.starts_with("--min") {
+                limit - result
+            } else {
+                result - limit
+            };
+            // A figure copied from the report, to six places, passes; a limit of none is exact.
+            let slack = if limit.fract() == 0.0 { 0.0 } else { 5e-7 };
+            (shortfall > slack).then(|| format!("missed {flag} {limit}: the result is {result}"))
+        })
+        .collect();
+    if missed.is_empty() {
+        Ok(())
+    } else {
+        Err(Failure::Threshold(missed.join("; ")))
+    }
+}
+
+/// Ends with the status that shells expect after Ctrl-C. Call it once everything is saved and stopped.
+pub(in crate::cli) fn exit_if_interrupted() {
+    if interrupted() {
+        std::process::exit(130);
+    }
+}

@@ -1,0 +1,100 @@
+//! One game after another with a user's program: kept running if it says `again`, and restarted if not.
+
+use super::{Brain, State};
+use crate::arena::{MAX_ACTIONS, Percept, Rules};
+use crate::input::InputError;
+use crate::link::child::{ProgramSpec, interrupted};
+use crate::mind::proof::Contestant;
+use crate::mind::{Agent, Decision, Order};
+
+/// A program that fails to wind up this often is waiting to be killed, and is then not waited for.
+const MAX_OVERSTAYS: u32 = 2;
+
+pub(crate) struct Series {
+    spec: ProgramSpec,
+    rules: Rules,
+    brain: Option<Brain>,
+    /// The first order of a game, read to see that the program is really there for it.
+    opening: Option<Decision>,
+    stalls: u32,
+    overstays: u32,
+}
+
+impl Series {
+    pub fn new(spec: &ProgramSpec, rules: Rules) -> Self {
+        Self {
+            spec: spec.clone(),
+            rules,
+            brain: None,
+            opening: None,
+            stalls: 0,
+            overstays: 0,
+        }
+    }
+}
+
+impl Contestant for Series {
+    fn begin(&mut self) -> Result<(), InputError> {
+        if interrupted() {
+            return Err(InputError::new("interrupted"));
+        }
+        if let Some(brain) = self
+            .brain
+            .as_mut()
+            .filter(|brain| brain.state == State::Ready)
+        {
+            brain.state = State::Playing;
+            brain.facing = self.rules.start_facing();
+            brain.idle_lines = 0;
+            self.opening = Some(brain.decide());
+            if brain.state != State::Exited {
+                return Ok(());
+            }
+        }
+        (self.brain, self.opening) = (None, None);
+        self.brain = Some(Brain::start(&self.spec, self.rules)?);
+        Ok(())
+    }
+
+    fn end(&mut self, at_home: Option<Percept>) {
+        let Some(brain) = &mut self.brain else { return };
+        self.stalls += u32::from(brain.state == State::Stalled);
+        let hears_out = brain.state == State::Playing && self.overstays < MAX_OVERSTAYS;
+        let Some(percept) = at_home.filter(|_| hears_out) else {
+            return;
+        };
+        for _ in 0..MAX_ACTIONS {
+            match brain.decide().order {
+                Order::Sense => brain.perceive(percept),
+                Order::Act(_) => {}
+                Order::Stop | Order::Fault(_) => break,
+            }
+        }
+        self.overstays += u32::from(matches!(brain.state, State::Playing | State::Stalled));
+    }
+
+    fn take_stalls(&mut self) -> u32 {
+        std::mem::take(&mut self.stalls)
+    }
+
+    fn remarks(&mut self) -> String {
+        let brain = self.brain.as_mut();
+        brain.map_or_else(String::new, |brain| brain.program.stderr_tail())
+    }
+}
+
+impl Agent for Series {
+    fn decide(&mut self) -> Decision {
+        let next = self
+            .opening
+            .take()
+            .or_else(|| Some(self.brain.as_mut()?.decide()));
+        next.unwrap_or(Order::Stop.into())
+    }
+
+    fn perceive(&mut self, percept: Percept) {
+        if let Some(brain) = &mut self.brain {
+            brain.perceive(percept);
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Adding up games, and keeping the simplest board for each kind of failure.
+
+use std::collections::BTreeMap;
+
+use super::BoardResult;
+use super::referee::{Games, play_forking};
+use crate::arena::{Board, Game, Outcome, Rules, Size, Square};
+use crate::mind::belief::Belief;
+use crate::mind::hunter::Hunter;
+use crate::mind::plan::Goal;
+use crate::mind::{Order, play};
+
+/// Sums of whole-number weights, so that the order of adding never shows.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tally {
+    pub(super) weights: [u64; Outcome::ALL.len()],
+    pub(super) points: i128,
+    /// The boards on which it gave up and `safe` wins.
+    pub(super) missed: u64,
+    pub(super) specimens: BTreeMap<Outcome, Specimen>,
+    /// How many games were really played.
+    pub histories: u64,
+    /// For listed boards, how each went.
+    pub results: Vec<BoardResult>,
+    forfeited: u64,
+}
+
+/// One failed game.
+#[derive(Clone, Debug)]
+pub(super) struct Specimen {
+    pub board: Board,
+    pub orders: Vec<Order>,
+    pub actions: u32,
+}
+
+impl Specimen {
+    /// Fewest pits, then fewest moves. The rest only makes the choice repeatable.
+    fn complexity(&self) -> (usize, u32, u64, Option<Square>, Option<Square>) {
+        let Board {
+            pits, wumpus, gold, ..
+        } = self.board;
+        (pits.len(), self.actions, pits.0, wumpus, gold)
+    }
+}
+
+impl Tally {
+    fn total(&self) -> u64 {
+        self.weights.iter().sum()
+    }
+
+    pub fn chance(&self, outcome: Outcome) -> f64 {
+        self.weights[outcome as usize] as f64 / self.total() as f64
+    }
+
+    /// The chance of giving up on a board that `safe` wins.
+    pub fn missed_gold(&self) -> f64 {
+        self.missed as f64 / self.total() as f64
+    }
+
+    /// The share of boards forfeited by stalling, which count as faults.
+    pub fn unplayed(&self) -> f64 {
+        self.forfeited as f64 / self.total() as f64
+    }
+
+    pub(super) fn forfeiting_up_to(mut self, total: u64) -> Self {
+        self.forfeited = total - self.total();
+        self.count(Outcome::Fault, self.forfeited, 0);
+        self
+    }
+
+    pub fn mean_score(&self) -> f64 {
+        self.points as f64 / self.total() as f64
+    }
+
+    /// Counts a group of games, and returns its weight. `rival` is `safe`, unless that is who played.
+    pub(super) fn add_games(
+        &mut self,
+        outcome: Outcome,
+        games: Games,
+        orders: &[Order],
+        rival: Option<&Hunter>,
+    ) -> u64 {
+        let weight = games.weight();
+        self.count(outcome, weight, games.score(outcome));
+        if !outcome.is_success() {
+            self.consider_boards(outcome, games.boards, games.actions, orders);
+        } else if let (Outcome::GaveUp, Some(rival)) = (outcome, rival) {
+            let mut compare = |theirs, won: Games, _: &[Order]| {
+                if theirs == Outcome::Gold {
+                    self.missed += won.weight();
+                    self.consider_boards(outcome, won.boards, games.actions, orders);
+                }
+            };
+            play_forking(
+                rival.clone(),
+                Games::new(games.boards),
+                &mut Vec::new(),
+                &mut compare,
+            );
+        }
+        weight
+    }
+
+    /// Counts one finished game.
+    pub(super) fn add_game(&mut self, index: usize, game: &Game, orders: Vec<Order>, weight: u64) {
+        let (board, actions) = (game.board, game.actions);
+        let outcome = game.outcome.unwrap_or(Outcome::Fault);
+        let score = game.score();
+        self.count(outcome, weight, score);
+        self.results.push(BoardResult {
+            index,
+            outcome,
+            score,
+        });
+        self.histories += 1;
+        let is_missed = outcome == Outcome::GaveUp
+            && play(&mut rival(game.rules, board.size), board, game.rules).outcome
+                == Some(Outcome::Gold);
+        self.missed += weight * u64::from(is_missed);
+        if is_missed || !outcome.is_success() {
+            self.consider(
+                outcome,
+                Specimen {
+                    board,
+                    orders,
+                    actions,
+                },
+            );
+        }
+    }
+
+    fn count(&mut self, outcome: Outcome, weight: u64, score: i32) {
+        self.weights[outcome as usize] += weight;
+        self.points += i128::from(weight) * i128::from(score);
+    }
+
+    pub(super) fn merge(mut self, other: Self) -> Self {
+        for (sum, weight) in self.weights.iter_mut().zip(other.weights) {
+            *sum += weight;
+        }
+        self.points += other.points;
+        self.missed += other.missed;
+        self.histories += other.histories;
+        self.results.extend(other.results);
+        for (outcome, specimen) in other.specimens {
+            self.consider(outcome, specimen);
+        }
+        self
+    }
+
+    fn consider_boards(
+        &mut self,
+        outcome: Outcome,
+        boards: Belief,
+        actions: u32,
+        orders: &[Order],
+    ) {
+        let most_pits = self
+            .specimens
+            .get(&outcome)
+            .map_or(Some(boards.area.len()), |best| {
+                (best.board.pits.len()).checked_sub(usize::from(actions > best.actions))
+            });
+        let budget = most_pits.and_then(|most| most.checked_sub(boards.pits.len()));
+        let simplest =
+            budget.and_then(|budget| (0..=budget).find_map(|extra| example(boards, extra)));
+        if let Some(board) = simplest {
+            let orders = orders.to_vec();
+            self.consider(
+                outcome,
+                Specimen {
+                    board,
+                    orders,
+                    actions,
+                },
+            );
+        }
+    }
+
+    fn consider(&mut self, outcome: Outcome, specimen: Specimen) {
+        let best = self.specimens.get(&outcome);
+        if best.is_none_or(|best| specimen.complexity() < best.complexity()) {
+            self.specimens.insert(outcome, specimen);
+        }
+    }
+}
+
+/// The agent that decides whether gold could be had safely.
+pub(super) fn rival(rules: Rules, size: Size) -> Hunter {
+    Hunter::new(Goal::GoldSafely, rules, size).silent()
+}
+
+/// One of `boards` with at most `extra` pits besides the certain ones.
+fn example(boards: Belief, extra: usize) -> Option<Board> {
+    if !boards.breezy.is_empty() {
+        let sources = boards.breezy.lowest().around() & boards.open;
+        return sources
+            .singles()
+            .find_map(|pit| example(boards.with_pits(pit), extra.checked_sub(1)?));
+    }
+    let pits = boards.pits;
+    let mut pairs = (boards.wumpus().iter())
+        .flat_map(|lair| boards.gold.iter().map(move |hoard| (lair, hoard)));
+    let is_apart =
+        |&(lair, hoard): &_| lair != hoard && !pits.contains(lair) && !pits.contains(hoard);
+    let sharing = boards.wumpus().iter().zip(boards.gold.iter()).next();
+    let (lair, hoard) = pairs
+        .find(is_apart)
+        .or(sharing.filter(|_| boards.rules == Rules::Aima))?;
+    let corner = boards.area.iter().last()?;
+    Some(Board {
+        size: Size {
+            columns: corner.x + 1,
+            rows: corner.y + 1,
+        },
+        pits,
+        wumpus: Some(lair),
+        gold: Some(hoard),
+    })
+}
