@@ -26,6 +26,10 @@ impl Stance {
         Self { at, facing }
     }
 
+    pub fn turned_round(self) -> Self {
+        self.facing(self.facing.opposite())
+    }
+
     fn facing(self, facing: Direction) -> Self {
         Self { facing, ..self }
     }
@@ -70,13 +74,14 @@ impl Routes {
         cost.filter(|&cost| cost != UNREACHED)
     }
 
-    /// The cost of each way to arrive on `target` from a reachable square next door.
-    pub fn arrivals(&self, target: Square) -> impl Iterator<Item = (Stance, u8)> {
-        Direction::ALL.into_iter().filter_map(move |facing| {
+    /// The best stance from which to step onto `target`, and the cost with that step.
+    pub fn doorstep(&self, target: Square) -> Option<(Stance, u8)> {
+        let ways = Direction::ALL.into_iter().filter_map(|facing| {
             let at = target.step(facing.opposite());
             let doorstep = Stance { at, facing };
             Some((doorstep, self.cost(doorstep)? + 1))
-        })
+        });
+        ways.min_by_key(|&(_, cost)| cost)
     }
 
     /// The cheapest stance on `square`.

@@ -1,7 +1,7 @@
 //! The agents, playing whole games.
 
 use super::*;
-use crate::arena::{Board, Rules, Size, Square, SquareSet};
+use crate::arena::{Action, Board, Game, Outcome, Rules, Size, Square, SquareSet, built_in_boards};
 
 /// Every random board, with a whole-number weight in proportion to its chance.
 pub(super) fn every_board(size: Size, rules: Rules) -> Vec<(Board, f64)> {
@@ -31,4 +31,152 @@ pub(super) fn every_board(size: Size, rules: Rules) -> Vec<(Board, f64)> {
         }
     }
     boards
+}
+
+pub(super) const BOTH: [Rules; 2] = [Rules::Crabbot, Rules::Aima];
+
+fn game(kind: AgentKind, board: Board, rules: Rules) -> Game {
+    play(kind.create(rules, board.size).as_mut(), board, rules)
+}
+
+fn built_in(name: &str) -> Board {
+    Board::load(name, Rules::Crabbot).unwrap()
+}
+
+#[test]
+fn each_built_in_board_shows_what_it_says() {
+    use AgentKind::{Bold, Safe};
+    use Outcome::{GaveUp, Gold};
+    assert_eq!(built_in_boards()[0].name, "hunt");
+    for rules in BOTH {
+        let hunt = game(Safe, built_in("hunt"), rules);
+        assert!(hunt.wumpus_dead && hunt.outcome == Some(Gold));
+        for (name, outcome) in [
+            ("textbook", Gold),
+            ("backtrack", Gold),
+            ("hopeless", GaveUp),
+            ("gamble", GaveUp),
+            ("grand", Gold),
+        ] {
+            assert_eq!(
+                game(Safe, built_in(name), rules).outcome,
+                Some(outcome),
+                "{name} {rules:?}"
+            );
+        }
+    }
+    assert_eq!(
+        game(Bold, built_in("gamble"), Rules::Crabbot).outcome,
+        Some(Gold)
+    );
+    let backtrack = game(Safe, built_in("backtrack"), Rules::Crabbot);
+    let distinct: SquareSet = backtrack.squares.iter().copied().collect();
+    assert!(
+        backtrack.squares.len() >= distinct.len() + 10,
+        "{:?}",
+        backtrack.squares
+    );
+}
+
+#[test]
+fn every_size_is_played_soundly_with_a_wumpus_or_without() {
+    for seed in 0..1470 {
+        let size = Size {
+            columns: 2 + seed % 7,
+            rows: 2 + seed / 7 % 7,
+        };
+        for rules in BOTH {
+            let mut board = Board::random(size, rules, seed as u64);
+            if seed % 2 == 0 {
+                // Fewer pits, for longer games.
+                board.pits = board.pits & Board::random(size, rules, !seed as u64).pits;
+            }
+            board.wumpus = board.wumpus.filter(|_| seed % 3 != 0);
+            for kind in AgentKind::ALL {
+                let outcome = game(kind, board, rules).outcome.unwrap();
+                let may_die =
+                    kind == AgentKind::Bold || (kind, rules) == (AgentKind::Classic, Rules::Aima);
+                assert!(
+                    outcome.is_success() || (may_die && outcome.is_death()),
+                    "{kind:?} {outcome:?} {board:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn safe_survives_every_small_board_with_no_wumpus() {
+    let size = "3x3".parse().unwrap();
+    for rules in BOTH {
+        for (mut board, _) in every_board(size, rules) {
+            board.wumpus = None;
+            assert!(
+                game(AgentKind::Safe, board, rules)
+                    .outcome
+                    .is_some_and(Outcome::is_success)
+            );
+        }
+    }
+}
+
+#[test]
+fn agents_ask_sparingly_and_explain_every_choice() {
+    for (rules, kind, seed) in
+        (0..3000).map(|seed| (BOTH[seed % 2], AgentKind::ALL[seed % 3], seed))
+    {
+        let board = Board::random(Size::STANDARD, rules, seed as u64);
+        let (mut agent, mut game) = (kind.create(rules, board.size), Game::new(board, rules));
+        let (mut asked, mut explained) = (SquareSet::EMPTY, true);
+        while game.outcome.is_none() {
+            let Decision { order, reasons } = agent.decide();
+            explained |= !reasons.is_empty();
+            assert!(
+                explained,
+                "{kind:?} acted on a percept without a word: {board:?}"
+            );
+            assert!(!reasons.concat().contains("contradiction"), "{reasons:?}");
+            if order == Order::Sense {
+                assert!(!asked.contains(game.at), "{kind:?} asked twice: {board:?}");
+                asked.insert(game.at);
+                agent.perceive(game.percept());
+                explained = false;
+            }
+            order.apply_to(&mut game);
+            if order == Order::Act(Action::Shoot) && kind != AgentKind::Classic {
+                asked.remove(game.at);
+            }
+        }
+    }
+}
+
+#[test]
+fn classic_goes_up_first_and_comes_home_by_its_path() {
+    let squares = game(AgentKind::Classic, built_in("textbook"), Rules::Crabbot).squares;
+    let expected = [
+        [0, 0],
+        [0, 1],
+        [0, 0],
+        [1, 0],
+        [1, 1],
+        [1, 2],
+        [1, 1],
+        [1, 0],
+        [0, 0],
+    ];
+    assert_eq!(squares, expected.map(Square::from));
+}
+
+#[test]
+fn classic_tries_again_once_it_has_found_the_wumpus() {
+    let game = game(
+        AgentKind::Classic,
+        built_in("G.../WP../.P../..P."),
+        Rules::Crabbot,
+    );
+    assert_eq!(
+        game.squares[..6],
+        [[0, 0], [0, 1], [0, 0], [1, 0], [0, 0], [0, 1]].map(Square::from)
+    );
+    assert_eq!(game.shots, [Square::new(0, 2)]);
 }

@@ -13,7 +13,7 @@ pub(super) fn safe_step(situation: Situation, stance: Stance) -> Option<Move> {
     }
     choices.iter().next()?;
     let routes = Routes::new(stance.at, &[stance.facing], situation.visited);
-    let arrivals = choices.iter().flat_map(|square| routes.arrivals(square));
+    let arrivals = choices.iter().filter_map(|square| routes.doorstep(square));
     let (doorstep, _) = arrivals.min_by_key(|&(_, cost)| cost)?;
     Some(Move::Enter(doorstep))
 }
@@ -40,16 +40,15 @@ pub(super) fn choose(
             best = (Move::Shoot(post), chance);
         }
     }
-    let nearest = |square| routes.arrivals(square).min_by_key(|&(_, cost)| cost);
     let mut gambles = search.gambles(state);
     gambles.sort_by_key(|&(square, survival)| {
         let risk = ((1.0 - survival) / TIE).round() as u64;
-        (risk, nearest(square).map(|(_, cost)| cost))
+        (risk, routes.doorstep(square).map(|(_, cost)| cost))
     });
     for (square, survival) in gambles {
         let chance = search.after_entering(state, square, survival, best.1);
         if chance > best.1 + TIE
-            && let Some((doorstep, _)) = nearest(square)
+            && let Some((doorstep, _)) = routes.doorstep(square)
         {
             best = (Move::Enter(doorstep), chance);
         }

@@ -7,9 +7,7 @@ use rustc_hash::FxBuildHasher;
 use super::*;
 use crate::arena::Action;
 use crate::mind::Decision;
-use crate::mind::tests::every_board;
-
-const BOTH: [Rules; 2] = [Rules::Crabbot, Rules::Aima];
+use crate::mind::tests::{BOTH, every_board};
 
 fn contest(entrant: Entrant, rules: Rules) -> Contest {
     Contest {

@@ -1,1 +1,107 @@
-//! To be written.
+//! `prove` and `agent`, with brains that work and brains that do not.
+
+mod agent;
+mod folders;
+#[cfg(unix)]
+mod misbehaving;
+mod starters;
+
+use serde_json::Value;
+
+use crate::support::{BINARY, crabbot, json, refusal, stderr, stdout};
+
+/// One `--brain` argument from several words.
+fn command(words: &[&str]) -> String {
+    shlex::try_join(words.iter().copied()).unwrap()
+}
+
+fn chance(report: &Value, outcome: &str) -> f64 {
+    report["outcomes"][outcome].as_f64().unwrap()
+}
+
+fn counterexample<'a>(report: &'a Value, outcome: &str) -> &'a Value {
+    let mut examples = report["counterexamples"].as_array().unwrap().iter();
+    examples
+        .find(|example| example["outcome"] == outcome)
+        .unwrap_or_else(|| panic!("no {outcome} in {report}"))
+}
+
+#[test]
+fn the_report_gives_figures_limits_and_a_replay() {
+    let report = json(&["prove"]);
+    assert_eq!(report["boards"], 1_720_320);
+    assert!((chance(&report, "gold") - 0.533864).abs() < 5e-7);
+    assert_eq!(report["counterexamples"], serde_json::json!([]));
+
+    let text = stdout(&["prove", "--agent", "classic"]);
+    for expected in [
+        "all 1,720,320 boards",
+        "0.533864",
+        "short",
+        "arrow unused",
+        "crabbot sim --agent classic --board '",
+    ] {
+        assert!(text.contains(expected), "{expected} is not in {text}");
+    }
+}
+
+#[test]
+fn thresholds_set_the_exit_status() {
+    for (args, status) in [
+        (
+            &[
+                "--min-gold",
+                "0.533864",
+                "--max-failures",
+                "0",
+                "--min-score",
+                "-5",
+            ][..],
+            0,
+        ),
+        (&["--min-gold", "0.54"], 1),
+        (&["--min-score", "600"], 1),
+        (&["--agent", "bold", "--max-deaths", "0.1"], 1),
+        (&["--min-gold", "54"], 2),
+    ] {
+        let output = crabbot(&[&["prove"], args].concat()).output().unwrap();
+        assert_eq!(
+            output.status.code(),
+            Some(status),
+            "{args:?}: {}",
+            stderr(&output)
+        );
+    }
+}
+
+#[test]
+fn impossible_requests_are_refused() {
+    assert!(refusal(&["prove", "--size", "5x5"]).contains("--sample"));
+    assert!(
+        refusal(&["prove", "--brain", "no-such-brain"]).contains("cannot start `no-such-brain`")
+    );
+}
+
+#[test]
+fn an_agent_over_the_protocol_plays_as_it_does_inside() {
+    for (rules, agent, size) in [
+        ("crabbot", "safe", "4x4"),
+        ("crabbot", "classic", "3x3"),
+        ("crabbot", "bold", "3x3"),
+        ("aima", "bold", "3x3"),
+    ] {
+        let common = ["--rules", rules, "--size", size];
+        let brain = command(
+            &[
+                &[BINARY, "agent", "--explain", "--agent", agent],
+                &common[..],
+            ]
+            .concat(),
+        );
+        let inside = json(&[&["prove", "--agent", agent], &common[..]].concat());
+        let outside = json(&[&["prove", "--brain", &brain], &common[..]].concat());
+        for key in ["outcomes", "mean_score", "missed_gold", "games_played"] {
+            assert_eq!(inside[key], outside[key], "{rules} {agent} {key}");
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The brains that we ship, and one with a bug that ten boards would not find.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use super::{chance, command, counterexample};
+use crate::support::{BINARY, Scratch, json, project_file};
+
+fn assert_never_fails(report: &Value) {
+    let home = chance(report, "gold") + chance(report, "gave_up");
+    assert!((home - 1.0).abs() < 1e-12, "{report}");
+}
+
+#[test]
+fn the_python_and_c_starters_are_sound_and_play_alike() {
+    let scratch = Scratch::new();
+    let built = Command::new("cc")
+        .args([
+            "-std=c99",
+            "-Wall",
+            "-Wextra",
+            "-Werror",
+            "-o",
+            &scratch.path("starter"),
+        ])
+        .arg(project_file("examples/brains/starter.c"))
+        .status();
+    assert!(built.unwrap().success());
+    let python = command(&["python3", &project_file("examples/brains/starter.py")]);
+    let [python, c] = [python, command(&[&scratch.path("starter")])]
+        .map(|brain| json(&["prove", "--timeout", "60", "--brain", &brain]));
+    assert_never_fails(&python);
+    assert!(chance(&python, "gold") > 0.3);
+    assert_eq!(
+        (&python["outcomes"], &python["mean_score"]),
+        (&c["outcomes"], &c["mean_score"])
+    );
+}
+
+#[test]
+fn the_rust_example_is_sound() {
+    // `cargo test` builds the examples, unless it is told to build only some targets.
+    let example = Path::new(BINARY)
+        .with_file_name("examples")
+        .join("rust_brain");
+    let report = json(&[
+        "prove",
+        "--timeout",
+        "60",
+        "--brain",
+        &command(&[example.to_str().unwrap()]),
+    ]);
+    assert_never_fails(&report);
+    // Gold one step north, and no danger beside home, is one of its ways to win.
+    assert!(chance(&report, "gold") > 1.0 / 15.0 * 13.0 / 14.0 * 0.8);
+}
+
+#[test]
+fn a_brain_that_fails_only_on_backing_up_twice_is_caught() {
+    let scratch = Scratch::new();
+    let starter = std::fs::read_to_string(project_file("examples/brains/starter.py")).unwrap();
+    // Its second step back in a row, without the gold, goes on the way of the first.
+    let flawed = starter
+        .replace("SIZE = 4", "SIZE = 3")
+        .replace("    no_pit: set", "    backs: list[str] = []\n    no_pit: set")
+        .replace("                say(way)\n", "                backs.clear()\n                say(way)\n")
+        .replace(
+            "say(BACK[way])",
+            "backs.append(BACK[way])\n                say(backs[0] if len(backs) == 2 and not found else BACK[way])",
+        );
+    let brain = command(&["python3", "-S", &scratch.write("flawed.py", flawed)]);
+    let prove = ["prove", "--timeout", "60", "--brain", &brain];
+    let report = json(&[&prove[..], &["--size", "3x3"]].concat());
+
+    let example = counterexample(&report, "off_board");
+    let rows: Vec<&str> = example["board"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row.as_str().unwrap())
+        .collect();
+    let folder = Scratch::new();
+    folder.write("found.txt", rows.join("\n"));
+    let again = json(&[&prove[..], &["--boards", &folder.path("")]].concat());
+    assert_eq!(chance(&again, "off_board"), 1.0);
+    assert_eq!(counterexample(&again, "off_board")["move"], example["move"]);
+
+    #[cfg(feature = "engine")]
+    {
+        let replay = shlex::split(example["replay"].as_str().unwrap()).unwrap();
+        let args: Vec<&str> = replay[1..]
+            .iter()
+            .map(String::as_str)
+            .chain(["--headless"])
+            .collect();
+        let run = json(&args);
+        assert_eq!(
+            (&run["outcome"], &run["squares"]),
+            (&example["outcome"], &example["squares"])
+        );
+    }
+}
