@@ -10,7 +10,7 @@ pub(super) fn every_board(size: Size, rules: Rules) -> Vec<(Board, f64)> {
     for layout in 0..1_u32 << away.len() {
         let chosen = (0..away.len()).filter(|bit| layout >> bit & 1 == 1);
         let pits: SquareSet = chosen.map(|bit| away[bit]).collect();
-        let weight = 4_f64.powi((away.len() - pits.len()) as i32);
+        let weight = 4_f64.powi((size.area() - pits).len() as i32);
         for (&wumpus, &gold) in away
             .iter()
             .flat_map(|one| away.iter().map(move |other| (one, other)))
