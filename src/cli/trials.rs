@@ -1,11 +1,234 @@
-//! `crabbot trials`.
+//! `crabbot trials`: many missions, and how often and why they fail.
 
-use super::Failure;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use clap::Args as _;
+
+use super::options::number_in;
+use super::prove::batch::{check_thresholds, exit_if_interrupted, jobs_or_cores, progress_bar};
+use super::sim::MissionOptions;
+use super::{Failure, notify, print_json};
 use crate::input::InputError;
+use crate::link::child::catch_interrupts;
+use crate::sim::trials::{Batch, Results, Shard, Sweep, Trials};
+use crate::sim::{Pilot, Summary};
+
+const EXAMPLES: &str = "\
+Run k is `crabbot sim --seed FIRST+k`, where --seed gives FIRST [default: 0].
+
+Examples:
+  crabbot trials --runs 1000 --conditions demo-day --report trials.html
+  crabbot trials --driver ./driver --conditions demo-day --min-success 0.95 --junit trials.xml
+  crabbot trials --sweep tilt_deg --robot original
+  crabbot trials --runs 10000 --shard 3/8 --json > shard-3.json
+  crabbot trials --merge shard-*.json --report trials.html";
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// How many missions [default: 1000, or 100 at each value of a sweep]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
+    runs: Option<u64>,
+    /// How many to run at once [default: one a core]
+    #[arg(long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Step one fault through a range, to find how much of it the robot stands
+    #[arg(long, value_name = "FAULT[=FROM:TO[:COUNT]]", conflicts_with_all = ["min_success", "max_failures"])]
+    sweep: Option<Sweep>,
+    /// Run only part I of N; save each part's --json for --merge
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Run nothing, and report on these shards together
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["runs", "seed", "sweep", "shard"])]
+    merge: Vec<PathBuf>,
+    /// Write a page with plots of the paths and failures
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Write JUnit XML, with one test case a run
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Exit with status 1 if the success rate is below this, from 0 to 1
+    #[arg(long, value_name = "RATE", value_parser = number_in(0.0, 1.0))]
+    min_success: Option<f64>,
+    /// Exit with status 1 if more runs than this fail
+    #[arg(long, value_name = "N")]
+    max_failures: Option<u32>,
+    #[command(flatten, next_help_heading = "The mission")]
+    mission: MissionOptions,
+}
 
-pub(super) fn run(_args: Args) -> Result<(), Failure> {
-    Err(InputError::new("trials is not built yet").into())
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let (results, error) = if args.merge.is_empty() {
+        play(&args)?
+    } else if mission_options_as_typed().is_empty() {
+        let shards = args
+            .merge
+            .iter()
+            .map(|path| (path.as_path(), Results::read_shard(path)));
+        (Results::merge(shards)?, None)
+    } else {
+        return Err(InputError::new(
+            "--merge runs nothing; give the mission's options to each shard instead",
+        )
+        .into());
+    };
+    if let Some(error) = error.clone().filter(|_| results.tally.runs == 0) {
+        return Err(error.into());
+    }
+
+    // One file that cannot be written, or a closed pipe, must not lose the other results.
+    let page = save(args.report.as_deref(), |out| results.write_page(out));
+    let junit = save(args.junit.as_deref(), |out| results.write_junit(out));
+    let printed = if args.json {
+        print_json(&results.to_json(args.shard.is_some()))
+    } else {
+        write!(io::stdout(), "{results}").map_err(Failure::from)
+    };
+    results.shortfall().inspect(|shortfall| notify(shortfall));
+    page.and(junit).and(error.map_or(Ok(()), Err))?;
+    exit_if_interrupted();
+    check(&args, &results).and(printed)
+}
+
+fn play(args: &Args) -> Result<(Results, Option<InputError>), InputError> {
+    let plan = args.mission.plan()?;
+    let first_seed = args.mission.seed.unwrap_or(0);
+    let seeds = args
+        .runs
+        .unwrap_or(if args.sweep.is_some() { 100 } else { 1000 });
+    if first_seed.checked_add(seeds - 1).is_none() {
+        return Err(InputError::new(
+            "the seeds would run past the largest there is; give a smaller --seed",
+        ));
+    }
+    // Better to learn of a bad path now than after the runs.
+    for path in args.report.iter().chain(&args.junit) {
+        File::options()
+            .append(true)
+            .create(true)
+            .open(path)
+            .map_err(|error| cannot_write(path, &error))?;
+    }
+    let first = plan.mission(Some(first_seed));
+    let batch = Batch {
+        options: mission_options_as_typed(),
+        first_seed,
+        seeds,
+        sweep: args.sweep.clone(),
+        size: first.board.size,
+        grid: first.grid,
+    };
+    let has_one_board = matches!(&first.pilot, Pilot::Driver(driver) if driver.is_serial());
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+
+    let bar = progress_bar(
+        shard.share_of(batch.tasks()),
+        "{wide_bar} {pos}/{len} runs{msg}, {eta} left",
+    );
+    let (failures, first_fault) = (AtomicU64::new(0), Once::new());
+    let progress = |summary: &Summary| {
+        bar.inc(1);
+        if summary.cause.is_some() {
+            bar.set_message(format!(
+                ", {} failed",
+                failures.fetch_add(1, Ordering::Relaxed) + 1
+            ));
+        }
+        // A broken program would fail every run, so say so without waiting for them all.
+        if let Some(fault) = &summary.fault {
+            let tell = || notify(format_args!("crabbot: seed {}: {fault}", summary.seed));
+            first_fault.call_once(|| bar.suspend(tell));
+        }
+    };
+    catch_interrupts();
+    let trials = Trials {
+        batch,
+        shard,
+        mission: &|seed| plan.mission(Some(seed)),
+        jobs: if has_one_board {
+            1
+        } else {
+            jobs_or_cores(args.jobs)
+        },
+        keeps_paths: args.report.is_some() || args.shard.is_some(),
+        progress: &progress,
+    };
+    Ok(trials.run())
+}
+
+/// The part of our own command line that `sim` needs for the same missions, less the seed.
+fn mission_options_as_typed() -> String {
+    let sim = MissionOptions::augment_args(clap::Command::new("sim"));
+    let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let mut options = String::new();
+    while let Some(word) = words.next() {
+        let (flag, attached) = word
+            .split_once('=')
+            .map_or((&*word, None), |(flag, value)| (flag, Some(value)));
+        let name = flag.strip_prefix("--").filter(|&name| name != "seed");
+        let Some(option) = sim
+            .get_arguments()
+            .find(|option| name.is_some() && option.get_long() == name)
+        else {
+            continue;
+        };
+        options += &format!(" {flag}");
+        if option.get_action().takes_values() {
+            let value = attached
+                .map(str::to_owned)
+                .or_else(|| words.next())
+                .unwrap_or_default();
+            let is_plain = !value.is_empty()
+                && value
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "=._-/".contains(c));
+            let quoted = shlex::try_quote(&value).unwrap_or_default();
+            options += &format!(" {}", if is_plain { &*value } else { &*quoted });
+        }
+    }
+    options
+}
+
+fn save(
+    path: Option<&Path>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), InputError> {
+    let Some(path) = path else { return Ok(()) };
+    let saved = File::create(path)
+        .map(BufWriter::new)
+        .and_then(|mut out| write(&mut out).and_then(|()| out.flush()));
+    saved.map_err(|error| cannot_write(path, &error))
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> InputError {
+    InputError::new(format!("cannot be written: {error}")).in_file(path)
+}
+
+fn check(args: &Args, results: &Results) -> Result<(), Failure> {
+    let tally = &results.tally;
+    if (args.min_success.is_some() || args.max_failures.is_some()) && results.shortfall().is_some()
+    {
+        return Err(Failure::Threshold(
+            "the thresholds are not met while runs are missing".to_owned(),
+        ));
+    }
+    check_thresholds(&[
+        (
+            "--min-success",
+            args.min_success,
+            tally.success.share().unwrap_or(0.0),
+        ),
+        (
+            "--max-failures",
+            args.max_failures.map(f64::from),
+            tally.failures.len() as f64,
+        ),
+    ])
 }
