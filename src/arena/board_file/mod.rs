@@ -88,7 +88,7 @@ impl Board {
         Ok(board)
     }
 
-    pub fn to_file_text(&self) -> String {
+    pub fn to_file_text(self) -> String {
         let legend = "# Top row first; home is at the bottom left. P pit, W wumpus, G gold.";
         format!("{legend}\n{}\n", self.rows().join("\n"))
     }
