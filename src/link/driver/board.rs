@@ -9,6 +9,7 @@ use super::lockstep::{Wire, quoted};
 use super::protocol::HELLO;
 use crate::input::InputError;
 use crate::link::child::interrupted;
+use crate::link::port::{Link, Source};
 
 const MAX_LINE_BYTES: usize = 4096;
 const HELLO_EVERY: Duration = Duration::from_millis(250);
@@ -37,7 +38,12 @@ impl Board {
             .timeout(GLANCE)
             .dtr_on_open(true)
             .open()
-            .map_err(|error| InputError::new(error.to_string()).in_file(&spec.port))?;
+            .map_err(|error| {
+                // The twin's link is too slow to send for lockstep, but it can say why a port will not open.
+                Link::open(&Source::Serial(spec.port.clone()), Some(spec.baud))
+                    .err()
+                    .unwrap_or_else(|| InputError::new(error.to_string()).in_file(&spec.port))
+            })?;
         // What an earlier run left unread may hold an echo of its greeting.
         let _ = port.clear(ClearBuffer::Input);
         Ok(Self {

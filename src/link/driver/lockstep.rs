@@ -146,9 +146,14 @@ fn with_last_text(message: &str, last_text: &str) -> String {
         return message.to_owned();
     }
     let (summary, details) = message.split_at(message.find('\n').unwrap_or(message.len()));
+    let checksum = if last_text.contains('*') {
+        ", and any checksum must be right"
+    } else {
+        ""
+    };
     format!(
-        "{summary}. Its last line, {}, is not an answer, which needs a number for both motors, \
-         as in `ml:80 mr:80`, and no wrong checksum{details}",
+        "{summary}. Its last line, {}, was taken for log text: an answer has a number for \
+         each motor, as in `ml:80 mr:80`{checksum}{details}",
         quoted(last_text)
     )
 }

@@ -3,11 +3,14 @@
 mod board;
 mod lockstep;
 mod protocol;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 use std::time::Duration;
 
 use super::child::{Program, ProgramSpec};
+use super::port::Source;
 use crate::input::InputError;
 use crate::robot::Driver;
 use board::{Board, BoardSpec};
@@ -25,14 +28,13 @@ enum Kind {
 
 impl DriverSpec {
     pub fn new(command_or_port: &str, baud: u32, timeout: Duration) -> Result<Self, InputError> {
-        Ok(Self(if names_a_port(command_or_port) {
-            Kind::Board(BoardSpec {
-                port: command_or_port.to_owned(),
+        Ok(Self(match port_named(command_or_port)? {
+            Some(port) => Kind::Board(BoardSpec {
+                port,
                 baud,
                 timeout,
-            })
-        } else {
-            Kind::Process(ProgramSpec::new(command_or_port, timeout)?)
+            }),
+            None => Kind::Process(ProgramSpec::new(command_or_port, timeout)?),
         }))
     }
 
@@ -50,15 +52,12 @@ impl DriverSpec {
     }
 }
 
-/// A device, a link to one, or what is spelled like a port that is not plugged in.
-fn names_a_port(text: &str) -> bool {
-    let is_windows_port = (text.trim_start_matches(r"\\.\").to_ascii_uppercase())
-        .strip_prefix("COM")
-        .is_some_and(|number| number.parse::<u8>().is_ok());
-    let is_unix_port = ["/dev/", "ttyACM", "ttyUSB", "cu."]
-        .iter()
-        .any(|start| text.starts_with(start) && !text.starts_with("/dev/shm/"));
-    let is_device = (Path::new(text).canonicalize())
-        .is_ok_and(|target| target.starts_with("/dev") && !target.is_file());
-    is_windows_port || is_device || is_unix_port && !text.contains(' ')
+/// Ports are named as they are for the twin. Anything else is a command.
+fn port_named(text: &str) -> Result<Option<String>, InputError> {
+    let is_one_name = !text.contains(char::is_whitespace) || Path::new(text).exists();
+    match is_one_name.then(|| Source::parse(text)) {
+        Some(Ok(Source::Serial(port))) => Ok(Some(port)),
+        Some(Err(unplugged)) if text.starts_with("/dev/") => Err(unplugged),
+        _ => Ok(None),
+    }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::robot::{Commands, Sensors};
-use crate::telemetry::{Field, Sample};
+use crate::telemetry::{Decoder, Field, Profile, Reading, Sample};
 
 pub(super) const HELLO: &str = "hello:1";
 
@@ -37,26 +37,27 @@ pub(super) struct Answer {
     pub clock_ms: Option<f64>,
 }
 
-/// Reads a driver's `name:value` lines.
-pub(super) struct AnswerReader;
+/// Reads a driver's lines as the twin would, in any dialect.
+pub(super) struct AnswerReader(Decoder);
 
 impl AnswerReader {
     pub fn new() -> Self {
-        Self
+        Self(Decoder::new(Profile::default()))
     }
 
     /// `None` means that the line is log text.
     pub fn read(&mut self, line: &str) -> Option<Answer> {
-        let mut sample = Sample::default();
-        for field in line.split('*').next()?.split_whitespace() {
-            let (name, value) = field.split_once(':')?;
-            match value.parse::<f64>() {
-                Ok(number) if number.is_finite() => sample.set_named(name, number),
-                _ if name == "shoot" => sample.shoot = crate::arena::Direction::parse(value),
-                _ => {}
+        let mut answer = None;
+        let mut take = |reading: Reading| {
+            if let Reading::Sample { sample, .. } = reading
+                && answer.is_none()
+            {
+                answer = answer_in(sample);
             }
-        }
-        answer_in(&sample)
+        };
+        self.0.push(line.as_bytes(), &mut take);
+        self.0.push(b"\n", &mut take);
+        answer
     }
 }
 
