@@ -8,6 +8,7 @@
 
 #include "uno.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <stdbool.h>
@@ -36,7 +37,8 @@ static int64_t wall_ms(void) {
 
 // What nobody reads is lost, as on a real line.
 static void flush_outgoing(void) {
-  if (outgoing.length > 0 && write(port, outgoing.bytes, outgoing.length) < 0) ended_a_line = true;
+  bool failed = outgoing.length > 0 && write(port, outgoing.bytes, outgoing.length) < 0;
+  if (failed && errno != EAGAIN && errno != EIO) perror("cannot write to the pseudo-terminal");
   outgoing.length = 0;
 }
 
@@ -50,10 +52,11 @@ static void on_flow_control(avr_irq_t *irq, uint32_t raised, void *unused) {
   if (raised) receiver_is_full = irq->irq == UART_IRQ_OUT_XOFF;
 }
 
-static void feed_receiver(void) {
+static void run_a_millisecond(void) {
   while (incoming.taken < incoming.length && !receiver_is_full) {
     avr_raise_irq(uno_serial(avr, UART_IRQ_INPUT), incoming.bytes[incoming.taken++]);
   }
+  uno_run_until(avr, avr->cycle + CYCLES_PER_MS);
 }
 
 // Waits for news of the port, and returns poll's events for it.
@@ -68,16 +71,16 @@ static short watch_port(int timeout_ms) {
 // Runs until the line just received has had its answer, and the chip has fallen quiet.
 static void hurry_to_answer(void) {
   ended_a_line = false;
-  for (int ms = 0; ms < ANSWER_WITHIN_MS || incoming.taken < incoming.length; ms++) {
+  for (int ms = 0; ms < ANSWER_WITHIN_MS; ms++) {
     size_t sent_before = outgoing.length;
-    feed_receiver();
-    uno_run_until(avr, avr->cycle + CYCLES_PER_MS);
+    run_a_millisecond();
     if (ended_a_line && outgoing.length == sent_before) return;
-    if (ms >= ANSWER_WITHIN_MS) return;
   }
 }
 
 static void serve_until_closed(void) {
+  // Most sketches are listening by then, and so catch the first greeting.
+  run_a_millisecond();
   for (int64_t due_ms = wall_ms();;) {
     int64_t early_ms = due_ms - wall_ms();
     short events = watch_port(early_ms > 0 ? early_ms : 0);
@@ -89,8 +92,7 @@ static void serve_until_closed(void) {
       hurry_to_answer();
       due_ms = wall_ms() + 1;
     } else {
-      feed_receiver();
-      uno_run_until(avr, avr->cycle + CYCLES_PER_MS);
+      run_a_millisecond();
       due_ms++;
     }
     flush_outgoing();
