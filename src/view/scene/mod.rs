@@ -1,0 +1,206 @@
+//! The 3D arena. One unit is one square; x runs east, y up and z south, from the centre of home.
+
+mod atlas;
+mod camera;
+mod crab;
+mod effects;
+mod marks;
+mod props;
+mod sculpt;
+mod sheet;
+mod table;
+mod wumpus;
+
+use bevy::ecs::system::SystemParam;
+use bevy::light::{DirectionalLightShadowMap, NotShadowCaster};
+use bevy::prelude::*;
+
+use super::Step;
+use super::stage::Shown;
+use crate::arena::Square;
+use crate::robot::{Grid, Pose};
+use crate::window::{Graphics, Photo, Screen};
+use atlas::Atlas;
+use sculpt::Sculpt;
+
+pub(super) use camera::{Rig, Viewpoint};
+
+/// How long an arrow is in the air.
+const ARROW_SECONDS: f32 = 0.6;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Atlas>()
+        .init_resource::<Finishes>()
+        .init_resource::<Rig>()
+        .add_systems(
+            Update,
+            (
+                camera::aim,
+                table::build,
+                marks::write,
+                crab::build,
+                crab::pose,
+                wumpus::pose,
+                props::place_gold,
+                props::place_arrow,
+                effects::draw_trail,
+                effects::draw_air,
+            )
+                .chain()
+                .in_set(Step::Draw),
+        );
+    for screen in [Screen::Simulator, Screen::Twin] {
+        let spawn = (
+            camera::spawn,
+            spawn_lights,
+            table::spawn,
+            marks::spawn,
+            wumpus::spawn,
+            props::spawn,
+            effects::spawn,
+        );
+        app.add_systems(OnEnter(screen), spawn);
+    }
+}
+
+fn square_centre(square: Square) -> Vec3 {
+    Vec3::new(square.x as f32, 0.0, -square.y as f32)
+}
+
+/// The place of a model that faces +x. A wild pose is held at a distance where `f32` still works.
+fn floor_place(pose: Pose, grid: Grid) -> Transform {
+    let squares = |mm: f64| (mm / grid.square_mm).clamp(-1000.0, 1000.0) as f32;
+    Transform::from_xyz(squares(pose.x), 0.0, -squares(pose.y))
+        .with_rotation(Quat::from_rotation_y((pose.h % 360.0).to_radians() as f32))
+}
+
+/// Eases from 0 to 1 over the `seconds` that follow `start`.
+fn progress(now: f64, start: f64, seconds: f32) -> f32 {
+    let linear = ((now - start) as f32 / seconds).clamp(0.0, 1.0);
+    linear * linear * (3.0 - 2.0 * linear)
+}
+
+/// A number from 0 to 1 that looks random, and is the same on every run.
+fn scatter(a: i32, b: i32) -> f32 {
+    let mixed = (a.wrapping_mul(0x2545_F491) ^ b.wrapping_mul(0x1B87_3593)).cast_unsigned();
+    let mixed = (mixed ^ (mixed >> 15)).wrapping_mul(0x85EB_CA6B);
+    (mixed ^ (mixed >> 13)) as f32 / u32::MAX as f32
+}
+
+fn visible_if(shown: bool) -> Visibility {
+    if shown {
+        Visibility::Inherited
+    } else {
+        Visibility::Hidden
+    }
+}
+
+/// Models carry their colours in their vertices, so that a few materials serve them all.
+#[derive(Resource)]
+struct Finishes {
+    matte: Handle<StandardMaterial>,
+    glossy: Handle<StandardMaterial>,
+    gold: Handle<StandardMaterial>,
+    unlit: Handle<StandardMaterial>,
+    ghost: Handle<StandardMaterial>,
+}
+
+impl FromWorld for Finishes {
+    fn from_world(world: &mut World) -> Self {
+        let mut materials = world.resource_mut::<Assets<StandardMaterial>>();
+        let surface = |perceptual_roughness, reflectance| StandardMaterial {
+            perceptual_roughness,
+            reflectance,
+            ..default()
+        };
+        Self {
+            matte: materials.add(surface(0.9, 0.2)),
+            glossy: materials.add(surface(0.38, 0.5)),
+            gold: materials.add(StandardMaterial {
+                metallic: 0.35,
+                emissive: LinearRgba::rgb(0.22, 0.11, 0.0),
+                ..surface(0.3, 0.9)
+            }),
+            unlit: materials.add(StandardMaterial {
+                unlit: true,
+                ..default()
+            }),
+            ghost: materials.add(StandardMaterial {
+                base_color: Color::srgba(0.55, 0.85, 1.0, 0.3),
+                emissive: LinearRgba::rgb(0.05, 0.2, 0.4),
+                alpha_mode: AlphaMode::Blend,
+                depth_bias: 200.0,
+                ..surface(0.6, 0.3)
+            }),
+        }
+    }
+}
+
+/// What it takes to add a model to the screen on show.
+#[derive(SystemParam)]
+struct Workshop<'w, 's> {
+    commands: Commands<'w, 's>,
+    screen: Res<'w, State<Screen>>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    finishes: Res<'w, Finishes>,
+}
+
+/// Picks one of the finishes.
+type Finish = fn(&Finishes) -> &Handle<StandardMaterial>;
+
+impl Workshop<'_, '_> {
+    /// Spawns something that lasts as long as the screen does.
+    fn spawn(&mut self, bundle: impl Bundle) -> EntityCommands<'_> {
+        self.commands.spawn((bundle, DespawnOnExit(**self.screen)))
+    }
+
+    fn model(&mut self, sculpt: Sculpt, finish: Finish) -> impl Bundle + use<> {
+        let mesh = Mesh3d(self.meshes.add(sculpt.into_mesh()));
+        (mesh, MeshMaterial3d(finish(&self.finishes).clone()))
+    }
+
+    /// Like a model, but it casts no shadow.
+    fn scenery(&mut self, sculpt: Sculpt, finish: Finish) -> impl Bundle + use<> {
+        (self.model(sculpt, finish), NotShadowCaster)
+    }
+}
+
+/// Whether to spare the processor. A screenshot is worth its one slow frame.
+#[derive(SystemParam)]
+struct Thrift<'w> {
+    graphics: Res<'w, Graphics>,
+    photo: Option<Res<'w, Photo>>,
+}
+
+impl Thrift<'_> {
+    fn is_on(&self) -> bool {
+        self.graphics.software && self.photo.is_none()
+    }
+}
+
+fn spawn_lights(mut commands: Commands, stage: Shown, thrift: Thrift) {
+    let size = if thrift.is_on() { 1024 } else { 4096 };
+    commands.insert_resource(DirectionalLightShadowMap { size });
+    let mut shine_from = |place: Vec3, light: DirectionalLight| {
+        let aim = Transform::from_translation(place).looking_at(Vec3::ZERO, Vec3::Y);
+        commands.spawn((light, aim, DespawnOnExit(stage.screen())));
+    };
+    shine_from(
+        Vec3::new(-0.72, 1.0, 0.3),
+        DirectionalLight {
+            color: Color::srgb(1.0, 0.96, 0.9),
+            illuminance: 2900.0,
+            shadow_maps_enabled: true,
+            shadow_depth_bias: 0.01,
+            ..default()
+        },
+    );
+    shine_from(
+        Vec3::new(0.7, 0.35, 0.8),
+        DirectionalLight {
+            color: Color::srgb(0.75, 0.85, 1.0),
+            illuminance: 900.0,
+            ..default()
+        },
+    );
+}
