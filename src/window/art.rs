@@ -201,5 +201,5 @@ pub(super) fn dodecahedron(painter: &Painter, rect: Rect) {
     let torch = project(rooms[19]);
     glow(painter, torch, 16.0 * unit, theme::ACCENT);
     painter.circle_filled(torch, 4.0 * unit, theme::GOLD);
-    wumpus(painter, project(rooms[13]), 8.0 * unit);
+    wumpus(painter, project(rooms[16]), 8.0 * unit);
 }

@@ -30,7 +30,7 @@ const CARDS: [Card; 3] = [
         screen: Screen::Twin,
         key: Key::Num2,
         headline: "Mirror your robot",
-        about: "Plug in a real robot and keep the prints that it has. See where it is, what it can know, and the moment that it went wrong.",
+        about: "Plug in a real robot and keep the prints that it has. See where it is, what it can know, and where it went wrong.",
         picture: art::twin,
     },
     Card {

@@ -13,6 +13,8 @@ use bevy::winit::{
     EventLoopProxy, EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent,
 };
 
+use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, egui};
+
 use super::Screen;
 use crate::link::child::{catch_interrupts, interrupted};
 
@@ -36,6 +38,10 @@ pub(super) fn plugin(app: &mut App) {
 
     wake_on_interrupt(proxy);
     app.insert_resource(pace)
+        .add_systems(
+            PreUpdate,
+            drop_idle_panel_input.after(EguiPreUpdateSet::ProcessInput),
+        )
         .add_systems(Update, close_on_interrupt)
         .add_systems(Last, request_frames);
 }
@@ -105,6 +111,16 @@ fn request_frames(
     if pace.still_frames <= SETTLING_FRAMES {
         pace.still_frames += 1;
         redraw.write(RequestRedraw);
+    }
+}
+
+/// bevy_egui reports the modifier keys on every frame, and egui answers any event by asking for another frame.
+fn drop_idle_panel_input(mut panels: Query<(&mut EguiContext, &mut EguiInput)>) {
+    for (mut context, mut input) in &mut panels {
+        let held = context.get_mut().input(|state| state.modifiers);
+        if input.events == [egui::Event::ModifiersChanged(held)] {
+            input.events.clear();
+        }
     }
 }
 

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
+use bevy_egui::{EguiInput, EguiPreUpdateSet};
+
 use super::Pace;
 use crate::input::InputError;
 
@@ -12,7 +14,14 @@ use crate::input::InputError;
 const SETTLING_FRAMES: u32 = 5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, take_when_due.run_if(resource_exists::<Photo>));
+    let wanted = resource_exists::<Photo>;
+    app.add_systems(
+        PreUpdate,
+        ignore_the_pointer
+            .after(EguiPreUpdateSet::ProcessInput)
+            .run_if(wanted),
+    )
+    .add_systems(PostUpdate, take_when_due.run_if(wanted));
 }
 
 /// The screenshot that was asked for. Without one, this resource does not exist.
@@ -62,6 +71,11 @@ impl Photo {
         };
         Some(InputError::new(message).in_file(self.path))
     }
+}
+
+/// Wherever it happens to rest, it would light up a button or open a tooltip.
+fn ignore_the_pointer(mut input: Single<&mut EguiInput>) {
+    input.events.clear();
 }
 
 fn take_when_due(
