@@ -12,6 +12,8 @@ use crate::window::{theme, widgets};
 
 /// Laying out more would cost frames; the timeline reaches the rest.
 const ENTRIES_SHOWN: usize = 80;
+/// Events this close together are read, and stepped over, as one.
+pub(super) const ONE_THOUGHT_SECONDS: f64 = 0.1;
 
 pub(super) struct Entry {
     t: f64,
@@ -107,7 +109,7 @@ fn list(ui: &mut Ui, page: Page, newest_first: &[Entry]) -> Option<f64> {
                 muted(ui, "What the robot works out will appear here.");
             }
             for (index, together) in newest_first
-                .chunk_by(|later, earlier| later.t - earlier.t < 0.1)
+                .chunk_by(|later, earlier| later.t - earlier.t < ONE_THOUGHT_SECONDS)
                 .enumerate()
             {
                 let latest = index == 0 && page == Page::Reasons;

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{self, Key, Ui};
 
 use super::Desk;
+use super::journal::ONE_THOUGHT_SECONDS;
 use crate::telemetry::{Event, Record};
 use crate::view::scene::Viewpoint;
 use crate::view::stage::{Marks, Stage};
@@ -85,12 +86,7 @@ pub(in crate::view) fn view_buttons(
 pub(in crate::view) fn obey(desk: &mut Desk, key: Key) {
     let stage = &mut *desk.stage;
     let (look, playback, end) = (&mut stage.look, &mut stage.playback, stage.end);
-    let mut stops = stage
-        .stream
-        .events()
-        .iter()
-        .filter(is_a_stop)
-        .map(|record| record.t);
+    let mut stops = stops(stage.stream.events()).into_iter();
     match key {
         Key::Space if !playback.live && !playback.paused && playback.cursor >= end && end > 0.0 => {
             playback.seek(0.0)
@@ -128,11 +124,20 @@ pub(in crate::view) fn obey(desk: &mut Desk, key: Key) {
 }
 
 /// A step ends where the robot has learned or decided something, or has gone wrong.
-fn is_a_stop(record: &&Record) -> bool {
-    matches!(
-        record.event,
-        Event::Reason(_) | Event::Sensed { .. } | Event::Alert(_) | Event::Reboot
-    )
+fn stops(events: &[Record]) -> Vec<f64> {
+    let is_a_stop = |record: &&Record| {
+        matches!(
+            record.event,
+            Event::Reason(_) | Event::Sensed { .. } | Event::Alert(_) | Event::Reboot
+        )
+    };
+    let times: Vec<f64> = events
+        .iter()
+        .filter(is_a_stop)
+        .map(|record| record.t)
+        .collect();
+    let thoughts = times.chunk_by(|earlier, later| later - earlier < ONE_THOUGHT_SECONDS);
+    thoughts.filter_map(|times| times.last().copied()).collect()
 }
 
 /// The list of every key, if it has been asked for.

@@ -1,7 +1,7 @@
 //! The one texture: bold letters for the floor, and the soft shapes that effects are made of.
 
 use bevy::asset::RenderAssetUsages;
-use bevy::image::ImageSampler;
+use bevy::image::{ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy_egui::egui::epaint::text::{FontDefinitions, Fonts, TextOptions};
@@ -25,6 +25,7 @@ pub(super) enum Sprite {
     Glow,
     /// A four-pointed glint.
     Star,
+    /// A disc with a soft edge.
     Puff,
 }
 
@@ -58,10 +59,7 @@ impl Sprite {
                 let spikes = 0.95 - point.x.abs().sqrt() - point.y.abs().sqrt();
                 (spikes * 7.0).clamp(0.0, 1.0).max(0.5 * inside.powi(3))
             }
-            Self::Puff => {
-                let lobes = 0.08 * (5.0 * point.to_angle()).sin() - 0.08;
-                ((inside + lobes) * 2.6).clamp(0.0, 1.0).powi(2)
-            }
+            Self::Puff => (inside * 2.2).min(1.0).powi(2),
         }
     }
 }
@@ -155,11 +153,10 @@ fn print_letters(cover: &mut [u8]) -> [f32; 128] {
     advances
 }
 
-/// White, with premultiplied alpha.
 fn with_mipmaps(mut level: Vec<u8>) -> Image {
     let mut texels = Vec::new();
     for width in (0..MIP_LEVELS).map(|halvings| SIDE >> halvings) {
-        texels.extend(level.iter().flat_map(|&cover| [cover; 4]));
+        texels.extend_from_slice(&level);
         let mean_of_four = |index: usize| {
             let corner = index / (width / 2) * 2 * width + index % (width / 2) * 2;
             let four = [0, 1, width, width + 1].map(|offset| u32::from(level[corner + offset]));
@@ -175,11 +172,14 @@ fn with_mipmaps(mut level: Vec<u8>) -> Image {
     let mut image = Image::new_uninit(
         size,
         TextureDimension::D2,
-        TextureFormat::Rgba8Unorm,
+        TextureFormat::R8Unorm,
         RenderAssetUsages::default(),
     );
     image.data = Some(texels);
     image.texture_descriptor.mip_level_count = MIP_LEVELS;
-    image.sampler = ImageSampler::linear();
+    image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
+        mipmap_filter: ImageFilterMode::Nearest,
+        ..ImageSamplerDescriptor::linear()
+    });
     image
 }

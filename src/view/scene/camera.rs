@@ -36,7 +36,7 @@ impl Viewpoint {
     }
 
     fn pitch(self) -> f32 {
-        [0.86, 0.56, FRAC_PI_2][self as usize]
+        [0.84, 0.6, FRAC_PI_2][self as usize]
     }
 }
 
@@ -122,12 +122,12 @@ impl Rig {
             target: robot.translation + Vec3::Y * 0.15,
             yaw: self.turn.x,
             pitch: self.viewpoint.pitch() + self.turn.y,
-            distance: (0.7 + robot_width.max(0.3)) / slopes.min_element().max(0.05),
+            distance: (0.8 + robot_width.max(0.3)) / slopes.min_element().max(0.05),
         };
         if self.viewpoint == Viewpoint::Follow {
             let ahead = robot.rotation * Vec3::X;
             aim.yaw += (-ahead.x).atan2(-ahead.z);
-            aim.target += ahead * 0.4;
+            aim.target += ahead * 0.5;
         } else {
             let near_robot = aim.target;
             frame_board(&mut aim, size, slopes);
@@ -174,15 +174,10 @@ pub(super) fn spawn(mut commands: Commands, stage: Shown, thrift: Thrift, mut ri
             fov: FIELD_OF_VIEW,
             ..default()
         }),
-        AmbientLight {
-            color: Color::srgb(0.85, 0.9, 1.0),
-            brightness: 260.0,
-            ..default()
-        },
         // The colours are chosen as they should appear, to match the panels.
         Tonemapping::None,
         DebandDither::Disabled,
-        ClusterConfig::Single,
+        ClusterConfig::None,
         samples,
         shadows,
     ));

@@ -4,10 +4,11 @@
 
 use std::f32::consts::TAU;
 
+use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
 use super::sculpt::{Sculpt, hex};
-use super::{Workshop, floor_place, progress, square_centre, table, visible_if};
+use super::{Paint, Workshop, floor_place, progress, square_centre, table, visible_if};
 use crate::arena::Outcome;
 use crate::robot::RobotSpec;
 use crate::view::stage::{Shown, Stage};
@@ -15,6 +16,7 @@ use crate::view::stage::{Shown, Stage};
 const SHELL: u32 = 0xF4582A;
 const LIMB: u32 = 0xDE4A22;
 const CREAM: u32 = 0xFFE2BC;
+const GHOST: u32 = 0x6CC4FF;
 const METAL: u32 = 0x343A46;
 const SIDES: [f32; 2] = [-1.0, 1.0];
 /// In degrees from straight ahead. The gap leaves the wheels in view.
@@ -116,7 +118,7 @@ pub(super) fn build(mut workshop: Workshop, stage: Shown, crabs: Query<(Entity, 
 
     let build = Build::of(&spec);
     let mut whole = body(build);
-    let model = workshop.model(whole.clone(), |finish| &finish.glossy);
+    let model = workshop.model(whole.clone(), Paint::GLOSS);
     let crab = workshop
         .spawn((
             Crab {
@@ -134,17 +136,18 @@ pub(super) fn build(mut workshop: Workshop, stage: Shown, crabs: Query<(Entity, 
         ];
         for (part, sculpt) in legs.chain(others) {
             whole.join(&sculpt, part.place(build, [0.0; 2], 0.0));
-            let model = workshop.model(sculpt, |finish| &finish.glossy);
+            let model = workshop.model(sculpt, Paint::GLOSS);
             workshop.commands.spawn((part, model, ChildOf(crab)));
         }
     }
-    let ghost = workshop.scenery(whole.painted(LinearRgba::WHITE), |finish| &finish.ghost);
+    let ghost = workshop.model(whole.painted(hex(GHOST)), Paint::GHOST);
     workshop.spawn((
         Crab {
             spec,
             is_ghost: true,
         },
         ghost,
+        NotShadowCaster,
     ));
 }
 

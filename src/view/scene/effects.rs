@@ -8,8 +8,10 @@ use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 
 use super::atlas::Sprite;
-use super::sheet::{Layer, Sheet, SheetShop, tint};
-use super::{ARROW_SECONDS, Rig, crab, floor_place, props, scatter, square_centre, wumpus};
+use super::sheet::{Sheet, tint};
+use super::{
+    ARROW_SECONDS, Layer, Rig, Workshop, crab, floor_place, props, scatter, square_centre, wumpus,
+};
 use crate::arena::{Outcome, Percept, Rules, Square};
 use crate::view::stage::{Shown, Stage};
 use crate::window::theme;
@@ -22,9 +24,9 @@ pub(super) struct Trail;
 #[derive(Component)]
 pub(super) struct AirEffects;
 
-pub(super) fn spawn(mut shop: SheetShop) {
-    shop.spawn(Layer::Trail, Trail);
-    shop.spawn(Layer::Air, AirEffects);
+pub(super) fn spawn(mut workshop: Workshop) {
+    workshop.spawn_sheet(Layer::Trail, Trail);
+    workshop.spawn_sheet(Layer::Air, AirEffects);
 }
 
 pub(super) fn draw_trail(
@@ -51,7 +53,7 @@ pub(super) fn draw_trail(
             sheet.sprite(
                 Sprite::Puff,
                 corner.0,
-                [Vec3::X * 0.055, Vec3::Z * 0.055],
+                [Vec3::X * 0.045, Vec3::Z * 0.045],
                 colour,
             );
             stretch = vec![corner];
@@ -227,18 +229,25 @@ impl Air {
         }
     }
 
+    /// Green fumes that waver upwards out of a low haze.
     fn stench(&mut self, centre: Vec3, seed: i32) {
-        for (life, seed) in self.particles(7, 3.4, seed) {
-            let out = Quat::from_rotation_y(TAU * scatter(seed, 1) + life) * Vec3::X;
-            let place = centre + out * 0.3 + Vec3::Y * (0.08 + 0.42 * life);
-            let colour = tint(theme::STENCH, 0.3 * (PI * life).sin().powi(2));
-            self.billboard(
-                Sprite::Puff,
-                place,
-                0.07 + 0.1 * life,
-                2.0 * life + seed as f32 % TAU,
+        let across = self.view * Vec3::X;
+        for (life, seed) in self.particles(4, 2.8, seed) {
+            let foot = centre + Quat::from_rotation_y(TAU * scatter(seed, 2)) * Vec3::X * 0.33;
+            let path =
+                |along: f32| foot + Vec3::Y * 0.5 * along + across * 0.03 * (16.0 * along).sin();
+            let colour = tint(theme::STENCH, 0.85 * (PI * life).sin().max(0.0).sqrt());
+            self.wisp(
+                [(1.6 * life - 0.7).max(0.0), (1.6 * life).min(1.0)],
                 colour,
+                path,
             );
+        }
+        for (life, seed) in self.particles(5, 3.4, seed) {
+            let out = Quat::from_rotation_y(TAU * scatter(seed, 1) + life) * Vec3::X;
+            let place = centre + out * 0.3 + Vec3::Y * (0.1 + 0.15 * life);
+            let colour = tint(theme::STENCH, 0.11 * (PI * life).sin().powi(2));
+            self.billboard(Sprite::Puff, place, 0.12 + 0.1 * life, 0.0, colour);
         }
     }
 

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Pos2, Shape, Stroke, StrokeKind, pos2, vec2};
 
 use super::atlas::Atlas;
-use super::sheet::{Layer, Sheet, SheetShop};
-use super::{Rig, square_centre, table};
+use super::sheet::Sheet;
+use super::{Layer, Rig, Workshop, square_centre, table};
 use crate::arena::{Game, Percept, Size, Square};
 use crate::mind::Odds;
 use crate::view::icons::Icon;
@@ -18,6 +18,8 @@ use crate::window::theme;
 /// Marks are laid out in hundredths of a square, from its centre, with y towards the viewer.
 const UNIT: f32 = 0.01;
 const LABEL_HEIGHT: f32 = 22.0;
+/// Labels float this far above the floor, clear of the stones round a pit.
+const LABEL_LIFT: f32 = 0.035;
 /// Gold is worth a label once the robot has narrowed it down this far.
 const LIKELY_GOLD: f64 = 0.24;
 
@@ -46,8 +48,8 @@ pub(super) struct Writing {
     pointed_at: Option<Square>,
 }
 
-pub(super) fn spawn(mut shop: SheetShop) {
-    shop.spawn(Layer::Marks, Writing::default());
+pub(super) fn spawn(mut workshop: Workshop) {
+    workshop.spawn_sheet(Layer::Marks, Writing::default());
 }
 
 pub(super) fn write(
@@ -80,6 +82,7 @@ pub(super) fn write(
     for (square, note) in size.squares().zip(&writing.notes) {
         pen.place.translation = square_centre(square);
         pen.write(note);
+        pen.place.translation.y = 0.0;
         if square == Square::HOME {
             pen.icon(Icon::Home, pos2(15.0 - pen.reach, 15.0 - pen.reach), 9.0);
         }
@@ -163,18 +166,16 @@ impl Pen<'_> {
         let row = |index: usize| bottom - (LABEL_HEIGHT + 2.0) * index as f32;
         match note {
             Note::Blank => {}
-            Note::Unknown => self.text(
-                "?",
-                pos2(0.0, bottom - 2.0),
-                28.0,
-                theme::MUTED.gamma_multiply(0.6),
-            ),
+            Note::Unknown => self.text("?", pos2(self.reach - 11.0, bottom), 28.0, theme::MUTED),
             Note::Visited(percept) => {
-                self.wash(Color32::from_rgba_unmultiplied(120, 200, 215, 26));
+                self.wash(Color32::from_rgba_unmultiplied(70, 220, 210, 15));
                 self.icon(Icon::Tick, pos2(self.reach - 14.0, 14.0 - self.reach), 8.0);
                 self.cues(*percept, bottom);
             }
-            Note::WouldSense(percept) => self.cues(*percept, bottom),
+            Note::WouldSense(percept) => {
+                self.place.translation.y = LABEL_LIFT;
+                self.cues(*percept, bottom);
+            }
             Note::Safe { gold } => {
                 self.wash(theme::GOOD.gamma_multiply(0.05));
                 self.draw([Shape::rect_stroke(
@@ -245,6 +246,7 @@ impl Pen<'_> {
         let size = (19.0f32).min((2.0 * self.reach - 14.0) / self.atlas.width(text));
         let plate = vec2(size * self.atlas.width(text) + 11.0, LABEL_HEIGHT);
         let fill = colour.lerp_to_gamma(Color32::WHITE, 0.2);
+        self.place.translation.y = LABEL_LIFT;
         self.draw([Shape::rect_filled(
             egui::Rect::from_center_size(pos2(0.0, y), plate),
             7,

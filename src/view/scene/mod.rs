@@ -5,14 +5,16 @@ mod camera;
 mod crab;
 mod effects;
 mod marks;
+mod materials;
 mod props;
 mod sculpt;
 mod sheet;
 mod table;
 mod wumpus;
 
+use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::system::SystemParam;
-use bevy::light::{DirectionalLightShadowMap, NotShadowCaster};
+use bevy::light::DirectionalLightShadowMap;
 use bevy::prelude::*;
 
 use super::Step;
@@ -21,7 +23,9 @@ use crate::arena::Square;
 use crate::robot::{Grid, Pose};
 use crate::window::{Graphics, Photo, Screen};
 use atlas::Atlas;
+use materials::{Ink, Layer, Paint};
 use sculpt::Sculpt;
+use sheet::Sheet;
 
 pub(super) use camera::{Rig, Viewpoint};
 
@@ -29,8 +33,8 @@ pub(super) use camera::{Rig, Viewpoint};
 const ARROW_SECONDS: f32 = 0.6;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Atlas>()
-        .init_resource::<Finishes>()
+    app.add_plugins(materials::plugin)
+        .init_resource::<Atlas>()
         .init_resource::<Rig>()
         .add_systems(
             Update,
@@ -52,7 +56,7 @@ pub(super) fn plugin(app: &mut App) {
     for screen in [Screen::Simulator, Screen::Twin] {
         let spawn = (
             camera::spawn,
-            spawn_lights,
+            spawn_sun,
             table::spawn,
             marks::spawn,
             wumpus::spawn,
@@ -95,58 +99,16 @@ fn visible_if(shown: bool) -> Visibility {
     }
 }
 
-/// Models carry their colours in their vertices, so that a few materials serve them all.
-#[derive(Resource)]
-struct Finishes {
-    matte: Handle<StandardMaterial>,
-    glossy: Handle<StandardMaterial>,
-    gold: Handle<StandardMaterial>,
-    unlit: Handle<StandardMaterial>,
-    ghost: Handle<StandardMaterial>,
-}
-
-impl FromWorld for Finishes {
-    fn from_world(world: &mut World) -> Self {
-        let mut materials = world.resource_mut::<Assets<StandardMaterial>>();
-        let surface = |perceptual_roughness, reflectance| StandardMaterial {
-            perceptual_roughness,
-            reflectance,
-            ..default()
-        };
-        Self {
-            matte: materials.add(surface(0.9, 0.2)),
-            glossy: materials.add(surface(0.38, 0.5)),
-            gold: materials.add(StandardMaterial {
-                metallic: 0.35,
-                emissive: LinearRgba::rgb(0.22, 0.11, 0.0),
-                ..surface(0.3, 0.9)
-            }),
-            unlit: materials.add(StandardMaterial {
-                unlit: true,
-                ..default()
-            }),
-            ghost: materials.add(StandardMaterial {
-                base_color: Color::srgba(0.55, 0.85, 1.0, 0.3),
-                emissive: LinearRgba::rgb(0.05, 0.2, 0.4),
-                alpha_mode: AlphaMode::Blend,
-                depth_bias: 200.0,
-                ..surface(0.6, 0.3)
-            }),
-        }
-    }
-}
-
 /// What it takes to add a model to the screen on show.
 #[derive(SystemParam)]
 struct Workshop<'w, 's> {
     commands: Commands<'w, 's>,
     screen: Res<'w, State<Screen>>,
+    atlas: Res<'w, Atlas>,
     meshes: ResMut<'w, Assets<Mesh>>,
-    finishes: Res<'w, Finishes>,
+    paints: ResMut<'w, Assets<Paint>>,
+    inks: ResMut<'w, Assets<Ink>>,
 }
-
-/// Picks one of the finishes.
-type Finish = fn(&Finishes) -> &Handle<StandardMaterial>;
 
 impl Workshop<'_, '_> {
     /// Spawns something that lasts as long as the screen does.
@@ -154,14 +116,24 @@ impl Workshop<'_, '_> {
         self.commands.spawn((bundle, DespawnOnExit(**self.screen)))
     }
 
-    fn model(&mut self, sculpt: Sculpt, finish: Finish) -> impl Bundle + use<> {
+    fn model(&mut self, sculpt: Sculpt, paint: Paint) -> impl Bundle + use<> {
         let mesh = Mesh3d(self.meshes.add(sculpt.into_mesh()));
-        (mesh, MeshMaterial3d(finish(&self.finishes).clone()))
+        (mesh, MeshMaterial3d(self.paints.add(paint)))
     }
 
-    /// Like a model, but it casts no shadow.
-    fn scenery(&mut self, sculpt: Sculpt, finish: Finish) -> impl Bundle + use<> {
-        (self.model(sculpt, finish), NotShadowCaster)
+    fn unlit(&mut self, mesh: Mesh, layer: Layer) -> impl Bundle + use<> {
+        let atlas = self.atlas.image.clone();
+        (
+            Mesh3d(self.meshes.add(mesh)),
+            MeshMaterial3d(self.inks.add(Ink { atlas, layer })),
+            NoFrustumCulling,
+        )
+    }
+
+    /// Spawns an empty sheet, for [`Sheet::replace`] to fill.
+    fn spawn_sheet(&mut self, layer: Layer, marker: impl Component) {
+        let sheet = self.unlit(Sheet::default().into_mesh(), layer);
+        self.spawn((marker, sheet));
     }
 }
 
@@ -178,29 +150,13 @@ impl Thrift<'_> {
     }
 }
 
-fn spawn_lights(mut commands: Commands, stage: Shown, thrift: Thrift) {
-    let size = if thrift.is_on() { 1024 } else { 4096 };
+fn spawn_sun(mut commands: Commands, stage: Shown, thrift: Thrift) {
+    let size = if thrift.is_on() { 1024 } else { 2048 };
     commands.insert_resource(DirectionalLightShadowMap { size });
-    let mut shine_from = |place: Vec3, light: DirectionalLight| {
-        let aim = Transform::from_translation(place).looking_at(Vec3::ZERO, Vec3::Y);
-        commands.spawn((light, aim, DespawnOnExit(stage.screen())));
+    let sun = DirectionalLight {
+        shadow_maps_enabled: true,
+        ..default()
     };
-    shine_from(
-        Vec3::new(-0.72, 1.0, 0.3),
-        DirectionalLight {
-            color: Color::srgb(1.0, 0.96, 0.9),
-            illuminance: 2900.0,
-            shadow_maps_enabled: true,
-            shadow_depth_bias: 0.01,
-            ..default()
-        },
-    );
-    shine_from(
-        Vec3::new(0.7, 0.35, 0.8),
-        DirectionalLight {
-            color: Color::srgb(0.75, 0.85, 1.0),
-            illuminance: 900.0,
-            ..default()
-        },
-    );
+    let aim = Transform::from_xyz(-0.66, 1.0, 0.22).looking_at(Vec3::ZERO, Vec3::Y);
+    commands.spawn((sun, aim, DespawnOnExit(stage.screen())));
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::sculpt::{Sculpt, hex, shade};
 use super::{
-    ARROW_SECONDS, Rig, Workshop, crab, progress, scatter, square_centre, visible_if, wumpus,
+    ARROW_SECONDS, Paint, Rig, Workshop, crab, progress, scatter, square_centre, visible_if, wumpus,
 };
 use crate::view::stage::{Shot, Shown, Stage};
 
@@ -19,9 +19,9 @@ pub(super) struct Gold;
 pub(super) struct Arrow;
 
 pub(super) fn spawn(mut workshop: Workshop) {
-    let gold = workshop.model(gold(), |finish| &finish.gold);
+    let gold = workshop.model(gold(), Paint::METAL);
     workshop.spawn((Gold, gold));
-    let arrow = workshop.model(arrow(), |finish| &finish.glossy);
+    let arrow = workshop.model(arrow(), Paint::GLOSS);
     workshop.spawn((Arrow, arrow));
 }
 

@@ -1,55 +1,13 @@
 //! Builds a see-through, unlit mesh out of ribbons, sprites, letters and flat shapes.
 
 use bevy::asset::RenderAssetUsages;
-use bevy::camera::visibility::NoFrustumCulling;
-use bevy::ecs::system::SystemParam;
-use bevy::light::NotShadowCaster;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy_egui::egui::epaint::{self, TessellationOptions, Tessellator};
 use bevy_egui::egui::{Color32, Shape};
 
-use super::Workshop;
 use super::atlas::{Atlas, Sprite};
 use crate::window::theme;
-
-/// Sheets are drawn in this order, whatever their distance.
-#[derive(Clone, Copy)]
-pub(super) enum Layer {
-    Trail = -200,
-    Marks = -100,
-    Air = 300,
-}
-
-/// What it takes to add a sheet to the screen on show.
-#[derive(SystemParam)]
-pub(super) struct SheetShop<'w, 's> {
-    workshop: Workshop<'w, 's>,
-    atlas: Res<'w, Atlas>,
-    materials: ResMut<'w, Assets<StandardMaterial>>,
-}
-
-impl SheetShop<'_, '_> {
-    /// Spawns an empty sheet, for [`Sheet::replace`] to fill.
-    pub fn spawn(&mut self, layer: Layer, marker: impl Component) {
-        let material = self.materials.add(StandardMaterial {
-            base_color_texture: Some(self.atlas.image.clone()),
-            unlit: true,
-            alpha_mode: AlphaMode::Premultiplied,
-            cull_mode: None,
-            depth_bias: layer as i32 as f32,
-            ..default()
-        });
-        let mesh = Mesh3d(self.workshop.meshes.add(Sheet::default().into_mesh()));
-        (self.workshop).spawn((
-            marker,
-            mesh,
-            MeshMaterial3d(material),
-            NotShadowCaster,
-            NoFrustumCulling,
-        ));
-    }
-}
 
 /// A theme colour at some opacity, premultiplied.
 pub(super) fn tint(colour: Color32, opacity: f32) -> LinearRgba {
@@ -162,7 +120,7 @@ impl Sheet {
         }
     }
 
-    fn into_mesh(mut self) -> Mesh {
+    pub fn into_mesh(mut self) -> Mesh {
         // The renderer has no room for a mesh with nothing in it.
         self.sprite(Sprite::Solid, Vec3::ZERO, [Vec3::ZERO; 2], LinearRgba::NONE);
         Mesh::new(

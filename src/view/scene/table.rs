@@ -2,10 +2,11 @@
 
 use std::f32::consts::TAU;
 
+use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
 use super::sculpt::{Sculpt, hex, shade};
-use super::{Workshop, scatter, square_centre};
+use super::{Layer, Paint, Workshop, scatter, square_centre};
 use crate::arena::{Size, Square, SquareSet};
 use crate::view::stage::Shown;
 use crate::window::theme;
@@ -38,8 +39,11 @@ pub(super) fn build(mut workshop: Workshop, stage: Shown, table: Single<(Entity,
     );
     let line = (grid.line_mm / grid.square_mm) as f32;
     if table.set_if_neq(Table(Some((size, pits, line)))) {
-        let board = workshop.scenery(board(size, pits, line), |finish| &finish.matte);
-        let ground = workshop.scenery(ground(size), |finish| &finish.unlit);
+        let board = (
+            workshop.model(board(size, pits, line), Paint::FLAT),
+            NotShadowCaster,
+        );
+        let ground = workshop.unlit(ground(size).into_mesh(), Layer::Solid);
         (workshop.commands.entity(entity).despawn_children())
             .with_child(board)
             .with_child(ground);
@@ -57,11 +61,11 @@ pub(super) fn extent(size: Size) -> (Vec3, Vec3) {
 
 fn board(size: Size, pits: SquareSet, line: f32) -> Sculpt {
     let mut model = Sculpt::default();
-    let white = hex(0xE4E8F0);
+    let white = hex(0xF4F6FA);
     for square in size.squares() {
         let centre = square_centre(square);
         let floor = shade(
-            hex(0x39404F),
+            hex(0x47506A),
             if (square.x + square.y) % 2 == 0 {
                 1.0
             } else {
@@ -79,12 +83,13 @@ fn board(size: Size, pits: SquareSet, line: f32) -> Sculpt {
     }
 
     let (centre, reach) = extent(size);
-    let (wood, dark) = (hex(0x8A5F3C), hex(0x20242E));
+    let (wood, dark) = (hex(0x7C5536), hex(0x20242E));
     let beyond_line = line / 2.0 + 0.035;
     // From the inside out: how far out each step ends, how far down, how round, and its colour.
     let steps = [
         (line / 2.0, 0.0, 0.0, white),
         (beyond_line, 0.0, 0.0, dark),
+        (beyond_line + 0.012, 0.0, 0.0, hex(0xD9B26A)),
         (MARGIN - 0.025, 0.0, 0.1, wood),
         (MARGIN, 0.025, 0.125, shade(wood, 1.25)),
         (MARGIN, THICKNESS, 0.125, shade(wood, 0.6)),
@@ -143,13 +148,13 @@ fn pit(model: &mut Sculpt, square: Square, inside: f32, floor: LinearRgba) {
 
     for (index, (rim, _)) in (0..).zip(wall(0, 0.0, floor)) {
         let chance = scatter(seed + 100, index);
-        let size = 0.035 + 0.035 * chance;
+        let size = 0.035 + 0.03 * chance;
         let stone = Transform::from_translation(rim + (rim - centre) * 0.06)
             .with_rotation(Quat::from_euler(
                 EulerRot::YXZ,
                 9.0 * chance,
-                0.5 * chance,
-                0.3,
+                0.4 * chance,
+                0.2,
             ))
             .with_scale(Vec3::new(1.3, 0.6, 1.0) * size);
         model.block(

@@ -5,7 +5,9 @@ use std::f32::consts::{PI, TAU};
 use bevy::prelude::*;
 
 use super::sculpt::{Sculpt, hex, shade};
-use super::{ARROW_SECONDS, Rig, Workshop, crab, progress, scatter, square_centre, visible_if};
+use super::{
+    ARROW_SECONDS, Paint, Rig, Workshop, crab, progress, scatter, square_centre, visible_if,
+};
 use crate::arena::Outcome;
 use crate::view::stage::{Shown, Stage};
 
@@ -25,7 +27,7 @@ pub(super) enum Part {
 }
 
 pub(super) fn spawn(mut workshop: Workshop) {
-    let model = workshop.model(body(), |finish| &finish.matte);
+    let model = workshop.model(body(), Paint::FUR);
     let wumpus = workshop.spawn((Part::Body, model)).id();
     let arms = SIDES.map(|side| (Part::Arm { side }, arm(side)));
     let faces = [
@@ -33,7 +35,7 @@ pub(super) fn spawn(mut workshop: Workshop) {
         (Part::DeadFace, dead_face()),
     ];
     for (part, sculpt) in faces.into_iter().chain(arms) {
-        let model = workshop.model(sculpt, |finish| &finish.matte);
+        let model = workshop.model(sculpt, Paint::FUR);
         workshop.commands.spawn((part, model, ChildOf(wumpus)));
     }
 }

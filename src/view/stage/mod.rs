@@ -16,7 +16,7 @@ use crate::window::Screen;
 
 pub(super) use moment::{CERTAIN, Moment, Shot};
 pub(super) use playback::Playback;
-pub(super) use stream::Stream;
+pub(super) use stream::{Body, Stream};
 pub(super) use track::Track;
 
 /// The cursor runs on this long after the last record, for the closing animation.

@@ -64,22 +64,19 @@ impl Twin {
 
     /// Opens the source at once, so that a mistake on the command line is reported there.
     pub fn start(config: Config) -> Result<Self, InputError> {
-        Ok(Self {
-            link: Some(Link::open(&config)?),
-            ..Self::unconnected(config.clone())
-        }
-        .after_first_source())
+        let link = Some(Link::open(&config)?);
+        let mut twin = Self {
+            link,
+            ..Self::unconnected(config)
+        };
+        twin.picker.forget_one_off_settings();
+        Ok(twin)
     }
 
     /// Closes the link, and gives the summary of the last one that was open.
     pub fn finish(mut self) -> Option<Summary> {
         self.disconnect();
         self.earlier_summary
-    }
-
-    fn after_first_source(mut self) -> Self {
-        self.picker.forget_one_off_settings();
-        self
     }
 
     fn connect(&mut self, open: impl FnOnce() -> Result<Link, InputError> + Send + 'static) {

@@ -63,7 +63,7 @@ impl Picker {
     /// The first serial port, and so on, by number key.
     pub fn port_for(&self, key: Key) -> Option<String> {
         let index = key.name().parse::<usize>().ok()?.checked_sub(1)?;
-        self.ports.get(index).map(|port| port.path.clone())
+        self.ports.get(index).map(|port| port.name.clone())
     }
 
     pub fn config(&self, source: &str) -> Result<Config, InputError> {
@@ -107,9 +107,9 @@ impl Picker {
         }
         let mut chosen = None;
         for (port, number) in self.ports.iter().zip(1..) {
-            let text = format!("{}  {}", port.path, port.description);
+            let text = format!("{}  {}", port.name, port.description);
             if widgets::key_button(ui, &format!("{number}"), &printable(&text), false).clicked() {
-                chosen = Some(port.path.clone());
+                chosen = Some(port.name.clone());
             }
         }
 
