@@ -22,9 +22,9 @@ fn fault_of(run: &Value) -> &str {
     run["fault"].as_str().unwrap()
 }
 
-/// The seeds, from 1 up, on whose boards `safe` fetches the gold.
+/// The seeds, from 0 up, on whose boards `safe` fetches the gold.
 fn winnable_seeds() -> impl Iterator<Item = String> {
-    (1..).map(|seed: u64| seed.to_string()).filter(|seed| {
+    (0..).map(|seed: u64| seed.to_string()).filter(|seed| {
         let run = json(&["sim", "--headless", "--seed", seed]);
         assert_eq!(run["on_plan"], true, "seed {seed}");
         run["outcome"] == "gold"
