@@ -6,7 +6,7 @@ crabbot trials --driver "python3 examples/drivers/timed.py" --conditions demo-da
 import cmath
 import math
 
-from starter import SQUARE_MM, TICK_SECONDS, TOP_SPEED, TRACK_MM, Robot, mission
+from starter_driver import SQUARE_MM, TICK_SECONDS, TOP_SPEED, TRACK_MM, Robot, mission
 
 
 class TimedRobot(Robot):

@@ -24,12 +24,12 @@ fn successes(driver: &str, conditions: &str, seeds: &[String]) -> usize {
 
 #[test]
 fn the_starter_kills_the_wumpus_and_brings_the_gold_home() {
-    let run = drive(&example("starter"), &[]);
+    let run = drive(&example("starter_driver"), &[]);
     assert_eq!(run["outcome"], "gold", "{run}");
     assert_eq!(run["shots"].as_array().unwrap().len(), 1);
     assert_eq!(run["on_plan"], Value::Null);
     assert_eq!(
-        drive(&example("starter"), &[])["trace_hash"],
+        drive(&example("starter_driver"), &[])["trace_hash"],
         run["trace_hash"]
     );
 }
@@ -38,7 +38,7 @@ fn the_starter_kills_the_wumpus_and_brings_the_gold_home() {
 fn the_starter_gives_up_where_no_step_is_safe() {
     let scratch = Scratch::new();
     let board = scratch.write("hopeless.txt", "...G\n...W\nP...\n....\n");
-    let run = drive(&example("starter"), &["--board", &board]);
+    let run = drive(&example("starter_driver"), &["--board", &board]);
     assert_eq!(run["outcome"], "gave_up", "{run}");
     assert_eq!(run["squares"], json!([[0, 0]]));
 }
@@ -46,7 +46,7 @@ fn the_starter_gives_up_where_no_step_is_safe() {
 #[test]
 fn on_demo_day_the_lines_succeed_where_counting_time_fails() {
     let seeds: Vec<String> = winnable_seeds().take(8).collect();
-    assert_eq!(successes(&example("starter"), "demo-day", &seeds), 8);
+    assert_eq!(successes(&example("starter_driver"), "demo-day", &seeds), 8);
     assert_eq!(successes(&example("timed"), "clean", &seeds), 8);
     assert!(successes(&example("timed"), "demo-day", &seeds) <= 4);
 }

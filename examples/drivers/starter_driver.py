@@ -1,6 +1,6 @@
 """A whole Crabbot to copy and change: it finds the gold, and squares up on every line.
 
-crabbot sim --driver "python3 examples/drivers/starter.py" --conditions demo-day
+crabbot sim --driver "python3 examples/drivers/starter_driver.py" --conditions demo-day
 """
 
 import cmath
