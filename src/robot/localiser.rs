@@ -14,8 +14,7 @@ const Y: usize = 1;
 const HEADING: usize = 2;
 /// Real travel over measured (or, without encoders, commanded) travel: left, then right.
 const SCALE: usize = 3;
-/// How fast the robot would roll down the slope with its motors braked, in mm/s: east, then north.
-const CREEP: usize = 5;
+/// The last two are the creep: how fast the slope would roll the braked robot east and north, in mm/s.
 const STATES: usize = 7;
 
 type Row = [f64; STATES];

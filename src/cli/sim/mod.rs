@@ -8,13 +8,14 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
-pub(super) use mission_options::{MissionOptions, MissionPlan};
+pub(super) use mission_options::MissionOptions;
 
 use super::options::WindowOptions;
-use super::{Failure, notify, print_json};
+use super::{Failure, notify, print_json, window};
 use crate::input::InputError;
 use crate::link::child::{catch_interrupts, interrupted};
 use crate::sim::{Mission, Simulation, Summary};
+use crate::telemetry::Recorder;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,12 +50,11 @@ pub(super) fn run_default(window: WindowOptions) -> Result<(), Failure> {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
-    use super::window::*;
     let mission = args.mission.plan()?.mission(args.mission.seed);
     let summary = if args.headless {
         run_headless(&mission, &args)?
-    } else if has_display() {
-        open_simulator(mission, args.record, &args.window)?
+    } else if window::has_display() {
+        window::open_simulator(mission, args.record, &args.window)?
     } else if args.window.screenshot.is_some() {
         return Err(InputError::new(
             "--screenshot needs a display; without one, run under xvfb-run",
@@ -76,7 +76,6 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
 
 /// `None` if Ctrl-C came first.
 fn run_headless(mission: &Mission, args: &Args) -> Result<Option<Summary>, Failure> {
-    use crate::telemetry::*;
     catch_interrupts();
     let mut simulation = Simulation::start(mission)?;
     let mut recorder = args
@@ -104,26 +103,4 @@ fn run_headless(mission: &Mission, args: &Args) -> Result<Option<Summary>, Failu
     recorder.map(Recorder::finish).transpose()?;
     told?;
     Ok(simulation.summary())
-}
-
-// Stand-ins. The glob imports above shadow each one as soon as the real one exists.
-fn has_display() -> bool {
-    false
-}
-fn open_simulator(
-    _: Mission,
-    _: Option<PathBuf>,
-    _: &WindowOptions,
-) -> Result<Option<Summary>, Failure> {
-    Ok(None)
-}
-struct Recorder;
-impl Recorder {
-    fn create(_: &std::path::Path, _: &crate::telemetry::Setup) -> Result<Self, InputError> {
-        Err(InputError::new("recording is not built yet"))
-    }
-    fn write_simulated(&mut self, _: &crate::telemetry::Record) {}
-    fn finish(self) -> Result<(), InputError> {
-        Ok(())
-    }
 }

@@ -250,7 +250,7 @@ fn the_hardest_reversal_does_not_flip_the_robot() {
     struct Jerky;
     impl Driver for Jerky {
         fn step(&mut self, sensors: &Sensors) -> Result<Commands, String> {
-            let power = if sensors.t_ms / 500 % 2 == 0 {
+            let power = if (sensors.t_ms / 500).is_multiple_of(2) {
                 255
             } else {
                 -255
