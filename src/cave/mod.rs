@@ -11,7 +11,7 @@ pub(crate) mod text;
 mod wording;
 
 pub(crate) use hints::Hints;
-pub(crate) use hunt::{ARROWS, Event, Hop, Hunt, LONGEST_SHOT, Outcome, Status};
+pub(crate) use hunt::{ARROWS, Event, Hunt, LONGEST_SHOT, Outcome, Status};
 pub(crate) use launch::{Benchmark, FrameCost, Launch, Preferences, Quality};
 pub(crate) use map::{Map, Room};
 pub(crate) use setup::{Hazard, Setup};

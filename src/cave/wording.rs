@@ -39,7 +39,7 @@ impl Event {
         Some(match self {
             Self::Walked(_) | Self::Sensed(..) => return None,
             Self::WumpusFled(_) => {
-                "You walk in on the wumpus! It roars, and bolts in the dark.".to_owned()
+                "The wumpus is here! It roars, and bolts in the dark.".to_owned()
             }
             Self::Carried { to, .. } => {
                 format!("Giant bats seize you, and carry you to room {to}.")
@@ -52,7 +52,8 @@ impl Event {
                 } else {
                     "flies"
                 };
-                format!("The arrow {how} through {}.", list(&rooms))
+                let plural = if rooms.len() > 1 { "s" } else { "" };
+                format!("The arrow {how} through room{plural} {}.", list(&rooms))
             }
             Self::Missed => "Missed! Somewhere, the wumpus wakes.".to_owned(),
             Self::Ended(outcome) => outcome.story().to_owned(),

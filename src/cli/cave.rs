@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::options::{WindowOptions, number_in};
-use super::{Failure, notify, print_json};
+use super::{Failure, notify, print_json, window};
 use crate::cave::text::{self, Style};
 use crate::cave::{Benchmark, FrameCost, Launch, Map, Preferences, Quality, Setup, Status, solid};
 use crate::input::InputError;
@@ -46,6 +46,9 @@ pub(super) struct Args {
     /// No bobbing, flicker, shaking or camera rides
     #[arg(long)]
     reduced_motion: bool,
+    /// Leave the pointer free, and drag to look round
+    #[arg(long)]
+    free_mouse: bool,
     /// Walk round the cave for this long, then print the cost of a frame
     #[arg(long, value_name = "SECONDS", conflicts_with = "screenshot", value_parser = number_in(1.0, 3600.0))]
     benchmark: Option<f64>,
@@ -74,6 +77,9 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
                 "is not a dodecahedron, so it cannot be walked in 3D; play it with --text";
             let file = launch.map.name().unwrap_or_default();
             return Err(InputError::new(problem).in_file(file).into());
+        }
+        if launch.skip_title || window::has_display() {
+            return window::open_cave(launch, &args.window);
         }
         notify("There is no display to open a window on, so this is the text game (--text).");
     }
@@ -109,7 +115,7 @@ impl Args {
                 field_of_view: self.fov,
                 mouse_speed: self.mouse_speed,
                 reduced_motion: self.reduced_motion.then_some(true),
-                capture_mouse: None,
+                capture_mouse: self.free_mouse.then_some(false),
                 quality: self.quality,
             },
             on_turn: (self.json && self.benchmark.is_none()).then_some(print_turn),

@@ -1,1 +1,142 @@
-//! The cave, played in the real window.
+//! The 3D game in a real window, played with real keys and clicks.
+
+use std::fs;
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::desktop::{Desktop, Window};
+use crate::support::stderr;
+
+/// The wumpus is in room 3, beyond room 2. Room 5, next door, has a pit.
+const SETUP: &str = "1,3,5,18,19,20";
+
+/// In the first room, and in the pause menu.
+const LEFT_TUNNEL: (u32, u32) = (110, 200);
+const HOME_TAB: (u32, u32) = (231, 65);
+
+fn arguments<'a>(setup: &'a str, more: &[&'a str]) -> Vec<&'a str> {
+    [
+        &[
+            "cave",
+            "--window-size=640x360",
+            "--fov=70",
+            "--seed",
+            "1",
+            "--setup",
+            setup,
+        ],
+        more,
+    ]
+    .concat()
+}
+
+/// Presses each group of keys, and waits for the title that should follow.
+fn play(window: &mut Window, script: &[(&str, &str)]) {
+    for (keys, title) in script {
+        window.press(keys);
+        window.wait_for_title(title);
+    }
+}
+
+#[test]
+fn a_win_and_then_a_loss_are_played_with_keys() {
+    let desktop = Desktop::start();
+    let mut window = desktop.open(&arguments(SETUP, &["--json"]));
+    play(
+        &mut window,
+        &[
+            ("", "Hunt the Wumpus"),
+            ("Return", "room 1"),
+            ("1", "room 2"),
+            ("Tab", "map"),
+            // Aim at room 8, think better of it, and shoot into room 3.
+            ("3 BackSpace 2 Return", "you win"),
+            ("r", "room 1"),
+            ("2", "you lose"),
+        ],
+    );
+    let output = window.quit();
+    assert!(output.status.success(), "{}", stderr(&output));
+    let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let turns: Vec<_> = lines
+        .map(Result::unwrap)
+        .map(|line| json!([line["room"], line["arrows"], line["outcome"]]))
+        .collect();
+    let expected = json!([
+        [1, 5, null],
+        [2, 5, null],
+        [2, 4, "won"],
+        [1, 5, null],
+        [5, 5, "pit"]
+    ]);
+    assert_eq!(json!(turns), expected);
+}
+
+#[test]
+fn a_click_walks_a_pause_sleeps_and_the_hunt_waits_while_one_is_away() {
+    let desktop = Desktop::start();
+
+    let mut window = desktop.open(&arguments("1,16,17,18,19,20", &["--free-mouse"]));
+    play(
+        &mut window,
+        &[("", "Hunt the Wumpus"), ("Return", "room 1")],
+    );
+    window.click(LEFT_TUNNEL.0, LEFT_TUNNEL.1);
+    play(&mut window, &[("", "room 6"), ("Escape", "paused")]);
+    window.wait_until("the paused window to sleep", |window| {
+        let before = window.processor_ticks();
+        sleep(Duration::from_secs(1));
+        window.processor_ticks() - before < 2
+    });
+    window.click(HOME_TAB.0, HOME_TAB.1);
+    play(
+        &mut window,
+        &[("", "Home"), ("3", "paused"), ("Escape", "room 6")],
+    );
+    assert!(window.quit().status.success());
+}
+
+#[test]
+fn where_the_hazards_are_does_not_change_the_picture() {
+    let desktop = Desktop::start();
+    let picture = |setup| {
+        let more = ["--reduced-motion", "--screenshot", "room.png"];
+        let output = desktop.crabbot(&arguments(setup, &more)).output().unwrap();
+        assert!(output.status.success(), "{}", stderr(&output));
+        fs::read(desktop.scratch.path("room.png")).unwrap()
+    };
+    // All three hazards are next door, and the tunnels to rooms 5 and 6 are in view.
+    let first = picture("1,2,5,20,6,19");
+    assert!(first.len() > 100_000, "the picture is nearly empty");
+    assert!(
+        first == picture("1,5,6,11,2,12"),
+        "the picture gives a hazard away"
+    );
+    assert!(
+        first != picture("1,16,17,18,19,20"),
+        "the warnings do not show"
+    );
+}
+
+#[test]
+fn software_rendering_gets_low_quality_and_a_small_scene() {
+    let desktop = Desktop::start();
+    let mut command = desktop.crabbot(&arguments(SETUP, &["--benchmark", "2", "--json"]));
+    command.env("XDG_CONFIG_HOME", desktop.scratch.folder());
+    let output = command.output().unwrap();
+    let cost: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(
+        (&cost["quality"], &cost["size"]),
+        (&json!("low"), &json!([640, 360]))
+    );
+    assert!(
+        (5_000..60_000).contains(&cost["triangles"].as_u64().unwrap()),
+        "{cost}"
+    );
+    assert!(
+        (3..40).contains(&cost["draw_calls"].as_u64().unwrap()),
+        "{cost}"
+    );
+}
