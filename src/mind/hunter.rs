@@ -95,11 +95,18 @@ impl Hunter {
 
     /// Takes in its own shot, and says whether it must ask how that went.
     fn after_shot(&mut self) -> bool {
+        let was_safe = self.knowledge.belief().safe();
         self.knowledge.shoot(self.stance.at, self.stance.facing);
         self.stage = Stage::Choose;
         let might_have_missed = !self.knowledge.belief().alive.is_empty();
         if !might_have_missed {
-            self.say(|| "The arrow could not miss, so the wumpus is dead.".to_owned());
+            let opened = self.knowledge.belief().safe() - was_safe;
+            self.say(|| {
+                let gain = opened
+                    .only()
+                    .map_or(String::new(), |square| format!(", and {square} is safe"));
+                format!("The arrow could not miss, so the wumpus is dead{gain}.")
+            });
         }
         might_have_missed
     }

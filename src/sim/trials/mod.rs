@@ -17,12 +17,11 @@ use std::sync::{Mutex, PoisonError};
 use results::Coverage;
 pub(crate) use results::{Batch, Results, Shard};
 pub(crate) use sweep::Sweep;
-use tally::Tally;
+use tally::{Tally, Trace, point};
 
 use super::{Mission, Simulation, Summary, run_quietly};
 use crate::input::InputError;
 use crate::link::child::interrupted;
-use crate::robot::Pose;
 use crate::telemetry::Event;
 
 /// A path keeps a point each time the robot has moved this share of a square.
@@ -59,8 +58,8 @@ impl Trials<'_> {
                 match played {
                     // Ctrl-C cuts a user's program short, which is not its fault.
                     _ if interrupted() => abandoned.push(turn),
-                    Ok((summary, path)) => {
-                        tally.add(task, self.batch.level(task), mission.board, &summary, path);
+                    Ok((summary, trace)) => {
+                        tally.add(task, self.batch.level(task), mission.board, &summary, trace);
                         (self.progress)(&summary);
                     }
                     Err(problem) => {
@@ -95,29 +94,34 @@ impl Trials<'_> {
         mission
     }
 
-    fn play(&self, mission: &Mission) -> Result<(Summary, Vec<[i32; 2]>), InputError> {
+    fn play(&self, mission: &Mission) -> Result<(Summary, Trace), InputError> {
+        let mut trace = Trace::default();
         if !self.keeps_paths {
-            return Ok((run_quietly(mission)?, Vec::new()));
+            return Ok((run_quietly(mission)?, trace));
         }
-        let point = |pose: Pose| [pose.x.round() as i32, pose.y.round() as i32];
         let mut simulation = Simulation::start(mission)?;
-        let (mut path, mut last) = (Vec::new(), None);
+        let (step_mm, mut last) = (PATH_STEP * mission.grid.square_mm, None);
         loop {
             simulation.tick();
             for record in simulation.take_records() {
-                if let Event::Truth { pose, .. } = record.event
-                    && path.len() < MAX_PATH_POINTS
-                    && last.is_none_or(|last| {
-                        pose.distance_to(last) > PATH_STEP * mission.grid.square_mm
-                    })
-                {
-                    path.push(point(pose));
-                    last = Some(pose);
+                match record.event {
+                    Event::Shot { killed, .. } => trace.wumpus_dead |= killed == Some(true),
+                    Event::Truth { pose, .. }
+                        if last.is_none_or(|last| pose.distance_to(last) > step_mm) =>
+                    {
+                        trace.path.push(point(pose));
+                        last = Some(pose);
+                    }
+                    _ => {}
                 }
             }
             if let Some(summary) = simulation.summary() {
-                path.push(point(summary.pose));
-                return Ok((summary, path));
+                // The end of a long run is the part that shows what went wrong.
+                trace
+                    .path
+                    .drain(..trace.path.len().saturating_sub(MAX_PATH_POINTS));
+                trace.path.push(point(summary.pose));
+                return Ok((summary, trace));
             }
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::arena::{Board, Outcome};
+use crate::robot::Pose;
 use crate::sim::{Cause, Fault, Summary};
 
 /// How many parts each fault's demo-day range is counted in.
@@ -47,11 +48,19 @@ pub(crate) struct Example {
     pub outcome: Outcome,
     pub cause: Option<Cause>,
     pub board: Board,
+    pub wumpus_dead: bool,
     pub path: Vec<[i32; 2]>,
     /// The faults that were present, in words.
     pub conditions: String,
     /// How the user's program failed.
     pub message: Option<String>,
+}
+
+/// What the page draws of a run.
+#[derive(Default)]
+pub(crate) struct Trace {
+    pub path: Vec<[i32; 2]>,
+    pub wumpus_dead: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -99,14 +108,7 @@ impl Rate {
 }
 
 impl Tally {
-    pub fn add(
-        &mut self,
-        task: u64,
-        level: usize,
-        board: Board,
-        summary: &Summary,
-        path: Vec<[i32; 2]>,
-    ) {
+    pub fn add(&mut self, task: u64, level: usize, board: Board, summary: &Summary, trace: Trace) {
         let &Summary {
             outcome,
             cause,
@@ -137,7 +139,7 @@ impl Tally {
                 bins[((share * BINS as f64) as usize).min(BINS - 1)].record(passed);
             }
         }
-        let end = [pose.x.round() as i32, pose.y.round() as i32];
+        let end = point(pose);
         self.failures.extend(cause.map(|cause| Failure {
             task,
             outcome,
@@ -153,7 +155,8 @@ impl Tally {
             outcome,
             cause,
             board,
-            path,
+            wumpus_dead: trace.wumpus_dead,
+            path: trace.path,
             conditions: faults.join(" "),
             message: summary.fault.clone(),
         });
@@ -231,6 +234,11 @@ impl Tally {
             self.examples.remove(excess);
         }
     }
+}
+
+/// A position in whole millimetres.
+pub(super) fn point(pose: Pose) -> [i32; 2] {
+    [pose.x.round() as i32, pose.y.round() as i32]
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The arena from above, as SVG. One square is 100 units, and north is up.
 
-use crate::arena::{Board, Size, Square};
+use crate::arena::{Size, Square};
 use crate::robot::Grid;
 use crate::sim::trials::Batch;
 use crate::sim::trials::tally::{Example, Tally};
@@ -29,9 +29,8 @@ pub(super) fn overview(batch: &Batch, tally: &Tally) -> String {
 /// One failed run, on its board.
 pub(super) fn single(grid: Grid, example: &Example) -> String {
     let end = example.path.last().map(|&end| cross(grid, end, 9.0));
-    let content = things(example.board)
-        + &path(grid, &example.path, "path bad alone")
-        + &end.unwrap_or_default();
+    let content =
+        things(example) + &path(grid, &example.path, "path bad alone") + &end.unwrap_or_default();
     floor(example.board.size, "The path of a failed run", content)
 }
 
@@ -49,9 +48,15 @@ fn floor(size: Size, label: &str, content: String) -> String {
     )
 }
 
-fn things(board: Board) -> String {
+fn things(example: &Example) -> String {
+    let board = example.board;
+    let beast = if example.wumpus_dead {
+        "wumpus shot"
+    } else {
+        "wumpus"
+    };
     let pits = board.pits.iter().map(|square| (square, "pit", 36, 'P'));
-    let wumpus = board.wumpus.map(|square| (square, "wumpus", 28, 'W'));
+    let wumpus = board.wumpus.map(|square| (square, beast, 28, 'W'));
     let gold = board.gold.map(|square| (square, "gold", 20, 'G'));
     let disc = |(Square { x, y }, class, radius, letter)| {
         let (x, y) = (x * 100, -y * 100);

@@ -44,11 +44,7 @@ impl Results {
             "crabbot trials --runs {} --seed {}{}{sweep}",
             batch.seeds, batch.first_seed, batch.options
         );
-        writeln!(
-            out,
-            "<h1>Crabbot trials</h1>\n<code>{}</code>",
-            escape(&command)
-        )?;
+        writeln!(out, "<h1>Crabbot trials</h1>\n{}", code(&command))?;
         if let Some(shortfall) = self.shortfall() {
             writeln!(out, r#"<p class="notice">{shortfall}</p>"#)?;
         }
@@ -131,10 +127,10 @@ impl Results {
                 tally.failures.len() as u64,
                 "bad",
             );
-            let replay = escape(&self.batch.replay(first.task));
+            let replay = code(&self.batch.replay(first.task));
             writeln!(
                 out,
-                "{bar}<p class=\"why\">{}</p><code>{replay}</code>",
+                "{bar}<p class=\"why\">{}</p>{replay}",
                 cause.describe()
             )?;
             if let Some(message) = &first.message {
@@ -160,7 +156,7 @@ impl Results {
         writeln!(
             out,
             "<section><h2>Which fault matters</h2><p>The share of runs that failed, across each fault's demo-day range. \
-             Level bars mean that it makes no difference.</p><div class=\"faults\">"
+             Look for a slope or a valley; a ragged level is only chance.</p><div class=\"faults\">"
         )?;
         for (fault, bins) in varied {
             writeln!(out, "{}", charts::fault(fault, bins, worst))?;
@@ -169,12 +165,12 @@ impl Results {
     }
 
     fn write_gallery(&self, out: &mut dyn Write) -> io::Result<()> {
-        let failed: Vec<&Example> = self
-            .tally
-            .examples
-            .iter()
-            .filter(|example| example.cause.is_some())
-            .collect();
+        let causes = self.tally.causes();
+        let examples_of = |&(cause, ..): &_| {
+            let examples = self.tally.examples.iter();
+            examples.filter(move |example| example.cause == Some(cause))
+        };
+        let failed: Vec<&Example> = causes.iter().flat_map(examples_of).collect();
         if failed.is_empty() {
             return Ok(());
         }
@@ -185,17 +181,23 @@ impl Results {
         for example in failed {
             writeln!(
                 out,
-                "<figure>{}<figcaption><b>{}</b>, {}<br>The robot {}.<p>{}</p><code>{}</code></figcaption></figure>",
+                "<figure>{}<figcaption><b>{}</b>, {}<br>The robot {}.<p>{}</p>{}</figcaption></figure>",
                 floor::single(self.batch.grid, example),
                 example.cause.map_or("", |cause| cause.name()),
                 self.batch.title(example.task),
                 example.outcome.describe(),
                 escape(&example.conditions),
-                escape(&self.batch.replay(example.task))
+                code(&self.batch.replay(example.task))
             )?;
         }
         writeln!(out, "</div></section>")
     }
+}
+
+/// A command, which wraps between words and not at the dashes of a flag.
+fn code(command: &str) -> String {
+    let words = escape(command).replace(' ', "</span> <span>");
+    format!("<code><span>{words}</span></code>")
 }
 
 /// Text made safe for HTML or XML, in an element or a quoted attribute.
