@@ -211,7 +211,7 @@ fn explain_choice(goal: Goal, situation: Situation, choice: Move, worth: Option<
                 format!("No safe square is left. Risking {target}, which is {risk:.0}% deadly: the best gamble{prospect}.")
             } else if belief.gold.only() == Some(target) {
                 format!("Going to {target} for the gold.")
-            } else if goal == Goal::Score {
+            } else if worth.is_some() {
                 format!("Going to {target}, the most promising safe square{prospect}.")
             } else if belief.gold.len() <= 4 && belief.gold.contains(target) {
                 format!("Going to {target}, which is safe and may hold the gold.")

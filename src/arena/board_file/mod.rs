@@ -68,7 +68,7 @@ impl Board {
     pub fn parse(text: &str, rules: Rules) -> Result<Self, InputError> {
         let lines: Vec<Line> = (1..)
             .zip(text.lines())
-            .filter(|(_, line)| !line.trim_start().trim_start_matches('"').starts_with('#'))
+            .filter(|(_, line)| !is_remark(line))
             .map(|(number, line)| (number, line.split('#').next().unwrap_or(line)))
             .collect();
         let Some(&(last_line, _)) = lines.iter().rfind(|(_, line)| !line.trim().is_empty()) else {
@@ -143,6 +143,14 @@ impl Layout {
             Some(InputError::on_line(line.max(other_line), message))
         })
     }
+}
+
+/// A comment, or a line that a spreadsheet or a Markdown page wraps round the board.
+fn is_remark(line: &str) -> bool {
+    let line = line.trim_start().trim_start_matches('"');
+    ["#", "sep=", "```"]
+        .iter()
+        .any(|start| line.starts_with(start))
 }
 
 fn checked_size(columns: i32, rows: i32, line: usize) -> Result<Size, InputError> {

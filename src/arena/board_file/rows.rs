@@ -6,6 +6,9 @@ use crate::input::InputError;
 
 const EMPTY_MARKS: [char; 3] = ['.', 'e', 'E'];
 
+/// A line's number, and its squares.
+type Row<'a> = (usize, Vec<&'a str>);
+
 /// Whether a command-line argument is rows parted by slashes, and not a path.
 pub(super) fn look_inline(text: &str) -> bool {
     text.contains('/') && text.chars().all(|c| "./, ehpwgEHPWG".contains(c))
@@ -13,19 +16,13 @@ pub(super) fn look_inline(text: &str) -> bool {
 
 pub(super) fn parse(lines: &[Line]) -> Result<Layout, InputError> {
     let marks_empties = lines.iter().any(|(_, line)| line.contains(EMPTY_MARKS));
-    let mut rows: Vec<(usize, Vec<&str>)> = lines
+    let mut rows: Vec<Row> = lines
         .iter()
         .map(|&(number, line)| (number, fields(line, marks_empties)))
         .filter(|(_, fields)| !fields.is_empty())
         .collect();
-    // Where empty squares are spelled out, a separator that closes every row adds no column.
-    let only_last_is_blank = |fields: &[&str]| {
-        fields.iter().position(|field| field.is_empty()) == Some(fields.len() - 1)
-    };
-    if marks_empties && rows.iter().all(|(_, fields)| only_last_is_blank(fields)) {
-        for (_, fields) in &mut rows {
-            fields.pop();
-        }
+    if marks_empties {
+        drop_padding(&mut rows);
     }
 
     let mut things = Vec::new();
@@ -48,6 +45,26 @@ pub(super) fn parse(lines: &[Line]) -> Result<Layout, InputError> {
     let last_line = rows.last().map_or(1, |(line, _)| *line);
     let size = checked_size(columns as i32, rows.len() as i32, last_line)?;
     Ok(Layout { size, things })
+}
+
+/// Where every empty square is spelled out, blank rows and a blank last column are a spreadsheet's margins.
+fn drop_padding(rows: &mut Vec<Row>) {
+    let is_filled = |(_, fields): &Row| fields.iter().any(|field| !field.is_empty());
+    let (Some(first), Some(last)) = (
+        rows.iter().position(is_filled),
+        rows.iter().rposition(is_filled),
+    ) else {
+        return;
+    };
+    let mut inner = rows[first..=last].to_vec();
+    if inner.iter().all(|(_, fields)| fields.last() == Some(&"")) {
+        for (_, fields) in &mut inner {
+            fields.pop();
+        }
+    }
+    if inner.iter().all(|(_, fields)| !fields.contains(&"")) {
+        *rows = inner;
+    }
 }
 
 /// The squares of one row.
@@ -87,7 +104,7 @@ fn read_letter(letter: char, line: usize) -> Result<Option<Thing>, InputError> {
 }
 
 /// The width that most rows have, so that the error points at the odd one out.
-fn common_width(rows: &[(usize, Vec<&str>)]) -> Result<usize, InputError> {
+fn common_width(rows: &[Row]) -> Result<usize, InputError> {
     let widths = || rows.iter().take(9).map(|(_, fields)| fields.len());
     let usual = widths()
         .rev()

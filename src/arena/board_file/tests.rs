@@ -25,6 +25,8 @@ fn every_spelling_gives_the_same_board() {
         "# a comment\n\neeeh  # top\nwghe\n\n  eeee\neehe",
         ". . . P\nW  G P .\n.\t.\t\t.\t.\n. . p .",
         ",,,P\nW,G,P,\n,,,\n,,P,",
+        "sep=;\n;;;\ne;e;e;h\nw;g;h;e\ne;e;e;e\ne;e;h;e\n;;;\n;;;",
+        "```\n.,.,.,P\nW,G,P,.\n,,,\n.,.,P,.\n```",
         "e, e, e, h,\nw, g, h, e,\ne, e, e, e,\ne, e, h, e,",
         "\"\";\"\";\"\";\"P\"\nW;G;P;\n;;;\n;;P;",
         "\t\t\tP\nW\tG\tP\t\n\t\t\t\n\t\tP\t\n",

@@ -52,7 +52,10 @@ pub(super) fn choose(goal: Goal, situation: Situation, stance: Stance) -> (Move,
     type Table = FxHashMap<(Goal, Rules, SquareSet), Values>;
     static SHARED: LazyLock<Mutex<Table>> = LazyLock::new(Mutex::default);
 
-    if goal != Goal::Score
+    let Belief { rules, area, .. } = situation.belief;
+    let is_bounded = area.len() > EXACT_SQUARES;
+    // Only a complete search can tell when a safe square is not worth the walk.
+    if (goal != Goal::Score || is_bounded)
         && let Some(step) = gold::safe_step(situation, stance)
     {
         return (step, None);
@@ -64,8 +67,7 @@ pub(super) fn choose(goal: Goal, situation: Situation, stance: Stance) -> (Move,
             _ => gold::choose(values, goal == Goal::Gold, state, stance),
         }
     };
-    let Belief { rules, area, .. } = situation.belief;
-    if area.len() > EXACT_SQUARES {
+    if is_bounded {
         let horizon = if goal == Goal::GoldSafely { 3 } else { 2 };
         return (decide(&mut Values::default(), Some(horizon)).0, None);
     }
@@ -213,13 +215,11 @@ impl State {
         self.situation.frontier() & self.situation.belief.safe()
     }
 
-    /// A guess at the chance of gold, where a bounded search stops.
+    /// Where a bounded search stops, a guess at the chance of gold: each safe square opens a few more.
     fn hope(&self) -> Option<f64> {
-        let guess = if self.safe_frontier().is_empty() {
-            0.1
-        } else {
-            0.5
-        };
-        (self.horizon == Some(0)).then_some(guess)
+        (self.horizon == Some(0)).then(|| {
+            let within_reach = 0.5 + 3.0 * self.safe_frontier().len() as f64;
+            within_reach / (within_reach + self.situation.belief.gold.len() as f64)
+        })
     }
 }

@@ -12,6 +12,8 @@ const PRIZE: f64 = 1000.0;
 const DEATH: f64 = -1000.0;
 /// The arrow's price, and the action of shooting it.
 const SHOT: f64 = -11.0;
+/// A guess at what leaving costs beyond the steps, where a bounded search stops.
+const TURNS_AND_CLIMB: f64 = 5.0;
 
 /// The best move, and the points that it can expect from here on.
 pub(super) fn choose(values: &mut Values, state: State, stance: Stance) -> (Move, f64) {
@@ -20,7 +22,7 @@ pub(super) fn choose(values: &mut Values, state: State, stance: Stance) -> (Move
 
 fn value(values: &mut Values, state: State, stance: Stance) -> f64 {
     if let Some(hope) = state.hope() {
-        return hope * PRIZE;
+        return hope * PRIZE - f64::from(stance.at.x + stance.at.y) - TURNS_AND_CLIMB;
     }
     let key = state.key(Some(stance));
     if let Some(&value) = values.get(&key) {

@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use super::referee::Games;
 use super::tally::{Tally, rival};
 use super::{Contest, Contestant, MAX_STALLS};
-use crate::arena::{Outcome, Percept, Size};
+use crate::arena::{Action, Outcome, Percept, Size};
 use crate::input::InputError;
 use crate::mind::belief::Belief;
 use crate::mind::hunter::Hunter;
@@ -210,7 +210,10 @@ fn describe_departure(answers: &[Percept], first: &Order, second: &Order) -> Str
     };
     let words = |order: &Order| match order {
         Order::Sense => "asked for a percept".to_owned(),
-        Order::Act(action) => format!("chose `{}`", format!("{action:?}").to_lowercase()),
+        Order::Act(Action::Forward) => "went forward".to_owned(),
+        Order::Act(Action::Left) => "turned left".to_owned(),
+        Order::Act(Action::Right) => "turned right".to_owned(),
+        Order::Act(action) => format!("chose to {action:?}").to_lowercase(),
         Order::Stop => "ended the game".to_owned(),
         Order::Fault(message) => format!("failed ({message})"),
     };
