@@ -9,7 +9,7 @@ mod square;
 mod square_set;
 
 pub(crate) use board::Board;
-pub(crate) use built_in::{BuiltInBoard, built_in_boards};
+pub(crate) use built_in::built_in_boards;
 pub(crate) use game::{Game, MAX_ACTIONS, score};
 pub use rules::{Action, Percept};
 pub(crate) use rules::{Outcome, Rules};

@@ -166,11 +166,14 @@ impl Results {
 
     fn write_gallery(&self, out: &mut dyn Write) -> io::Result<()> {
         let causes = self.tally.causes();
-        let examples_of = |&(cause, ..): &_| {
+        let examples_of = |cause| {
             let examples = self.tally.examples.iter();
             examples.filter(move |example| example.cause == Some(cause))
         };
-        let failed: Vec<&Example> = causes.iter().flat_map(examples_of).collect();
+        let failed: Vec<&Example> = causes
+            .iter()
+            .flat_map(|&(cause, ..)| examples_of(cause))
+            .collect();
         if failed.is_empty() {
             return Ok(());
         }
