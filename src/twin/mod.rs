@@ -4,6 +4,7 @@
 //! live run gave. [`Follower`] feeds it from a source, and [`Session`] runs that on a thread.
 
 mod audit;
+pub(crate) mod calibrate;
 mod clock;
 mod config;
 mod follower;
