@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::options::{GridOptions, WindowOptions, number_in};
+use super::window::{has_display, open_twin};
 use super::{Failure, notify, print_json};
 use crate::arena::{Board, Rules, Size};
 use crate::input::{InputError, printable};
@@ -85,7 +86,6 @@ enum Frame {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
-    use super::window::*;
     let source = args.source.as_deref().map(Source::parse).transpose()?;
     let has_source = source.is_some();
     let config = args.config(source.unwrap_or(Source::Memory))?;
@@ -112,14 +112,6 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         None => {}
     }
     Ok(())
-}
-
-// Stand-ins. The glob import above shadows each one as soon as the real one exists.
-fn has_display() -> bool {
-    false
-}
-fn open_twin(_: Config, _: bool, _: &WindowOptions) -> Result<Option<Summary>, Failure> {
-    Ok(None)
 }
 
 impl Args {

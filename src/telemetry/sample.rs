@@ -34,6 +34,7 @@ impl Field {
         ][self as usize]
     }
 
+    #[inline]
     pub fn named(name: &str) -> Option<Self> {
         // This runs for every value of every line, so it does not search the list.
         let lower = |byte: &u8| byte.to_ascii_lowercase();

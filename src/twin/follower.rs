@@ -115,7 +115,16 @@ impl Follower {
             Feed::Replay(playback) => match playback.next() {
                 Some((_, Item::Input(Input::Notice(Notice::Failed { .. })))) => {}
                 Some((at, Item::Input(input))) => self.take(at, &input),
-                Some((_, Item::Simulated(event))) => self.mirror.feed_simulated(event),
+                Some((at, Item::Simulated(event))) => {
+                    let record = Record {
+                        t: at.as_secs_f64(),
+                        event,
+                    };
+                    if let Some(recorder) = &mut self.recorder {
+                        recorder.write_simulated(&record);
+                    }
+                    self.mirror.feed_simulated(record.event);
+                }
                 None => {
                     self.was_cut = playback.was_cut();
                     self.stop();

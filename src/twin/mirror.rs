@@ -137,6 +137,7 @@ impl Mirror {
                 self.robot.lose_touch();
             }
             Notice::Pause => self.robot.pause(),
+            Notice::Silence => self.robot.fall_silent(),
             Notice::Home => self.robot.put_at_home(),
             Notice::Frame { start } => self.robot.set_frame_start(start),
             Notice::KeySent { key } => {

@@ -29,6 +29,8 @@ pub(super) struct Robot {
     motion: MotionAudit,
     /// Dead reckoning no longer fits the grid, so its squares are guesses.
     astray: bool,
+    /// The pose before the latest.
+    earlier: Option<Pose>,
     /// Reused from sample to sample.
     events: Vec<Event>,
 }
@@ -56,6 +58,7 @@ impl Robot {
             logic: LogicAudit::new(setup, preamble.origin == Origin::Datagrams),
             motion: MotionAudit::new(&setup.robot),
             astray: false,
+            earlier: None,
             events: Vec::new(),
         }
     }
@@ -202,7 +205,8 @@ impl Robot {
     fn show(&mut self, estimate: Option<Estimate>) {
         if let Some(Estimate { pose, source }) = estimate {
             self.poses += 1;
-            self.journal.summary.pose = estimate;
+            let earlier = std::mem::replace(&mut self.journal.summary.pose, estimate);
+            self.earlier = earlier.map(|earlier| earlier.pose);
             if self.detail >= Detail::Poses {
                 self.journal.add(Event::Pose { pose, source });
             }
@@ -260,7 +264,7 @@ impl Robot {
 
     /// The link is down, and the robot goes on unheard.
     pub fn lose_touch(&mut self) {
-        self.pause();
+        self.fall_silent();
         self.logic.note_loss();
         self.ghost.halt();
         self.motion.restart();
@@ -278,7 +282,32 @@ impl Robot {
         self.tracker.flush();
         self.journal.summary.pose = self.tracker.estimate();
         self.find_square(true);
+        self.fall_silent();
+    }
+
+    /// Nothing more is coming for now, so the move that was under way is judged as it stands.
+    pub fn fall_silent(&mut self) {
         self.pause();
+        if let Some(square) = self.square_being_entered() {
+            self.take_key(Keys::settle);
+            self.logic.foresee(square, &mut self.events);
+            self.publish(self.journal.clock.seconds());
+        }
+    }
+
+    fn square_being_entered(&self) -> Option<Square> {
+        let Estimate { pose, source } = self.tracker.estimate()?;
+        let (earlier, reach) = (self.earlier?, self.grid.square_mm / 6.0);
+        let step = earlier.distance_to(pose);
+        let carried_on = Pose {
+            x: pose.x + (pose.x - earlier.x) / step * reach,
+            y: pose.y + (pose.y - earlier.y) / step * reach,
+            ..pose
+        };
+        let trusted = source == PoseSource::Reported
+            || source == PoseSource::Encoders && !self.tracker.reports_squares();
+        let square = (trusted && step > 0.5).then(|| self.grid.square_at(carried_on));
+        square.filter(|_| square != self.logic.square())
     }
 
     pub fn holds_a_percept(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Rows of values under a header row, with any separator.
 
+use std::borrow::Cow;
+
 use super::fields::{Fields, MAX_NAME_BYTES};
 use super::number;
 use crate::telemetry::Field;
@@ -19,6 +21,8 @@ struct Header {
     columns: Vec<Column>,
     /// A row may leave out the columns after these, which hold only what is seldom printed.
     required: usize,
+    /// The decimal mark, once a cell has shown it. The other mark then sets off thousands.
+    decimal: Option<char>,
 }
 
 struct Column {
@@ -29,14 +33,14 @@ struct Column {
 impl Csv {
     /// Returns whether the line was a row, usable or not.
     pub fn parse_row(&mut self, line: &str, fields: &mut Fields) -> bool {
-        if let Some(candidate) = &self.candidate {
+        if let Some(candidate) = &mut self.candidate {
             if candidate.read_row(line, fields) {
                 self.header = self.candidate.take();
                 return true;
             }
             fields.discard();
         }
-        if (self.header.as_ref()).is_some_and(|header| header.read_row(line, fields)) {
+        if (self.header.as_mut()).is_some_and(|header| header.read_row(line, fields)) {
             return true;
         }
         fields.discard();
@@ -72,6 +76,7 @@ impl Header {
             separator,
             columns: Vec::new(),
             required: 0,
+            decimal: None,
         };
         let mut known = 0;
         for cell in header.cells(line) {
@@ -103,10 +108,21 @@ impl Header {
         plausible.then_some((known, header))
     }
 
-    fn read_row(&self, line: &str, fields: &mut Fields) -> bool {
+    fn read_row(&mut self, line: &str, fields: &mut Fields) -> bool {
+        // Only a spreadsheet sets off thousands, and between commas it must quote them.
+        let may_group = self.separator != b',' || line.contains('"');
+        if may_group && self.decimal.is_none() {
+            let mut marks = self.cells(line).filter_map(number::mark);
+            self.decimal = marks.find_map(|(mark, grouped)| (!grouped).then_some(mark));
+        }
         let (mut width, mut values, mut others) = (0, 0, 0);
         for (index, cell) in self.cells(line).enumerate() {
             width += 1;
+            let mark = (self.decimal.filter(|_| may_group)).and_then(|_| number::mark(cell));
+            let cell = &*match mark {
+                Some((mark, true)) if Some(mark) != self.decimal => cell.replace(mark, "").into(),
+                _ => Cow::Borrowed(cell),
+            };
             match self.columns.get(index) {
                 _ if cell.is_empty() => {}
                 None => return false,

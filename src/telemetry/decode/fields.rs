@@ -136,13 +136,19 @@ impl<'a> Fields<'a> {
         false
     }
 
+    #[inline]
     pub fn add_number(&mut self, name: &str, value: f64, unit: &str) {
         if !self.vocabulary.in_use.is_empty() && self.apply_rules(name, value) {
             return;
         }
         if unit.is_empty() {
-            return self.store(name, value);
+            self.store(name, value);
+        } else {
+            self.store_converted(name, value, unit);
         }
+    }
+
+    fn store_converted(&mut self, name: &str, value: f64, unit: &str) {
         match unit::factor(name, unit) {
             Some(factor) => self.store(name, value * factor),
             None if !unit::is_unit(unit) || unit::units_of(name).is_empty() => {
@@ -153,6 +159,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Returns whether the profile had a say about `name`.
+    #[inline(never)]
     fn apply_rules(&mut self, name: &str, value: f64) -> bool {
         let rules = std::mem::take(&mut self.vocabulary.profile.rules);
         let (mut used, mut shadowed) = (false, false);
@@ -179,6 +186,7 @@ impl<'a> Fields<'a> {
         }
     }
 
+    #[inline]
     fn store(&mut self, name: &str, value: f64) {
         let Some(field) = Field::named(name) else {
             return self.store_extra(name, value);
@@ -209,6 +217,7 @@ impl<'a> Fields<'a> {
         }
     }
 
+    #[inline(never)]
     fn store_extra(&mut self, name: &str, value: f64) {
         if name.eq_ignore_ascii_case("shoot") {
             return;

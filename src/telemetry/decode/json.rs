@@ -1,6 +1,7 @@
 //! One JSON object a line. Sketches print bare `nan` and `ovf`, which a strict parser would refuse.
 
 use super::fields::Fields;
+use super::number;
 
 const MAX_DEPTH: usize = 8;
 
@@ -26,6 +27,14 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// What is nested gets a dotted name, such as `pose.x` or `wheels.0`.
     fn value(&mut self, name: &str, depth: usize, fields: &mut Fields) -> Option<()> {
+        self.rest = self.rest.trim_ascii_start();
+        if let Some((number, length)) = number::leading(self.rest, false)
+            && let [b',' | b'}', ..] = self.rest.as_bytes()[length..]
+        {
+            fields.add_number(name, number, "");
+            self.rest = &self.rest[length..];
+            return Some(());
+        }
         if self.eat(b'{') {
             return self.members(name, depth, b'}', fields);
         }
@@ -89,6 +98,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Python prints a dict with single quotes, so those are read too.
+    #[inline]
     fn string(&mut self) -> Option<&'a str> {
         self.rest = self.rest.trim_ascii_start();
         let (&quote @ (b'"' | b'\''), inside) = self.rest.as_bytes().split_first()? else {
@@ -105,6 +115,7 @@ impl<'a> Reader<'a> {
         Some(text)
     }
 
+    #[inline]
     fn eat(&mut self, byte: u8) -> bool {
         self.rest = self.rest.trim_ascii_start();
         let found = self.rest.as_bytes().first() == Some(&byte);

@@ -3,6 +3,7 @@
 use crate::telemetry::unit::is_unit;
 
 /// The number at the start of `text`, and the bytes that it takes.
+#[inline(always)]
 pub(super) fn leading(text: &str, decimal_comma: bool) -> Option<(f64, usize)> {
     const POWERS_OF_TEN: [f64; 16] = [
         1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -42,13 +43,19 @@ pub(super) fn leading(text: &str, decimal_comma: bool) -> Option<(f64, usize)> {
         let value = mantissa as i64 as f64 / POWERS_OF_TEN[decimals];
         Some((if bytes[0] == b'-' { 0.0 - value } else { value }, end))
     } else {
-        let written = &text[..exponent_end];
-        let value = (written.parse()).or_else(|_| written.replace(',', ".").parse());
-        Some((value.ok()?, exponent_end))
+        Some((long_number(&text[..exponent_end])?, exponent_end))
     }
 }
 
+#[cold]
+fn long_number(written: &str) -> Option<f64> {
+    (written.parse())
+        .or_else(|_| written.replace(',', ".").parse())
+        .ok()
+}
+
 /// A whole value: a number, and the unit that follows it, if any.
+#[inline]
 pub(super) fn parse(text: &str) -> Option<(f64, &str)> {
     match leading(text, true) {
         Some((value, length)) if length == text.len() => Some((value, "")),
@@ -59,9 +66,13 @@ pub(super) fn parse(text: &str) -> Option<(f64, &str)> {
     }
 }
 
-/// A true minus sign, or thousands set apart as in `1,234.5`, `1.234,5` and `1 234`.
+/// `−5`, `5-` and `(5)`, or thousands set apart as in `1,234.5`, `1.234,5` and `1 234`.
+#[cold]
 fn spreadsheet_style(text: &str) -> Option<f64> {
-    let (sign, digits) = match text.strip_prefix(['-', '−']) {
+    let negated = (text.strip_prefix(['-', '−']))
+        .or_else(|| text.strip_suffix('-'))
+        .or_else(|| text.strip_prefix('(')?.strip_suffix(')'));
+    let (sign, digits) = match negated {
         Some(digits) => (-1.0, digits),
         None => (1.0, text),
     };
@@ -83,6 +94,15 @@ fn spreadsheet_style(text: &str) -> Option<f64> {
     };
     let (value, length) = leading(&plain, true)?;
     (length == plain.len() && !plain.starts_with(['-', '+'])).then_some(sign * value)
+}
+
+/// The one point or comma in a plain number, and whether it could set off thousands, as in `1,500`.
+pub(super) fn mark(text: &str) -> Option<(char, bool)> {
+    let digits = text.trim_matches(['-', '−', '(', ')']);
+    let (whole, rest) = digits.split_once(['.', ','])?;
+    let plain = (whole.bytes().chain(rest.bytes())).all(|byte| byte.is_ascii_digit());
+    let grouped = rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+    plain.then(|| (char::from(digits.as_bytes()[whole.len()]), grouped))
 }
 
 /// What a microcontroller prints in place of a number that it cannot show.

@@ -46,9 +46,12 @@ pub(super) fn parse(line: &str, fields: &mut Fields) -> Verdict {
     }
 }
 
-/// The first two names of a line in this dialect.
+/// The first two names of a line in this dialect, or else the first word of a sentence.
 pub(super) fn opening_names(line: &str) -> Option<[&str; 2]> {
-    let (first, rest) = split_name(line)?;
+    let Some((first, rest)) = split_name(line) else {
+        let word = split_word(line).0;
+        return word.starts_with(char::is_alphabetic).then_some([word, ""]);
+    };
     let rest = split_word(rest.trim_start()).1;
     let (second, _) = split_name(skip_separators(rest))?;
     Some([first, second])
@@ -91,6 +94,7 @@ fn split_spaced_unit(text: &str) -> (&str, &str) {
 }
 
 /// Splits `name:` or `name =` from what follows.
+#[inline(always)]
 fn split_name(text: &str) -> Option<(&str, &str)> {
     let in_name = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | 0x80..);
     let length = text.bytes().position(|byte| !in_name(byte))?;

@@ -1,1 +1,326 @@
-//! Tests.
+//! Every dialect, and what real links do to lines.
+
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::input::fuzz;
+
+#[derive(Debug, Default, PartialEq)]
+struct Decoded {
+    samples: Vec<String>,
+    log: Vec<String>,
+    rejected: u64,
+}
+
+fn decode_with(mut decoder: Decoder, reads: &[&[u8]]) -> Decoded {
+    let mut decoded = Decoded::default();
+    let mut keep = |reading: Reading| match reading {
+        Reading::Sample { sample, .. } => {
+            assert!(sample.numbers().all(|(_, value)| value.is_finite()));
+            decoded.samples.push(sample.to_string());
+        }
+        Reading::Text(text) => decoded.log.push(text.to_owned()),
+        Reading::Loss => {}
+    };
+    for bytes in reads {
+        decoder.push(bytes, &mut keep);
+    }
+    decoder.finish(&mut keep);
+    assert_eq!(decoder.counts().samples, decoded.samples.len() as u64);
+    decoded.rejected = decoder.counts().rejected;
+    decoded
+}
+
+fn decode(bytes: impl AsRef<[u8]>) -> Decoded {
+    decode_with(Decoder::new(Profile::default()), &[bytes.as_ref()])
+}
+
+fn joining(text: &str) -> Decoded {
+    let mut decoder = Decoder::new(Profile::default());
+    decoder.cut();
+    decode_with(decoder, &[text.as_bytes()])
+}
+
+fn profiled(profile: &str, text: &str) -> Vec<String> {
+    let decoder = Decoder::new(Profile::parse(profile).unwrap());
+    decode_with(decoder, &[text.as_bytes()]).samples
+}
+
+fn signed(body: &str) -> String {
+    format!(
+        "{body}*{:02X}\n",
+        body.bytes().fold(0, |sum, byte| sum ^ byte)
+    )
+}
+
+const CLEAN: [&str; 2] = ["t:100 x:1.5 y:-2 batt:7.4", "t:120 x:3 y:4 batt:7.3"];
+const DIALECTS: [&str; 19] = [
+    "t:100 x:1.5 y:-2 batt:7.4\nt:120 x:3 y:4 batt:7.3\n",
+    "\u{feff}T=100,X=1.5,Y=-2,Batt=7.4\r\n\r\nt=120;x=3;y=4;batt=7.3;\r",
+    "t : 100\tx: 1.5 ,  y = -2 batt:7.4  \n  t:1.2e2 x:+3. y:4.00 batt:7.3",
+    "t:100ms x:1.5 mm y:-0.2cm batt:7.4 V\nt:120 state:turning x:3 y:4 batt:7300mV\n",
+    "t:100; x:1,5; y:-2; batt:7,4\n>t:120,x:3,y:4,batt:7.3\n",
+    "14:02:11.482 -> t:100 x:1.5 y:-2 batt:7.4\n14:02:11.502 -> \n14:02:11.502 -> t:120 x:3 y:4 batt:7.3\n",
+    "\x1b[0;32mt:100 x:1.5 y:-2 batt:7.4\x1b[0m\n[14:02:11] t:120 x:3 y:4 batt:7.3\n",
+    "{\"t\":100,\"x\":1.5,\"y\":-2,\"batt\":7.4}\n { \"T\": 120, \"x\": \"3\", \"y\": 4, \"mode\": \"a}\\\"\", \"batt\": 7.3 },\n",
+    "{'t': 100, 'x': 1.5, 'y': -2, 'batt': 7.4}\n{t:120,x:3,y:4,batt:7.3}\n",
+    "t,x,y,batt\n100,1.5,-2,7.4\n120,3,4,7.3\n",
+    "Run 3, Tuesday\n\nT, X, Y, Batt,\n100, 1.5, -2, 7.4,\n,,,\nhello, world\n120, 3, 4, 7.3,\n",
+    "sep=;\nt;x;y;batt\n100;1,5;-2;7,4\nt;x;y;batt\n120;3;4;7,3\n",
+    "\"t\",\"x\",\"y\",\"batt\"\n\"100\",\"1,5\",\"−2\",\"7,4\"\n\"120\",\"3\",\"4\",\"7,3\"\n",
+    "t\tx\ty\tbatt\n100\t1.5\t-2\t7.4\n120\t3\t4\t7.3\n",
+    "# t   x    y  batt\n100 1.5   -2  7.4\n120   3    4  7.3\n",
+    "t (s),x [cm],y (mm),batt (V)\n0.1,0.15,-2,7.4\n0.12,0.3,4,7.3\n",
+    "14:02:11.482 -> t,x,y,batt\n14:02:11.482 -> 100,1.5,-2,7.4\n14:02:11.502 -> 120,3,4,7.3\n",
+    ",t,x,y,batt,percept\n0,100,1.5,-2,7.4,\n1,120,3,4,7.3\n",
+    "mode,t,x,y,batt\nidle,100,1.5,-2,7.4\n\"go, go\",120,3,4,7.3\n",
+];
+
+#[test]
+fn every_dialect_reads_as_clean_input_however_it_is_split() {
+    for text in DIALECTS {
+        let whole = decode(text);
+        assert_eq!(whole.samples, CLEAN, "{text:?}");
+        assert_eq!(whole.rejected, 0, "{text:?}");
+        let bytes: Vec<&[u8]> = text.as_bytes().chunks(1).collect();
+        assert_eq!(decode_with(Decoder::new(Profile::default()), &bytes), whole);
+    }
+}
+
+#[test]
+fn a_tables_decimal_mark_tells_what_sets_off_thousands() {
+    for text in ["t,x\n\"1,500\",(2.5)\n", "t;x\n1.500;2,5-\n"] {
+        assert_eq!(decode(text).samples, ["t:1500 x:-2.5"]);
+    }
+    assert_eq!(decode("t;x\n1,500;2,5\n").samples, ["t:1.5 x:2.5"]);
+}
+
+#[test]
+fn utf16_captures_read_alike() {
+    let text = format!("\u{feff}{}🦀\n", DIALECTS[0]);
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(order).collect();
+        let reads: Vec<&[u8]> = bytes.chunks(13).collect();
+        let decoded = decode_with(Decoder::new(Profile::default()), &reads);
+        assert_eq!(decoded, decode(&text));
+    }
+}
+
+#[test]
+fn teleplot_gives_a_value_a_line() {
+    let decoded = decode(
+        ">x:12.5\n>y:1200:-3\n>h:1200:1;1220:90§deg|g\nbatt:1240:7.4|g\n>shoot:n\n>:hello\n>pos:1:2|xy\n",
+    );
+    let expected = [
+        "x:12.5",
+        "t:1200 y:-3",
+        "t:1220 h:90",
+        "t:1240 batt:7.4",
+        "shoot:n",
+    ];
+    assert_eq!(decoded.samples, expected);
+    assert_eq!(decoded.log.len(), 2);
+}
+
+#[test]
+fn sentences_are_log_text() {
+    let lines = [
+        "Booting...",
+        "going to x=3 y=2",
+        "INFO: moving to x=3 y=2",
+        "DEBUG: x=5",
+        "Error: motor stalled",
+        "Speed: 5 is too fast",
+        "time:12:30",
+        "the answer is 6*42",
+        "1,2,3",
+        "=SUM(A1)",
+        "到达 (1,2)",
+    ];
+    let decoded = decode(lines.join("\n"));
+    assert_eq!(decoded.log, lines);
+    assert_eq!((decoded.samples.len(), decoded.rejected), (0, 0));
+}
+
+#[test]
+fn bytes_that_are_not_text_at_boot_are_skipped() {
+    let mut long_noise = vec![0xF8; 9000];
+    long_noise.push(b'\n');
+    for noise in [
+        &b"\xff\xfe\x00\x80\n"[..],
+        b"\xf0\x00",
+        b"\xfe\xffx:99999 y:99999\n",
+        &long_noise,
+        &long_noise[..9000],
+    ] {
+        let decoded = decode([noise, DIALECTS[0].as_bytes()].concat());
+        assert_eq!(decoded.samples, CLEAN, "{:?}", &noise[..2]);
+    }
+    assert_eq!(
+        decode(b"it is 20\xb0C in here\n").log,
+        ["it is 20°C in here"]
+    );
+}
+
+#[test]
+fn the_tail_of_a_line_is_never_a_sample() {
+    let line = "t:80 max:1234 y:7 batt:7.5 cx:1\n";
+    for cut in 1..line.len() {
+        let decoded = joining(&format!("{}{}", &line[cut..], DIALECTS[0]));
+        assert_eq!(decoded.samples, CLEAN, "{}", &line[cut..]);
+    }
+    assert_eq!(joining("x:1234\nx:5\n").samples, ["x:5"]);
+    assert_eq!(joining("x:1234 y:1\n").samples, [""; 0]);
+}
+
+#[test]
+fn a_first_line_that_proves_whole_is_kept() {
+    for text in [DIALECTS[0], DIALECTS[7], DIALECTS[9]] {
+        assert_eq!(joining(text).samples, CLEAN, "{text}");
+    }
+}
+
+#[test]
+fn a_bad_value_is_dropped_and_counted() {
+    for bad in [
+        "nan", "-inf", "ovf", "?", "1e999", "1e300", "12DEBUG", "1.2.3",
+    ] {
+        for text in [
+            format!("t:1 x:{bad} y:2"),
+            format!("{{\"t\":1,\"x\":{bad},\"y\":2}}"),
+            format!("t,x,y\n1,{bad},2"),
+        ] {
+            let decoded = decode(&text);
+            assert_eq!(decoded.samples, ["t:1 y:2"], "{text}");
+            assert_eq!(decoded.rejected, 1, "{text}");
+        }
+    }
+    for text in [
+        "t:1 x: y:2",
+        "t:1 x:1motor is hot y:2",
+        "t:1 entering the loop y:2",
+        "t:1 x:5 y:2 aiming for x=900",
+        "t:1 y:2 batt:nan",
+        "t:1 y:2 cx:0.5",
+    ] {
+        let decoded = decode(text);
+        assert_eq!(decoded.samples, ["t:1 y:2"], "{text}");
+        assert_eq!(decoded.rejected, 1, "{text}");
+    }
+}
+
+#[test]
+fn a_wrong_or_missing_checksum_is_never_a_sample() {
+    let text = [
+        signed(CLEAN[0]),
+        signed("t:105 x:7").replace('7', "8"),
+        "t:110 x:9\n".to_owned(),
+        "t:115 x:9*4\n".to_owned(),
+        "plain words\n".to_owned(),
+        signed(CLEAN[1]).to_lowercase(),
+    ];
+    let decoded = decode(text.concat());
+    assert_eq!(decoded.samples, CLEAN);
+    assert_eq!((decoded.rejected, decoded.log.len()), (3, 1));
+}
+
+#[test]
+fn a_cut_off_object_or_row_loses_only_its_line() {
+    let object = r#"{"t":110,"pose":{"x":1234},"y":56}"#;
+    let (first, second) = DIALECTS[7].split_once('\n').unwrap();
+    for cut in 1..object.len() {
+        let decoded = decode(format!("{first}\n{}\n{second}", &object[..cut]));
+        assert_eq!(decoded.samples, CLEAN);
+        assert_eq!(decoded.rejected, 1);
+    }
+    let decoded = decode("t,x,y,batt\n100,1.5,-2,7.4\n110,12\n120,3,4,7.3\n");
+    assert_eq!(
+        (decoded.samples, decoded.rejected),
+        (CLEAN.map(String::from).to_vec(), 1)
+    );
+}
+
+#[test]
+fn a_line_holds_at_most_four_kib() {
+    let padded = |length: usize| format!("t:1 x:2{}\n", " ".repeat(length - 7));
+    assert_eq!(decode(padded(4096)).samples, ["t:1 x:2"]);
+    let decoded = decode(padded(4097) + &"x:1 ".repeat(9000) + "\n" + DIALECTS[0]);
+    assert_eq!((decoded.samples.len(), decoded.rejected), (2, 2));
+}
+
+#[test]
+fn only_so_many_names_are_kept() {
+    let lines: String = (0..300).map(|n| format!("v{n}:1\n")).collect();
+    let decoded = decode(lines);
+    assert_eq!((decoded.samples.len(), decoded.rejected), (256, 44));
+}
+
+#[test]
+fn terminal_escapes_stay_text() {
+    assert_eq!(
+        decode("\x1b[2Jall gone\x07\n").log,
+        [r"\u{1b}[2Jall gone\u{7}"]
+    );
+}
+
+#[test]
+fn a_profile_renames_converts_and_matches() {
+    let profile = r#"
+        [fields]
+        x = { from = "posX", unit = "cm" }
+        y = "pose.north"
+        h = { from = "theta", unit = "rad" }
+        t = { from = "us", unit = "us" }
+        l = { scale = -1 }
+        cx = { offset = -1 }
+        [[match]]
+        pattern = 'arrived (?<cx>\d+)/(?<cy>\d+) key (?<percept>\d+)'
+        [[match]]
+        pattern = 'L=(?<ml>\d+)'
+    "#;
+    let text = "t:21.5 us:2000 POSX:1.5 theta:3.141592653589793 l:7\nt:21.5 l:8\n\
+                us:3000 arrived 2/3 key 4\nL=200\n{\"pose\":{\"north\":5}}\nus;posX\n4000;2,5\n";
+    let expected = [
+        "t:2 x:15 h:180 l:-7",
+        "l:-8",
+        "t:3 cx:1 cy:3 percept:4",
+        "ml:200",
+        "y:5",
+        "t:4 x:25",
+    ];
+    assert_eq!(profiled(profile, text), expected);
+}
+
+#[test]
+fn numbers_read_as_the_standard_library_reads_them() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for _ in 0..20_000 {
+        let value = rng.random_range(-1.0..1.0) * 10_f64.powi(rng.random_range(-3..20));
+        let decimals = rng.random_range(0..18);
+        for text in [
+            format!("{value:.decimals$}"),
+            format!("{value:.decimals$e}"),
+        ] {
+            assert_eq!(number::parse(&text), Some((text.parse().unwrap(), "")));
+        }
+    }
+    for text in ["1,234.5", "1.234,5", "1 234,5", "1'234.5"] {
+        assert_eq!(number::parse(text), Some((1234.5, "")), "{text}");
+    }
+}
+
+#[test]
+fn fuzz_telemetry_lines() {
+    let checked = signed(CLEAN[0]);
+    let mut samples: Vec<&[u8]> = DIALECTS.iter().map(|text| text.as_bytes()).collect();
+    samples.extend([checked.as_bytes(), ">h:1200:1;1220:90§deg|g\n".as_bytes()]);
+    fuzz::run(&samples, |bytes| {
+        // The encoding is told from the first read, so both ways start with the same one.
+        let first = b"a robot boots\n";
+        let whole = decode_with(Decoder::new(Profile::default()), &[first, bytes]);
+        let reads: Vec<&[u8]> = [&first[..]].into_iter().chain(bytes.chunks(7)).collect();
+        assert_eq!(decode_with(Decoder::new(Profile::default()), &reads), whole);
+        assert!(whole.log.iter().all(|text| !text.contains('\x1b')));
+    });
+}

@@ -12,3 +12,62 @@ pub(crate) use recorder::Recorder;
 
 /// Raised when an older reader would misread a newer file. Readers skip topics that they do not know.
 const FORMAT_VERSION: u64 = 1;
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use super::*;
+    use crate::input::fuzz;
+    use crate::telemetry::Input;
+
+    const FIXTURE: &[u8] = include_bytes!("../../../tests/fixtures/recordings/format-1.mcap");
+
+    /// The raw bytes that a file yields, and whether it was cut.
+    fn raw(file: &[u8]) -> Option<(Vec<u8>, bool)> {
+        let (mut playback, _) = Playback::from_reader(Cursor::new(file.to_vec())).ok()?;
+        let bytes = playback.by_ref().flat_map(|(_, item)| match item {
+            Item::Input(Input::Bytes(bytes)) => bytes,
+            _ => Vec::new(),
+        });
+        Some((bytes.collect(), playback.was_cut()))
+    }
+
+    #[test]
+    fn a_recording_cut_at_any_byte_opens_up_to_the_cut() {
+        // The crate's own reader says what the raw messages are; searching says where each ends.
+        let messages = mcap::MessageStream::new(FIXTURE)
+            .unwrap()
+            .map(Result::unwrap);
+        let (mut ends, mut from) = (Vec::new(), 0);
+        for message in messages.filter(|message| message.channel.topic == "/raw") {
+            let mut windows = FIXTURE[from..].windows(message.data.len());
+            from += windows.position(|bytes| bytes == &*message.data).unwrap() + message.data.len();
+            ends.push((from, message.data));
+        }
+        assert!(ends.len() > 5);
+        for cut in 0..=FIXTURE.len() {
+            let whole = ends.iter().take_while(|(end, _)| *end <= cut);
+            let expected: Vec<u8> = whole.flat_map(|(_, data)| data.to_vec()).collect();
+            let (found, was_cut) = raw(&FIXTURE[..cut]).unwrap();
+            assert_eq!(found, expected, "cut at {cut}");
+            assert!(was_cut || cut > from);
+        }
+    }
+
+    #[test]
+    fn a_newer_format_is_refused() {
+        let mut file = FIXTURE.to_vec();
+        let at = file.windows(11).position(|bytes| bytes == b"\"version\":1");
+        file[at.unwrap() + 10] = b'2';
+        let error = Playback::from_reader(Cursor::new(file)).err().unwrap();
+        assert!(error.message.contains("install a newer one"), "{error}");
+    }
+
+    #[test]
+    fn fuzz_recordings() {
+        fuzz::run(&[FIXTURE, &FIXTURE[..1500]], |bytes| {
+            assert!(raw(bytes).is_none_or(|(raw, _)| raw.len() <= bytes.len()));
+        });
+    }
+}

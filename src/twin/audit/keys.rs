@@ -13,6 +13,8 @@ const SETTLE_SECONDS: f64 = 0.6;
 pub(in crate::twin) struct Keys {
     /// The robot has printed one percept three times on one square.
     repeats: bool,
+    /// The robot has printed a percept and gone on without it, so the next need not be held.
+    prints_once: bool,
     last: Option<Percept>,
     /// The latest percept on this square, and the one before it if that was printed more than once.
     held: Option<Held>,
@@ -33,7 +35,8 @@ pub(in crate::twin) struct Key {
     pub seconds: f64,
     /// It may be left over from another square, or be the variable's resting value.
     pub may_be_echo: bool,
-    changed: bool,
+    /// It differs from the percept printed before it.
+    pub changed: bool,
 }
 
 impl Keys {
@@ -41,6 +44,7 @@ impl Keys {
     pub fn hear(&mut self, percept: Option<Percept>, now: f64) -> Option<Key> {
         let Some(percept) = percept else {
             let settled = (self.held).is_some_and(|held| now - held.printed_at > SETTLE_SECONDS);
+            self.prints_once |= settled;
             return (settled && !self.repeats).then(|| self.give())?;
         };
         let changed = self.last.replace(percept) != Some(percept);
@@ -64,7 +68,7 @@ impl Keys {
             given: false,
         };
         self.steady = self.held.replace(fresh).filter(|held| held.prints > 1);
-        earlier
+        earlier.or_else(|| (self.prints_once && !self.repeats).then(|| self.give())?)
     }
 
     /// The robot is acting on what it has: it shoots, or leaves the square.

@@ -50,6 +50,8 @@ struct Run {
     wumpus_dead: bool,
     has_gold: bool,
     misled: bool,
+    /// The square that the robot was last seen about to enter, if that raised an alert.
+    foreseen: Option<Square>,
     /// How often each move has been made since the robot last did anything new.
     moves: FxHashMap<(Square, Square), u32>,
     looping: bool,
@@ -69,6 +71,7 @@ impl Run {
             wumpus_dead: false,
             has_gold: false,
             misled: false,
+            foreseen: None,
             moves: FxHashMap::default(),
             looping: false,
         }
@@ -124,20 +127,14 @@ impl LogicAudit {
             self.run.unheard = self.setup.size.squares().collect();
             return;
         }
-        let on_board = self.setup.size.contains(square);
-        let is_new = on_board && !self.run.knowledge.visited().contains(square);
-        // A robot that reports neither squares nor percepts may not be playing the game at all.
-        let playing = self.prints_percepts || self.setup.board.is_some();
+
         if let Some(from) = from {
-            let risk = match on_board {
-                true if is_new => (self.known_risk(from, square)).or_else(|| self.hazard(square)),
-                false if playing && self.setup.size.contains(from) => Some(self.edge(square)),
-                _ => None,
-            };
-            out.extend(risk.map(|message| alert(AlertKind::UnsafeMove, message)));
-            if is_new {
+            if self.run.foreseen.take() != Some(square) {
+                out.extend(self.judge(from, square));
+            }
+            if self.is_new(square) {
                 self.run.note_progress();
-            } else if playing || trust == Trust::Stated {
+            } else if self.is_playing() || trust == Trust::Stated {
                 self.count_move(from, square, out);
             }
         }
@@ -152,6 +149,19 @@ impl LogicAudit {
             if board.gold == Some(square) {
                 self.take_gold(out);
             }
+        }
+    }
+
+    /// The robot was last heard about to cross into `square`. One that falls in never reports arriving.
+    pub fn foresee(&mut self, square: Square, out: &mut Vec<Event>) {
+        let from = self.run.at.filter(|from| from.touches(square));
+        let is_news = self.run.trust != Trust::Guessed && self.run.foreseen != Some(square);
+        // Its last percept may be the very thing that went missing.
+        if let Some(from) = from.filter(|_| is_news && self.sensed_here().is_some())
+            && let Some(alert) = self.judge(from, square)
+        {
+            self.run.foreseen = Some(square);
+            out.push(alert);
         }
     }
 
@@ -170,6 +180,10 @@ impl LogicAudit {
                 return;
             }
             percept.0 &= !(Percept::BUMP.0 | Percept::SCREAM.0);
+            // A robot that can tell what it would sense need not ask, and then the old key stays.
+            if !key.changed && self.run.knowledge.clone().observe(square, percept).is_err() {
+                return;
+            }
         }
         let repeated = before == Some(percept) && !self.run.just_shot;
         if repeated || !self.setup.size.contains(square) {
@@ -216,6 +230,26 @@ impl LogicAudit {
 
     pub fn has_arrow(&self) -> bool {
         self.run.shot_from.is_none()
+    }
+
+    /// A robot that reports no percepts may not be playing the game at all.
+    fn is_playing(&self) -> bool {
+        self.prints_percepts || self.setup.board.is_some()
+    }
+
+    fn is_new(&self, square: Square) -> bool {
+        self.setup.size.contains(square) && !self.run.knowledge.visited().contains(square)
+    }
+
+    fn judge(&self, from: Square, to: Square) -> Option<Event> {
+        let size = self.setup.size;
+        let message = if self.is_new(to) {
+            self.known_risk(from, to).or_else(|| self.hazard(to))?
+        } else {
+            let fell_off = self.is_playing() && size.contains(from) && !size.contains(to);
+            fell_off.then(|| self.edge(to))?
+        };
+        Some(alert(AlertKind::UnsafeMove, message))
     }
 
     fn game(&self, at: Square) -> Option<Game> {
@@ -276,7 +310,7 @@ impl LogicAudit {
         };
         certain.then(|| {
             format!(
-                "The robot moved from {from} to {to}, where what it had sensed gave it a {} chance \
+                "The robot drove from {from} towards {to}, where what it had sensed gave it a {} chance \
                  of dying (pit {}, wumpus {}).{hint}",
                 percent(odds.death),
                 percent(odds.pit),
@@ -294,7 +328,7 @@ impl LogicAudit {
             false => eaten.then_some("the wumpus")?,
         };
         Some(format!(
-            "The robot entered {square}, where the board has {hazard}."
+            "The robot drove towards {square}, where the board has {hazard}."
         ))
     }
 
@@ -305,7 +339,7 @@ impl LogicAudit {
             _ => "",
         };
         format!(
-            "The robot moved to {square}, off the {}×{} board.{cure}",
+            "The robot drove towards {square}, off the {}×{} board.{cure}",
             size.columns, size.rows
         )
     }

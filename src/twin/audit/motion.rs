@@ -81,17 +81,20 @@ impl MotionAudit {
     }
 
     pub fn measure(&mut self, wheels: Wheels, ghost: &MotorModel, now: f64, out: &mut Vec<Event>) {
-        let Some((then, rolled, duties)) = self.last.replace((now, ghost.rolled, ghost.duties))
+        let Some((then, rolled, last_duties)) =
+            self.last.replace((now, ghost.rolled, ghost.duties))
         else {
             return;
         };
         let seconds = now - then;
+        let mut duties = last_duties;
         let mut expected = [0, 1].map(|side| ghost.rolled[side] - rolled[side]);
         let (actual, slack_mm) = match wheels {
             Wheels::Counted(actual) => (actual, 5.0),
             Wheels::Inferred(actual) => (actual, 0.15 * self.track_mm),
             Wheels::Distance(distance) => {
                 expected = [(expected[0] + expected[1]).abs() / 2.0; 2];
+                duties = [(duties[0] + duties[1]) / 2.0; 2];
                 ([distance; 2], 30.0)
             }
         };
@@ -103,7 +106,7 @@ impl MotionAudit {
         }
 
         let kept = (1.0 - (expected[0].abs() + expected[1].abs()) / 2.0 / MEMORY_MM).max(0.0);
-        let change = |side: usize| (ghost.duties[side] - duties[side]).abs();
+        let change = |side: usize| (ghost.duties[side] - last_duties[side]).abs();
         let doubt_mm = change(0).max(change(1)) * self.top_speed * seconds;
         self.doubt = self.doubt * kept * kept + doubt_mm * doubt_mm;
         self.seconds = self.seconds * kept + seconds;
@@ -116,7 +119,8 @@ impl MotionAudit {
             let driven = duties[side].abs() >= LEAST_DUTY && expected[side].abs() > 1e-3;
             wheel.watch_for_stall(driven, seconds, expected[side], actual[side]);
         }
-        let idle = duties == [0.0; 2] && ghost.duties == [0.0; 2];
+        // A robot that prints only when it stops has driven in between.
+        let idle = last_duties == [0.0; 2] && ghost.duties == [0.0; 2] && seconds < 0.25;
         self.unbidden_mm = match idle {
             true => self.unbidden_mm + (actual[0] + actual[1]) / 2.0,
             false => 0.0,
