@@ -19,7 +19,7 @@ impl Map {
         let mut lines = BTreeMap::new();
         for (line, content) in (1..).zip(text.lines()) {
             let content = content.split('#').next().unwrap_or_default();
-            if tunnels.is_empty() && is_heading(content) {
+            if content.starts_with("```") || (tunnels.is_empty() && is_heading(content)) {
                 continue;
             }
             let fail = |message| InputError::on_line(line, message);
@@ -170,6 +170,7 @@ mod tests {
         let each_line = |form: fn(&str) -> String| clean.lines().map(form).collect::<String>();
         for text in [
             format!("My cave, 2nd try\n\nRoom,Tunnel 1,Tunnel 2,Tunnel 3\n{csv},,,\n"),
+            format!("```\n{clean}```"),
             csv.replace(',', ";"),
             csv.replace(',', "\t"),
             csv.replace(',', ".0,"),

@@ -54,7 +54,8 @@ fn wander(
 }
 
 fn measure(
-    (time, pace, settings, meshes): (Res<Time<Real>>, Res<Pace>, Res<Settings>, Res<Assets<Mesh>>),
+    (time, pace, settings): (Res<Time<Real>>, Res<Pace>, Res<Settings>),
+    meshes: Res<Assets<Mesh>>,
     window: Single<&Window, With<PrimaryWindow>>,
     drawn: Query<(&Mesh3d, &ViewVisibility)>,
     mut tour: ResMut<Tour>,

@@ -163,10 +163,8 @@ fn obey(
 fn point_at_tunnels(
     (play, mode, panels): (Res<Play>, Res<Mode>, Res<EguiWantsInput>),
     (buttons, motion): (Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseMotion>),
-    (window, camera): (
-        Single<&Window, With<PrimaryWindow>>,
-        Single<(&Camera, &GlobalTransform)>,
-    ),
+    window: Single<&Window, With<PrimaryWindow>>,
+    camera: Single<(&Camera, &GlobalTransform)>,
     physics: ReadRapierContext,
     mut pointer: ResMut<Pointer>,
     mut orders: MessageWriter<Order>,

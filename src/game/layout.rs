@@ -15,7 +15,7 @@ pub(super) const TUNNEL_LENGTH: f32 = RADIUS * 0.729_727_7;
 /// From the middle of a room to its tunnel mouths.
 pub(super) const ROOM_RADIUS: f32 = 6.5;
 /// How far short of a room's middle one stands to see both the other tunnels.
-pub(super) const VIEWPOINT: f32 = 3.6;
+pub(super) const VIEWPOINT: f32 = 4.7;
 pub(super) const EYE_HEIGHT: f32 = 1.55;
 
 pub(super) fn vertex_of(map: &Map, room: Room) -> Vertex {

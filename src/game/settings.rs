@@ -111,3 +111,30 @@ fn saved() -> Preferences {
     text.and_then(|text| toml::from_str(&text).ok())
         .unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_saved_file_sets_only_what_it_names_within_range() {
+        let before = Settings {
+            field_of_view: 70.0,
+            mouse_speed: 1.0,
+            reduced_motion: false,
+            capture_mouse: true,
+            quality: Quality::Low,
+        };
+        let mut settings = before;
+        let file = "field_of_view = nan\nmouse_speed = 2\nquality = 'high'";
+        settings.adopt(toml::from_str(file).unwrap());
+        assert_eq!(
+            settings,
+            Settings {
+                mouse_speed: 2.0,
+                quality: Quality::High,
+                ..before
+            }
+        );
+    }
+}

@@ -6,8 +6,8 @@ use crate::game::air::{Motion, Studio, Wisps};
 use crate::game::facets::{Coat, Facets, Paint, bearing, rgb};
 use crate::game::layout::RADIUS;
 use crate::game::noise::Scatter;
-use crate::game::scenes::PIT_DEPTH;
 
+const PIT_DEPTH: f32 = 24.0;
 const WIDTH: f32 = 2.9;
 
 pub(super) fn build(parts: &mut ChildSpawnerCommands, studio: &mut Studio) {

@@ -119,7 +119,7 @@ fn jaw(model: &mut Facets, height: f32, bite: f32, teeth: &[(f32, f32)]) {
     let lip: Vec<_> = (0..=16)
         .map(|step| {
             (
-                (bearing(TAU * step as f32 / 16.0) * (GIRTH - 0.04)).with_y(height),
+                (-bearing(TAU * step as f32 / 16.0) * (GIRTH - 0.04)).with_y(height),
                 0.11,
             )
         })
@@ -175,7 +175,7 @@ fn body() -> Facets {
     model.ball(
         mouth * sized(vec3(0.0, 0.2, -0.3), vec3(1.12, 0.8, 0.8)),
         10,
-        Paint::glowing(rgb(0x480818), 0.2),
+        Paint::matt(rgb(0x480818)),
     );
 
     coat(&mut model, mouth.translation, -1.1, |out| {

@@ -46,8 +46,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     light *= mix(1.0, ripples(point, normalize(point)), in.uv_b.y);
 
 #ifdef GRAINED
-    let crack = smoothstep(0.0, 0.02, abs(noise(point * 1.3) - 0.5));
-    let grain = (0.74 + 0.3 * noise(point * 5.0) + 0.26 * noise(point * 24.0)) * (0.84 + 0.16 * crack);
+    let grain = 0.7 + 0.32 * noise(point * 5.0) + 0.28 * noise(point * 24.0);
     light *= mix(1.0, grain, is_rough);
 #endif
 

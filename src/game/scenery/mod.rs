@@ -2,8 +2,9 @@
 //!
 //! Nothing here is told where the hazards are, so nothing that it builds can give them away.
 
-mod features;
+mod growths;
 mod rock;
+mod showpieces;
 mod signs;
 mod site;
 mod themes;
@@ -19,7 +20,7 @@ use self::site::{Furniture, Lamp, Site};
 use super::air::Studio;
 use super::facets::Paint;
 use super::layout::{self, Lane, RADIUS, ROOM_RADIUS, TUNNEL_LENGTH};
-use super::{Frame, Play, noise};
+use super::{Frame, Mode, Play, noise};
 use crate::cave::Map;
 use crate::cave::solid::{self, VERTICES, Vertex};
 use crate::window::Screen;
@@ -91,7 +92,7 @@ impl Walls {
         let rock =
             Collider::trimesh_with_flags(points, indices, TriMeshFlags::MERGE_DUPLICATE_VERTICES);
         let showpieces = VERTICES.flat_map(Lane::all_from).map(|lane| {
-            let place = layout::bend(&bay_opposite(lane), features::BAY + vec3(0.0, 1.0, 0.4));
+            let place = layout::bend(&bay_opposite(lane), showpieces::BAY + vec3(0.0, 1.0, 0.4));
             (Collider::ball(1.8), Transform::from_translation(place))
         });
         showpieces
@@ -105,12 +106,12 @@ impl Walls {
             let (theme, lanes) = (Theme::of(vertex), Lane::all_from(vertex));
             let room = places.entry(Place::Room(vertex)).or_default();
             Site::build(room, &self.rock, lanes[0].frame(0.0), |site| {
-                features::chamber(site, theme)
+                growths::chamber(site, theme)
             });
             for lane in lanes {
                 let [here, leads_to] = [vertex, lane.to].map(|end| layout::room_at(map, end));
                 Site::build(room, &self.rock, bay_opposite(lane), |site| {
-                    features::showpiece(site, theme)
+                    showpieces::showpiece(site, theme)
                 });
                 Site::build(room, &self.rock, lane.frame(ROOM_RADIUS - 0.2), |site| {
                     signs::mouth(site, here, leads_to)
@@ -122,7 +123,7 @@ impl Walls {
             for lane in [Lane::new(a, b), Lane::new(b, a)] {
                 for along in [8.8, 11.7] {
                     Site::build(tunnel, &self.rock, lane.frame(along), |site| {
-                        features::passage(site, Theme::of(lane.from))
+                        growths::passage(site, Theme::of(lane.from))
                     });
                 }
             }
@@ -206,6 +207,7 @@ fn spawn_cave(mut commands: Commands, mut studio: Studio, play: Res<Play>) {
 
 /// No line of sight passes two rooms, so most of the cave need not be drawn.
 fn hide_what_is_round_a_bend(
+    mode: Res<Mode>,
     eye: Single<&Transform, With<Camera>>,
     mut places: Query<(&Place, &mut Visibility)>,
 ) {
@@ -215,8 +217,8 @@ fn hide_what_is_round_a_bend(
         } else {
             33.0
         };
-        visibility.set_if_neq(super::shown(
-            place.middle().distance(eye.translation) < sight,
-        ));
+        let in_sight = place.middle().distance(eye.translation) < sight;
+        let behind_map = matches!(*mode, Mode::Chart | Mode::Ended);
+        visibility.set_if_neq(super::shown(in_sight && !behind_map));
     }
 }

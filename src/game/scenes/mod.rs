@@ -1,6 +1,9 @@
 //! The scenes that act out a turn. Each is a pure function from its elapsed time to a [`Cue`].
 
+mod cue;
 mod rail;
+#[cfg(test)]
+mod tests;
 
 use std::f32::consts::PI;
 
@@ -11,6 +14,8 @@ use super::layout::{self, EYE_HEIGHT, Lane, TUNNEL_LENGTH, VIEWPOINT};
 use super::{noise, ramp};
 use crate::cave::solid::Vertex;
 
+pub(super) use cue::{BatsCue, Cue, PitCue, WumpusCue};
+
 const ARROW_SPEED: f32 = 21.0;
 const BAT_SPEED: f32 = 17.0;
 /// How long the bats take to gather, and to set the player down.
@@ -19,46 +24,6 @@ const DROPPING_SECONDS: f32 = 0.8;
 const DYING_SECONDS: f32 = 3.0;
 /// The camera stops this far short of the wumpus that its arrow hits.
 const KILL_VIEW: f32 = 5.2;
-pub(super) const PIT_DEPTH: f32 = 24.0;
-
-/// What a scene wants of this frame. Hazards are drawn only when a cue calls for them.
-#[derive(Resource, Default)]
-pub(super) struct Cue {
-    /// In place of the walker's own.
-    pub eye: Option<Transform>,
-    pub empty_handed: bool,
-    pub wumpus: Option<WumpusCue>,
-    pub bats: Option<BatsCue>,
-    pub pit: Option<PitCue>,
-    pub arrow: Option<Transform>,
-    /// How far the picture has faded to black, and to red.
-    pub darkness: f32,
-    pub blood: f32,
-}
-
-/// All but `at` run from 0 to 1.
-#[derive(Clone, Copy, Default)]
-pub(super) struct WumpusCue {
-    pub at: Transform,
-    pub gape: f32,
-    pub arms_raised: f32,
-    pub eyes_shut: f32,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct BatsCue {
-    /// The room that the colony lives in.
-    pub roost: Vertex,
-    /// 0 when they are all about the player, and 1 when they are out of sight overhead.
-    pub scattered: f32,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct PitCue {
-    pub room: Vertex,
-    pub at: Transform,
-    pub radius: f32,
-}
 
 pub(super) enum Act {
     Meeting {
@@ -148,8 +113,8 @@ impl Scene {
         let squash = 0.28 * (ramp(0.8, 0.92, t) - ramp(0.92, 1.35, t));
         let roar = ramp(1.6, 1.95, t);
         let lunge = if eats { ramp(2.9, 3.5, t) } else { 0.0 };
-        let mut at = lane.frame(-0.9 + 3.9 * lunge);
-        at.translation += at.up() * (7.0 * drop + 0.5 * (lunge * PI).sin());
+        let mut at = lane.frame(VIEWPOINT - 4.5 + 2.9 * lunge);
+        at.translation += at.up() * (7.0 * drop + 0.4 * (lunge * PI).sin());
         at.scale = vec3(1.0 + squash, 1.0 - squash, 1.0 + squash);
         let wumpus = WumpusCue {
             at,
@@ -174,7 +139,7 @@ impl Scene {
             eye: Some(if calm { lane.viewpoint() } else { eye }),
             wumpus: (!gone).then_some(wumpus),
             darkness,
-            blood: 0.6 * lunge,
+            blood: 0.3 * lunge,
             ..default()
         }
     }
@@ -294,7 +259,7 @@ impl Cue {
             eye: Some(lane.viewpoint()),
             empty_handed: true,
             wumpus: Some(WumpusCue {
-                at: lane.frame(-0.6) * pose,
+                at: lane.frame(VIEWPOINT - 4.3) * pose,
                 gape: 0.62 + 0.08 * breath,
                 arms_raised: 0.75 + 0.06 * breath,
                 eyes_shut: 0.12 + 0.88 * blink,
@@ -315,7 +280,7 @@ fn dying(lane: Lane, t: f32) -> WumpusCue {
     let keel = Transform::from_xyz(-1.2 * toppled, leap + 0.95 * toppled, 0.0)
         .with_rotation(Quat::from_rotation_z(-1.35 * toppled));
     WumpusCue {
-        at: lane.frame(-0.3) * keel,
+        at: lane.frame(0.0) * keel,
         gape: 0.05 + 0.85 * startled - 0.55 * toppled,
         arms_raised: startled - 0.5 * toppled,
         eyes_shut: 1.0 - startled + ramp(1.5, 2.2, t),
@@ -331,92 +296,4 @@ fn shaken(mut eye: Transform, radians: f32, seconds: f32) -> Transform {
     eye.rotate_local_x(radians * noise::smooth(Vec3::X * seconds * 22.0));
     eye.rotate_local_z(radians * noise::smooth(Vec3::Y * seconds * 17.0));
     eye
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::layout::RADIUS;
-
-    /// The cue of every frame, at 60 a second.
-    fn film(act: Act, calm: bool) -> Vec<Cue> {
-        let mut scene = Scene::new(act, Lane::new(1, 6).viewpoint());
-        let mut cues = Vec::new();
-        while !scene.is_over() {
-            cues.push(scene.cue(calm));
-            scene.elapsed += 1.0 / 60.0;
-        }
-        cues
-    }
-
-    #[test]
-    fn the_bats_carry_the_player_through_the_tunnels_without_a_jump() {
-        for route in [vec![1], vec![1, 6], vec![1, 2, 3, 10, 11, 18]] {
-            let goal = layout::centre(route[route.len() - 1]);
-            let eyes: Vec<Vec3> = film(Act::Carry(route), false)
-                .iter()
-                .map(|cue| cue.eye.unwrap().translation)
-                .collect();
-            assert!(eyes.windows(2).all(|pair| pair[0].distance(pair[1]) < 0.6));
-            for &eye in &eyes {
-                assert!(Lane::nearest(eye).place_of(eye).1.abs() < 1.5);
-                assert!((1.0..2.5).contains(&(eye.length() - RADIUS)));
-            }
-            assert!(layout::ground_distance(eyes[eyes.len() - 1], goal) < VIEWPOINT + 0.1);
-        }
-    }
-
-    #[test]
-    fn riding_an_arrow_that_misses_shows_no_hazard() {
-        for cue in film(
-            Act::Flight {
-                route: vec![1, 2, 1, 5, 4],
-                kills: false,
-            },
-            false,
-        ) {
-            assert!(cue.eye.unwrap().is_finite() && cue.arrow.is_some());
-            assert!(cue.wumpus.is_none() && cue.bats.is_none() && cue.pit.is_none());
-        }
-    }
-
-    #[test]
-    fn the_wumpus_leaves_only_in_full_darkness() {
-        let cues = film(
-            Act::Meeting {
-                room: 1,
-                eats: false,
-            },
-            false,
-        );
-        let gone = cues.iter().position(|cue| cue.wumpus.is_none()).unwrap();
-        assert_eq!((cues[gone - 1].darkness, cues[gone].darkness), (1.0, 1.0));
-    }
-
-    #[test]
-    fn with_reduced_motion_the_camera_only_cuts() {
-        let route = || vec![1, 2, 3];
-        let flight = Act::Flight {
-            route: route(),
-            kills: true,
-        };
-        for act in [
-            Act::Meeting {
-                room: 1,
-                eats: true,
-            },
-            Act::Carry(route()),
-            flight,
-            Act::Fall(1),
-            Act::Collapse,
-        ] {
-            let cues = film(act, true);
-            assert!(
-                cues.windows(2)
-                    .filter(|pair| pair[0].eye != pair[1].eye)
-                    .count()
-                    <= 2
-            );
-        }
-    }
 }

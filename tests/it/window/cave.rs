@@ -13,7 +13,7 @@ use crate::support::stderr;
 const SETUP: &str = "1,3,5,18,19,20";
 
 /// In the first room, and in the pause menu.
-const LEFT_TUNNEL: (u32, u32) = (110, 200);
+const LEFT_TUNNEL: (u32, u32) = (150, 190);
 const HOME_TAB: (u32, u32) = (231, 65);
 
 fn arguments<'a>(setup: &'a str, more: &[&'a str]) -> Vec<&'a str> {
