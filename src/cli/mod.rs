@@ -1,6 +1,7 @@
 //! The command line: one file a subcommand, and wiring only.
 
 mod agent;
+mod batch;
 mod calibrate;
 mod cave;
 #[cfg(feature = "engine")]

@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use clap::Args as _;
 
+use super::batch::{check_thresholds, exit_if_interrupted, jobs_or_cores, progress_bar};
 use super::options::number_in;
-use super::prove::batch::{check_thresholds, exit_if_interrupted, jobs_or_cores, progress_bar};
 use super::sim::MissionOptions;
 use super::{Failure, notify, print_json};
 use crate::input::InputError;

@@ -1,6 +1,5 @@
 //! `crabbot prove`: a brain on every board, or on a folder or a sample of them.
 
-pub(super) mod batch;
 mod report;
 
 use std::io::{self, IsTerminal, Write};
@@ -9,6 +8,7 @@ use std::time::Duration;
 
 use report::{Best, Report, Subject};
 
+use super::batch::{check_thresholds, exit_if_interrupted, jobs_or_cores, progress_bar};
 use super::options::number_in;
 use super::{Failure, notify, print_json};
 use crate::arena::{Board, Outcome, Rules, Size};
@@ -17,7 +17,6 @@ use crate::link::brain::Series;
 use crate::link::child::{ProgramSpec, catch_interrupts};
 use crate::mind::AgentKind;
 use crate::mind::proof::{self, Contest, Contestant, Entrant, Tally};
-use batch::{check_thresholds, exit_if_interrupted, jobs_or_cores, progress_bar};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -2,16 +2,16 @@
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::cli::Failure;
+use super::Failure;
 use crate::link::child::interrupted;
 
-pub(in crate::cli) fn jobs_or_cores(jobs: Option<u16>) -> usize {
+pub(super) fn jobs_or_cores(jobs: Option<u16>) -> usize {
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     jobs.map_or_else(cores, usize::from)
 }
 
 /// A bar on standard error, if that is a terminal, which clears itself when dropped.
-pub(in crate::cli) fn progress_bar(total: u64, template: &str) -> ProgressBar {
+pub(super) fn progress_bar(total: u64, template: &str) -> ProgressBar {
     let style =
         ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(total)
@@ -20,7 +20,7 @@ pub(in crate::cli) fn progress_bar(total: u64, template: &str) -> ProgressBar {
 }
 
 /// Checks each flag's limit, if given, against a result. The flag's name says which way it points.
-pub(in crate::cli) fn check_thresholds(checks: &[(&str, Option<f64>, f64)]) -> Result<(), Failure> {
+pub(super) fn check_thresholds(checks: &[(&str, Option<f64>, f64)]) -> Result<(), Failure> {
     let missed: Vec<String> = checks
         .iter()
         .filter_map(|&(flag, limit, result)| {
@@ -43,7 +43,7 @@ pub(in crate::cli) fn check_thresholds(checks: &[(&str, Option<f64>, f64)]) -> R
 }
 
 /// Ends with the status that shells expect after Ctrl-C. Call it once everything is saved and stopped.
-pub(in crate::cli) fn exit_if_interrupted() {
+pub(super) fn exit_if_interrupted() {
     if interrupted() {
         std::process::exit(130);
     }
