@@ -1,0 +1,134 @@
+//! The audit of percepts and moves.
+
+use super::*;
+
+#[test]
+fn an_unsafe_move_is_given_with_the_textbooks_odds() {
+    let aima = Config {
+        rules: Some(Rules::Aima),
+        ..config()
+    };
+    let path = [[0, 0, 0], [0, 1, 1], [0, 0, 0], [1, 0, 1], [1, 1, 0]];
+    let fault = run_with(&aima, visits(&path)).first_fault.unwrap();
+    assert_eq!(
+        (fault.kind, fault.cause),
+        (AlertKind::UnsafeMove, Cause::Logic)
+    );
+    assert!(fault.message.contains("pit 86%"), "{}", fault.message);
+}
+
+#[test]
+fn a_shot_makes_its_square_safe() {
+    let start = "cx:0 cy:0 percept:2\n";
+    assert_eq!(
+        kinds(&run(&format!("{start}cx:0 cy:1\n"))),
+        [AlertKind::UnsafeMove]
+    );
+    for shot in [
+        "shoot:n\n",
+        "shoot:n\npercept:0\n",
+        "shoot:n percept:0\n",
+        "percept:2 shoot:n\n",
+    ] {
+        assert_eq!(
+            kinds(&run(&format!("{start}{shot}cx:0 cy:1\n"))),
+            [],
+            "{shot}"
+        );
+    }
+}
+
+#[test]
+fn a_robot_that_falls_silent_on_the_brink_is_judged() {
+    let drive = |count| {
+        let lines = steps(count, |n| format!("x:0 y:{} h:90 cx:0 cy:0", n * 5));
+        kinds(&run(&format!("t:0 percept:1\n{lines}")))
+    };
+    assert_eq!(
+        (drive(18), drive(29)),
+        (vec![], vec![AlertKind::UnsafeMove])
+    );
+}
+
+#[test]
+fn a_guessed_route_raises_no_alert() {
+    let path = [[0, 0, 0], [0, 1, 1], [2, 1, 0], [2, 2, 0], [0, 0, 0]];
+    let summary = run(&visits(&path));
+    assert_eq!(squares(&summary), path.map(|[x, y, _]| [x, y]));
+    assert_eq!(kinds(&summary), []);
+}
+
+#[test]
+fn a_move_is_judged_without_the_percept_at_home() {
+    let summary = run("cx:0 cy:0\ncx:0 cy:1 percept:1\ncx:0 cy:2\n");
+    assert_eq!(kinds(&summary), [AlertKind::UnsafeMove]);
+}
+
+#[test]
+fn a_lost_percept_is_not_held_against_the_robot() {
+    let text = "cx:0 cy:0 percept:0\ncx:0 cy:1 LOST\ncx:0 cy:2 percept:0\n";
+    assert_eq!(kinds(&run(&text.replace("LOST", "percept:?"))), []);
+    assert_eq!(
+        kinds(&run(&text.replace("LOST", ""))),
+        [AlertKind::UnsafeMove]
+    );
+}
+
+#[test]
+fn impossible_percepts_are_a_contradiction() {
+    let fault = run(&visits(&[[0, 0, 0], [0, 1, 1], [0, 0, 1]]))
+        .first_fault
+        .unwrap();
+    assert_eq!(
+        (fault.kind, fault.cause),
+        (AlertKind::Contradiction, Cause::WrongKey)
+    );
+}
+
+#[test]
+fn a_wrong_key_is_blamed_for_what_follows() {
+    let summary = run_with(&with_board(), visits(&[[0, 0, 0], [1, 0, 0], [2, 0, 0]]));
+    assert_eq!(kinds(&summary), [AlertKind::WrongPercept]);
+    assert!(summary.headline().contains("a wrong key"));
+    assert!(summary.headline().contains("the right key is 1"));
+}
+
+#[test]
+fn a_percept_printed_on_every_line_is_judged_once_the_key_has_come() {
+    // On each square the old key shows for a while, then the new one.
+    let script = |last_key: i32| {
+        let spells = [
+            [0, 0, 0],
+            [1, 0, 0],
+            [1, 0, 1],
+            [0, 0, 1],
+            [0, 1, 1],
+            [0, 1, last_key],
+            [0, 0, last_key],
+        ];
+        visits(
+            &spells
+                .iter()
+                .flat_map(|&spell| [spell; 20])
+                .collect::<Vec<_>>(),
+        )
+    };
+    assert_eq!(kinds(&run_with(&with_board(), script(2))), []);
+    assert_eq!(
+        kinds(&run_with(&with_board(), script(3))),
+        [AlertKind::WrongPercept]
+    );
+}
+
+#[test]
+fn circling_is_one_loop() {
+    let lap = visits(&[[0, 0, 0], [0, 1, 0], [1, 1, 0], [1, 0, 0]]);
+    assert_eq!(kinds(&run(&lap.repeat(3))), []);
+    assert_eq!(kinds(&run(&lap.repeat(30))), [AlertKind::Loop]);
+}
+
+#[test]
+fn leaving_the_board_is_unsafe() {
+    let summary = run(&visits(&[[0, 0, 0], [-1, 0, 0]]));
+    assert!(summary.headline().contains("off the 4×4 board"));
+}

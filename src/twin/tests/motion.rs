@@ -1,0 +1,64 @@
+//! The ghost, stalls and drift.
+
+use super::*;
+
+/// Two seconds at a command of 200, with each wheel at a share of the speed that this asks for.
+fn drive(left: f64, right: f64) -> Summary {
+    let ticks = |n: i64, share: f64| (n as f64 * 0.02 * 720.0 * 200.0 / 255.0 * share).floor();
+    run(&steps(100, |n| {
+        format!("ml:200 mr:200 l:{} r:{}", ticks(n, left), ticks(n, right))
+    }))
+}
+
+#[test]
+fn a_tired_battery_and_unequal_motors_are_healthy() {
+    for (left, right) in [(1.0, 1.0), (0.69, 0.8), (1.07, 0.93)] {
+        assert_eq!(kinds(&drive(left, right)), []);
+    }
+}
+
+#[test]
+fn each_fault_raises_its_alert_once() {
+    for (left, right, kind, words) in [
+        (0.0, 1.0, AlertKind::Stall, "The left wheel"),
+        (0.0, 0.0, AlertKind::Stall, "Both wheels"),
+        (1.0, 0.6, AlertKind::Drift, "right motor is weak"),
+        (0.4, 0.4, AlertKind::Drift, "battery"),
+        (-1.0, 1.0, AlertKind::Drift, "reversed"),
+    ] {
+        let summary = drive(left, right);
+        assert_eq!(kinds(&summary), [kind], "{words}");
+        assert!(summary.headline().contains(words), "{summary}");
+        assert!(summary.headline().contains("was motion"));
+    }
+}
+
+#[test]
+fn a_pose_that_stands_still_under_power_is_a_stall() {
+    for pose in ["x:0 y:0 h:90", "x:0 y:0"] {
+        let text = steps(50, |_| format!("{pose} ml:200 mr:200"));
+        assert_eq!(kinds(&run(&text)), [AlertKind::Stall]);
+    }
+}
+
+#[test]
+fn the_ghost_starts_again_from_the_robot_on_each_square() {
+    let mut mirror = Mirror::new(&config().preamble(Origin::Capture), Detail::Everything);
+    let text = steps(100, |n| format!("x:0 y:{} h:90 ml:255 mr:255", n * 6));
+    mirror.feed(Duration::ZERO, &Input::Bytes(text.into()));
+    let ghosts = mirror
+        .records()
+        .iter()
+        .filter_map(|record| match record.event {
+            Event::Ghost(pose) => Some(pose.y - record.t * 300.0),
+            _ => None,
+        });
+    let leads: Vec<f64> = ghosts.collect();
+    // It gains on the slower robot for the one second that a square takes.
+    let most = leads.iter().copied().fold(0.0, f64::max);
+    assert!((most - (TOP_SPEED - 300.0)).abs() < 5.0, "{most}");
+    assert_eq!(
+        leads[5..].iter().filter(|lead| lead.abs() < 1e-6).count(),
+        2
+    );
+}
