@@ -128,11 +128,11 @@ pub(super) fn build(mut workshop: Workshop, stage: Shown, crabs: Query<(Entity, 
             model,
         ))
         .id();
-    for side in 0..2 {
+    for (side, sign) in SIDES.into_iter().enumerate() {
         let legs = (0..LEG_BEARINGS.len()).map(|index| (Part::Leg { side, index }, leg(build)));
         let others = [
             (Part::Wheel { side }, wheel(build)),
-            (Part::Claw { side }, claw(SIDES[side])),
+            (Part::Claw { side }, claw(sign)),
         ];
         for (part, sculpt) in legs.chain(others) {
             whole.join(&sculpt, part.place(build, [0.0; 2], 0.0));

@@ -7,11 +7,13 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::input::InputError;
 use crate::sim::{Mission, Simulation, Summary};
 use crate::telemetry::{Record, Recorder};
+
+const STOP_PATIENCE: Duration = Duration::from_secs(3);
 
 enum News {
     Records(Vec<Record>),
@@ -81,8 +83,16 @@ impl Run {
     }
 
     /// Waits for the tick under way, so that the user's program is ended and the recording completed.
+    /// A program that is still silent after a few seconds is left to its own time limit, or to our exit.
     pub fn stop(self) -> Result<(), InputError> {
         drop(self.news);
+        let asked = Instant::now();
+        while !self.worker.is_finished() {
+            if asked.elapsed() > STOP_PATIENCE {
+                return Ok(());
+            }
+            thread::sleep(Duration::from_millis(2));
+        }
         self.worker
             .join()
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -7,10 +7,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::support::{Scratch, crabbot};
+use crate::support::{Scratch, crabbot, stderr};
 
 /// Generous, since the processor compiles the shaders and draws every pixel.
-const PATIENCE: Duration = Duration::from_secs(180);
+pub const PATIENCE: Duration = Duration::from_secs(120);
+/// A window that is quick to draw.
+pub const SMALL: &str = "--window-size=640x360";
 
 /// An Xvfb server. Only one exists at a time, since a window keeps two cores busy.
 pub struct Desktop {
@@ -48,6 +50,7 @@ impl Desktop {
         let mut command = crabbot(args);
         command
             .env("DISPLAY", &self.display)
+            .env("XDG_RUNTIME_DIR", self.scratch.folder())
             .current_dir(self.scratch.folder());
         command
     }
@@ -139,8 +142,17 @@ impl Window<'_> {
         }
     }
 
-    /// The processor time that the program has used, in the kernel's ticks.
-    pub fn processor_ticks(&self) -> u64 {
+    /// Waits until the program uses next to no processor time.
+    pub fn wait_until_asleep(&mut self) {
+        self.wait_until("the window to sleep", |window| {
+            let before = window.processor_ticks();
+            thread::sleep(Duration::from_millis(500));
+            window.processor_ticks() - before <= 1
+        });
+    }
+
+    /// The processor time that the program has used, in hundredths of a second.
+    fn processor_ticks(&self) -> u64 {
         let stat = fs::read_to_string(format!("/proc/{}/stat", self.program.id())).unwrap();
         let user_and_system = stat.split(' ').skip(13).take(2);
         user_and_system
@@ -152,6 +164,13 @@ impl Window<'_> {
     pub fn quit(self) -> Output {
         self.press("ctrl+q");
         self.wait_for_exit()
+    }
+
+    /// Quits, and returns the one line of JSON that the program must have printed.
+    pub fn quit_with_json(self) -> serde_json::Value {
+        let output = self.quit();
+        assert!(output.status.success(), "{}", stderr(&output));
+        serde_json::from_slice(&output.stdout).unwrap()
     }
 
     /// Quits as Ctrl-C in its terminal would.

@@ -2,3 +2,6 @@
 
 mod cave;
 mod desktop;
+mod shell;
+mod simulator;
+mod twin;
