@@ -7,6 +7,9 @@ use bevy_egui::{EguiContext, EguiManagedTextures, PrimaryEguiContext, egui};
 
 use super::{DEFAULT_SIZE, art, theme, widgets};
 
+/// The smallest window in which the panels fit at their usual size.
+const SNUG_SIZE: [u32; 2] = [1000, 640];
+
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, show_title.run_if(state_changed::<Screen>))
         .add_systems(Update, (scale_panels_to_window, obey_window_keys))
@@ -75,7 +78,8 @@ fn scale_panels_to_window(
     mut context: Single<&mut EguiContext>,
     mut last_zoom: Local<f32>,
 ) {
-    let fit = (window.size() / UVec2::from(DEFAULT_SIZE).as_vec2()).min_element();
+    let times = |size: [u32; 2]| (window.size() / UVec2::from(size).as_vec2()).min_element();
+    let fit = times(DEFAULT_SIZE).max(times(SNUG_SIZE).min(1.0));
     // In steps, since each new zoom draws every glyph afresh.
     let zoom = ((fit * 8.0).floor() / 8.0).clamp(0.625, 4.0);
     if context.is_added() || zoom != *last_zoom {

@@ -1,7 +1,7 @@
 //! The lists at the side: the robot's reasons, the alerts, and the text that it printed.
 
 use bevy_egui::egui::{
-    Color32, CursorIcon, Frame, Label, Margin, RichText, ScrollArea, Sense, TextStyle, Ui,
+    Color32, CursorIcon, Frame, Label, Margin, Response, RichText, ScrollArea, Sense, TextStyle, Ui,
 };
 
 use super::muted;
@@ -59,16 +59,30 @@ pub(super) fn entry(record: &Record) -> Option<Entry> {
     })
 }
 
-pub(in crate::view) fn show(ui: &mut Ui, stage: &mut Stage) {
+/// The same, but an alert is only named: it has a page of its own.
+fn brief_entry(record: &Record) -> Option<Entry> {
+    let mut entry = entry(record)?;
+    if let Event::Alert(alert) = &record.event {
+        entry.text = format!("Alert: {}", alert.kind.name());
+    }
+    Some(entry)
+}
+
+/// Unless `every_page` is set, a page has a tab only once there is something on it.
+pub(in crate::view) fn show(ui: &mut Ui, stage: &mut Stage, every_page: bool) {
     let is_alert = |record: &&Record| matches!(record.event, Event::Alert(_));
     let alerts = stage.stream.events().iter().filter(is_alert).count();
     let tabs = [
         (Page::Reasons, "Reasons".to_owned(), true),
-        (Page::Alerts, format!("Alerts ({alerts})"), alerts > 0),
+        (
+            Page::Alerts,
+            format!("Alerts ({alerts})"),
+            every_page || alerts > 0,
+        ),
         (
             Page::Console,
             "Console".to_owned(),
-            !stage.stream.log.is_empty(),
+            every_page || !stage.stream.log.is_empty(),
         ),
     ];
     if !tabs.iter().any(|tab| tab.0 == stage.look.page && tab.2) {
@@ -86,7 +100,7 @@ pub(in crate::view) fn show(ui: &mut Ui, stage: &mut Stage) {
         Page::Console => return console(ui, stage),
         Page::Reasons => {
             let past = stage.stream.events_until(stage.now()).iter().rev();
-            past.filter_map(entry).take(ENTRIES_SHOWN).collect()
+            past.filter_map(brief_entry).take(ENTRIES_SHOWN).collect()
         }
         Page::Alerts => {
             let alerts = stage.stream.events().iter().rev().filter(is_alert);
@@ -106,7 +120,14 @@ fn list(ui: &mut Ui, page: Page, newest_first: &[Entry]) -> Option<f64> {
         .auto_shrink(false)
         .show(ui, |ui| {
             if newest_first.is_empty() {
-                muted(ui, "What the robot works out will appear here.");
+                muted(
+                    ui,
+                    if page == Page::Alerts {
+                        "No alerts so far."
+                    } else {
+                        "What the robot can work out will appear here."
+                    },
+                );
             }
             for (index, together) in newest_first
                 .chunk_by(|later, earlier| later.t - earlier.t < ONE_THOUGHT_SECONDS)
@@ -123,7 +144,7 @@ fn list(ui: &mut Ui, page: Page, newest_first: &[Entry]) -> Option<f64> {
 }
 
 /// Entries from one instant, which read in their own order.
-fn thought(ui: &mut Ui, newest_first: &[Entry], latest: bool) -> bevy_egui::egui::Response {
+fn thought(ui: &mut Ui, newest_first: &[Entry], latest: bool) -> Response {
     let frame = if latest {
         theme::card()
     } else {
@@ -158,6 +179,9 @@ fn thought(ui: &mut Ui, newest_first: &[Entry], latest: bool) -> bevy_egui::egui
 fn console(ui: &mut Ui, stage: &Stage) {
     let log = &stage.stream.log;
     let printed = log.partition_point(|line| line.0 <= stage.now());
+    if printed == 0 {
+        muted(ui, "Any line that holds no sample will appear here.");
+    }
     ui.spacing_mut().item_spacing.y = 2.0;
     let height = ui.text_style_height(&TextStyle::Monospace);
     let area = ScrollArea::both()

@@ -1,6 +1,6 @@
 //! A plot of each number that the robot prints, over the seconds before the cursor.
 
-use bevy_egui::egui::{Color32, Panel, RichText, ScrollArea, Ui, scroll_area::ScrollBarVisibility};
+use bevy_egui::egui::{Align2, Color32, FontId, Label, Panel, RichText, ScrollArea, Ui};
 use egui_plot::{Line, Plot};
 
 use super::muted;
@@ -10,7 +10,7 @@ use crate::window::theme;
 
 const SECONDS_SHOWN: f64 = 15.0;
 const MAX_POINTS: usize = 400;
-const LEAST_WIDTH: f32 = 172.0;
+const LEAST_WIDTH: f32 = 150.0;
 const COLOURS: [Color32; 2] = [theme::BREEZE, theme::GOLD];
 /// Fields that share a plot, in the order shown. Any other has one to itself, after these.
 const GROUPS: [&[&str]; 6] = [
@@ -52,16 +52,13 @@ pub(in crate::view) fn show(ui: &mut Ui, stage: &Stage) {
         ui.spacing_mut().scroll.dormant_handle_opacity = 0.6;
         ui.spacing_mut().scroll.floating_allocated_width = 6.0;
         let area = ScrollArea::horizontal().auto_shrink(false);
-        area.scroll_bar_visibility(ScrollBarVisibility::VisibleWhenNeeded)
-            .show(ui, |ui| {
-                ui.horizontal_top(|ui| {
-                    for group in groups {
-                        ui.vertical(|ui| {
-                            plot(ui, &group, stage.now().min(stage.stream.end), width)
-                        });
-                    }
-                });
+        area.show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                for group in groups {
+                    ui.vertical(|ui| plot(ui, &group, stage.now().min(stage.stream.end), width));
+                }
             });
+        });
     });
 }
 
@@ -92,7 +89,7 @@ fn plot(ui: &mut Ui, group: &[&Series], now: f64, width: f32) {
             let text = RichText::new(format!("{} {value}", printable(name)))
                 .monospace()
                 .color(colour);
-            ui.add(bevy_egui::egui::Label::new(text).truncate());
+            ui.add(Label::new(text).truncate());
         }
     });
     if !ui.is_rect_visible(ui.available_rect_before_wrap()) {
@@ -104,30 +101,48 @@ fn plot(ui: &mut Ui, group: &[&Series], now: f64, width: f32) {
         .height(ui.available_height())
         .min_size([20.0, 20.0].into())
         .show_axes(false)
-        .show_grid([false, true])
-        .grid_color(theme::OUTLINE)
-        .set_margin_fraction([0.0, 0.12].into())
+        .show_grid(false)
+        .set_margin_fraction([0.0, 0.24].into())
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
         .allow_boxed_zoom(false);
-    plot.show(ui, |plot| {
-        plot.set_plot_bounds_x(start..=start + SECONDS_SHOWN);
+    let curves: Vec<_> = group
+        .iter()
+        .map(|field| outline(field.1.between(start, now)))
+        .collect();
+    let values = || curves.iter().flatten().map(|point| point[1]);
+    let extremes = [
+        (values().reduce(f64::max), Align2::LEFT_TOP),
+        (values().reduce(f64::min), Align2::LEFT_BOTTOM),
+    ];
+    let shown = plot.show(ui, |plot| {
+        plot.set_plot_bounds_x(start..=now.max(1.0));
         plot.set_auto_bounds([false, true]);
-        for ((name, track), colour) in group.iter().zip(COLOURS) {
-            let points = outline(track.between(start, now));
-            plot.line(Line::new(printable(name), points).color(colour).width(1.5));
+        for ((field, points), colour) in group.iter().zip(curves).zip(COLOURS) {
+            plot.line(
+                Line::new(printable(&field.0), points)
+                    .color(colour)
+                    .width(1.5),
+            );
         }
     });
+    for (value, corner) in extremes {
+        let place = corner.pos_in_rect(&shown.response.rect.shrink2([4.0, 1.0].into()));
+        let text = value.map(brief).unwrap_or_default();
+        ui.painter()
+            .text(place, corner, text, FontId::monospace(10.5), theme::MUTED);
+    }
 }
 
-/// About four figures.
+/// About three figures, or all of a whole number.
 fn brief(value: f64) -> String {
     match value.abs() {
         1e9.. => format!("{value:.2e}"),
         size if size >= 100.0 || value.fract() == 0.0 => format!("{:.0}", value + 0.0),
-        1.0.. => format!("{value:.2}"),
-        _ => format!("{value:.4}"),
+        10.0.. => format!("{value:.1}"),
+        0.1.. => format!("{value:.2}"),
+        _ => format!("{value:.2e}"),
     }
 }
 

@@ -35,6 +35,11 @@ impl Viewpoint {
         [Self::Follow, Self::Overhead, Self::Orbit][self as usize]
     }
 
+    /// The robot is followed over its shoulder, so that it does not hide the square ahead.
+    fn yaw(self) -> f32 {
+        [0.0, 0.45, 0.0][self as usize]
+    }
+
     fn pitch(self) -> f32 {
         [0.84, 0.6, FRAC_PI_2][self as usize]
     }
@@ -120,7 +125,7 @@ impl Rig {
     fn goal(&self, size: Size, robot: Transform, robot_width: f32, slopes: Vec2) -> Aim {
         let mut aim = Aim {
             target: robot.translation + Vec3::Y * 0.15,
-            yaw: self.turn.x,
+            yaw: self.viewpoint.yaw() + self.turn.x,
             pitch: self.viewpoint.pitch() + self.turn.y,
             distance: (0.8 + robot_width.max(0.3)) / slopes.min_element().max(0.05),
         };
@@ -147,17 +152,23 @@ fn slopes(aspect: f32) -> Vec2 {
 /// Moves the camera, without turning it, to where the board just fills the view.
 fn frame_board(aim: &mut Aim, size: Size, slopes: Vec2) {
     let (centre, reach) = table::extent(size);
-    let reach = reach + Vec3::new(1.0, 0.0, 1.0) * table::MARGIN;
+
     // How far each pair of the view's edges must be apart, at the board's centre, to clear every corner.
     let (mut high, mut low) = (Vec2::MIN, Vec2::MIN);
     for (x, z) in [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)] {
-        for height in [-table::THICKNESS, 0.15] {
-            let corner = aim.rotation().inverse() * Vec3::new(reach.x * x, height, reach.z * z);
+        // The foot of the frame, its top, and the horns of a wumpus on the corner square.
+        for (out, height) in [
+            (table::MARGIN, -table::THICKNESS),
+            (table::MARGIN, 0.0),
+            (-0.3, 0.72),
+        ] {
+            let corner = aim.rotation().inverse()
+                * Vec3::new((reach.x + out) * x, height, (reach.z + out) * z);
             high = high.max(corner.xy() + slopes * corner.z);
             low = low.max(-corner.xy() + slopes * corner.z);
         }
     }
-    aim.distance = ((high + low) / (2.0 * slopes)).max_element() * 1.04;
+    aim.distance = ((high + low) / (2.0 * slopes)).max_element() * 1.03;
     aim.target = centre + aim.rotation() * ((high - low) / 2.0).extend(0.0);
 }
 

@@ -80,10 +80,10 @@ pub(super) fn place(stage: &Stage) -> Transform {
         Outcome::Pit => {
             let fall = after(0.3, 1.4);
             place.translation =
-                place.translation.lerp(fatal_square, after(0.0, 0.6)) - Vec3::Y * 0.4 * fall;
-            place.rotate_local_z(-2.6 * fall);
+                place.translation.lerp(fatal_square, after(0.0, 0.6)) - Vec3::Y * 0.1 * fall;
+            place.rotate_local_z(-2.9 * fall);
             place.rotate_y(5.0 * fall);
-            place.scale = place.scale.lerp(Vec3::splat(0.16), fall);
+            place.scale = place.scale.lerp(Vec3::splat(0.24), fall);
         }
         Outcome::Wumpus => {
             let gulp = after(0.2, 0.8);

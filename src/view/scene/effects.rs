@@ -5,7 +5,7 @@
 use std::f32::consts::{PI, TAU};
 
 use bevy::prelude::*;
-use bevy_egui::egui::Color32;
+use bevy_egui::egui::{Color32, Pos2, Shape};
 
 use super::atlas::Sprite;
 use super::sheet::{Sheet, tint};
@@ -13,10 +13,14 @@ use super::{
     ARROW_SECONDS, Layer, Rig, Workshop, crab, floor_place, props, scatter, square_centre, wumpus,
 };
 use crate::arena::{Outcome, Percept, Rules, Square};
+use crate::telemetry::{AlertKind, Event, Record};
+use crate::view::icons::Icon;
 use crate::view::stage::{Shown, Stage};
 use crate::window::theme;
 
 const TRAIL_POINTS: usize = 1500;
+/// Later faults mostly follow from the first few, and would only hide the board.
+const WARNING_SIGNS: usize = 3;
 
 #[derive(Component)]
 pub(super) struct Trail;
@@ -36,6 +40,7 @@ pub(super) fn draw_trail(
 ) {
     let on_floor = |pose| floor_place(pose, stage.setup().grid).translation + Vec3::Y * 0.003;
     let past = stage.stream.trail.until(stage.now());
+    let past = &past[past.partition_point(|point| point.0 < stage.moment.began)..];
     // The newest point may be ahead of a robot that is still gliding to it.
     let past = &past[past.len().saturating_sub(TRAIL_POINTS)..past.len().saturating_sub(1)];
     let poses = past.iter().map(|point| point.1).chain([stage.robot().pose]);
@@ -117,6 +122,7 @@ pub(super) fn draw_air(
         );
     }
     air.arrow_streak(&stage);
+    air.warning_signs(&stage);
     if let Some(ending) = stage
         .moment
         .ended
@@ -287,6 +293,27 @@ impl Air {
                 flown,
                 tint(Color32::WHITE, 1.0),
             );
+        }
+    }
+
+    /// A sign on a post wherever the robot itself went wrong.
+    fn warning_signs(&mut self, stage: &Stage) {
+        let is_the_robots = |record: &&Record| matches!(&record.event, Event::Alert(alert) if !matches!(alert.kind, AlertKind::Stale | AlertKind::Baud));
+        let alerts = stage
+            .stream
+            .events_until(self.now)
+            .iter()
+            .filter(is_the_robots);
+        for record in alerts.take(WARNING_SIGNS) {
+            let foot =
+                floor_place(stage.stream.robot_at(record.t).pose, stage.setup().grid).translation;
+            let (head, view) = (foot + Vec3::Y * 0.75, self.view);
+            let post = [foot, head].map(|end| (end, 0.012, tint(theme::DANGER, 1.0)));
+            self.sheet.ribbon(&post, view * Vec3::Z);
+            let disc = Shape::circle_filled(Pos2::ZERO, 15.0, theme::DANGER);
+            let sign = Icon::Warning.shapes(Pos2::new(0.0, -1.5), 9.5, theme::BACKDROP);
+            let place = |point: Vec2| head + view * Vec3::new(point.x, -point.y, 0.0) * 0.01;
+            self.sheet.shapes([disc].into_iter().chain(sign), place);
         }
     }
 

@@ -17,7 +17,8 @@ use crate::window::theme;
 
 /// Marks are laid out in hundredths of a square, from its centre, with y towards the viewer.
 const UNIT: f32 = 0.01;
-const LABEL_HEIGHT: f32 = 22.0;
+/// The height of a label, on a small board and on a large one.
+const LABEL_HEIGHTS: [f32; 2] = [22.0, 28.0];
 /// Labels float this far above the floor, clear of the stones round a pit.
 const LABEL_LIFT: f32 = 0.035;
 /// Gold is worth a label once the robot has narrowed it down this far.
@@ -76,6 +77,7 @@ pub(super) fn write(
         sheet: Sheet::default(),
         atlas: &atlas,
         reach: writing.reach,
+        label_height: LABEL_HEIGHTS[usize::from(size.columns.max(size.rows) > 5)],
         place: Transform::from_rotation(Quat::from_rotation_y(writing.quarter_turns * FRAC_PI_2)),
     };
     pen.number_the_edges(size);
@@ -156,14 +158,16 @@ struct Pen<'a> {
     sheet: Sheet,
     atlas: &'a Atlas,
     reach: f32,
+    label_height: f32,
     /// The centre of the square being written on.
     place: Transform,
 }
 
 impl Pen<'_> {
     fn write(&mut self, note: &Note) {
-        let bottom = self.reach - LABEL_HEIGHT / 2.0 - 3.0;
-        let row = |index: usize| bottom - (LABEL_HEIGHT + 2.0) * index as f32;
+        let bottom = self.reach - self.label_height / 2.0 - 3.0;
+        let pitch = self.label_height + 2.0;
+        let row = |index: usize| bottom - pitch * index as f32;
         match note {
             Note::Blank => {}
             Note::Unknown => self.text("?", pos2(self.reach - 11.0, bottom), 28.0, theme::MUTED),
@@ -243,8 +247,9 @@ impl Pen<'_> {
 
     /// Dark words on a bright plate, shrunk if need be to fit the square.
     fn label(&mut self, (text, colour): &Label, y: f32) {
-        let size = (19.0f32).min((2.0 * self.reach - 14.0) / self.atlas.width(text));
-        let plate = vec2(size * self.atlas.width(text) + 11.0, LABEL_HEIGHT);
+        let size =
+            (0.86 * self.label_height).min((2.0 * self.reach - 14.0) / self.atlas.width(text));
+        let plate = vec2(size * self.atlas.width(text) + 11.0, self.label_height);
         let fill = colour.lerp_to_gamma(Color32::WHITE, 0.2);
         self.place.translation.y = LABEL_LIFT;
         self.draw([Shape::rect_filled(

@@ -30,7 +30,7 @@ use sheet::Sheet;
 pub(super) use camera::{Rig, Viewpoint};
 
 /// How long an arrow is in the air.
-const ARROW_SECONDS: f32 = 0.6;
+const ARROW_SECONDS: f32 = 0.4;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(materials::plugin)

@@ -36,7 +36,7 @@ pub(super) fn gold_place(stage: &Stage, rig: &Rig) -> Option<Transform> {
     let (spot, size) = if crowded {
         (Vec3::new(-0.3, 0.0, 0.12), 0.6)
     } else {
-        (Vec3::NEG_Z * 0.1, 1.0)
+        (Vec3::NEG_Z * 0.16, 1.0)
     };
     let to_viewer = Quat::from_rotation_y(rig.yaw());
     let lying = Transform::from_translation(square_centre(square) + to_viewer * spot)
@@ -72,19 +72,18 @@ pub(super) fn place_arrow(
 ) {
     let Some(shot) = stage.moment.shot else {
         **arrow =
-            crab::back(&stage) * Transform::from_xyz(0.62, 0.05, 0.0).with_scale(Vec3::splat(2.3));
+            crab::back(&stage) * Transform::from_xyz(0.3, 0.07, 0.0).with_scale(Vec3::splat(1.9));
         return;
     };
     let flown = (stage.now() - shot.t) as f32 / ARROW_SECONDS;
     let victim = wumpus::place(&stage, &rig).filter(|_| shot.killed && flown >= 1.0);
     **arrow = if let Some(victim) = victim {
-        victim * pointing(Vec3::new(0.0, 0.15, 0.14), Vec3::new(-0.45, 0.2, -1.0))
+        victim * pointing(Vec3::new(0.0, 0.15, 0.14), Vec3::new(-0.8, 0.3, -1.0))
     } else {
         let flown = flown.min(1.0);
-        pointing(
-            flight(shot, flown),
-            flight(shot, flown) - flight(shot, flown - 0.01),
-        )
+        let way = flight(shot, flown) - flight(shot, flown - 0.01);
+        // Larger in the air, where it has only an instant to be seen.
+        pointing(flight(shot, flown), way).with_scale(Vec3::splat(1.0 + 0.6 * (PI * flown).sin()))
     };
 }
 
@@ -93,7 +92,7 @@ pub(super) fn flight(shot: Shot, flown: f32) -> Vec3 {
     let (from, to) = (square_centre(shot.from), square_centre(shot.to));
     let start = from + (to - from).normalize_or_zero() * 0.25 + Vec3::Y * 0.3;
     let end = to + Vec3::Y * if shot.killed { 0.25 } else { -0.03 };
-    start.lerp(end, flown) + Vec3::Y * 0.5 * flown * (1.0 - flown)
+    start.lerp(end, flown) + Vec3::Y * 0.9 * flown * (1.0 - flown)
 }
 
 fn pointing(tip: Vec3, way: Vec3) -> Transform {
@@ -156,13 +155,13 @@ fn gold() -> Sculpt {
 fn arrow() -> Sculpt {
     let mut model = Sculpt::default();
     let back = |distance: f32| Vec3::NEG_X * distance;
-    model.rod([back(0.1), Vec3::ZERO], [0.034, 0.001], hex(0xE8EEF8));
-    model.rod([back(ARROW_LENGTH), back(0.1)], [0.011; 2], hex(0xF2D49B));
+    model.rod([back(0.1), Vec3::ZERO], [0.042, 0.001], hex(0xE8EEF8));
+    model.rod([back(ARROW_LENGTH), back(0.1)], [0.014; 2], hex(0xF2D49B));
     for feather in 0..3 {
         let turn = Quat::from_rotation_x(TAU * feather as f32 / 3.0);
         let place = Transform::from_translation(back(ARROW_LENGTH - 0.06) + turn * Vec3::Y * 0.022)
             .with_rotation(turn * Quat::from_rotation_z(-0.3))
-            .with_scale(Vec3::new(0.07, 0.026, 0.005));
+            .with_scale(Vec3::new(0.075, 0.034, 0.007));
         model.turned_ball(place, hex(0x3FD8F0));
     }
     model

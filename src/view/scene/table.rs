@@ -14,6 +14,7 @@ use crate::window::theme;
 /// From the outermost squares to the edge of the frame.
 pub(super) const MARGIN: f32 = 0.34;
 pub(super) const THICKNESS: f32 = 0.13;
+const GRAIN_STRANDS: i32 = 9;
 const PIT_RADIUS: f32 = 0.33;
 /// A multiple of 8, so that a ring has a point at each corner of a square.
 const RING_POINTS: usize = 24;
@@ -61,15 +62,15 @@ pub(super) fn extent(size: Size) -> (Vec3, Vec3) {
 
 fn board(size: Size, pits: SquareSet, line: f32) -> Sculpt {
     let mut model = Sculpt::default();
-    let white = hex(0xF4F6FA);
+    let white = hex(0xEAEDF3);
     for square in size.squares() {
         let centre = square_centre(square);
         let floor = shade(
-            hex(0x47506A),
+            hex(0x434A5C),
             if (square.x + square.y) % 2 == 0 {
-                1.0
+                0.9
             } else {
-                0.86
+                0.76
             },
         );
         let edge = |reach: f32, colour| outline(centre, Vec3::new(reach, 0.0, reach), 0.0, colour);
@@ -78,7 +79,11 @@ fn board(size: Size, pits: SquareSet, line: f32) -> Sculpt {
         if pits.contains(square) {
             pit(&mut model, square, inside, floor);
         } else {
-            band(&mut model, &edge(inside, floor), &edge(0.0, floor));
+            band(
+                &mut model,
+                &edge(inside, floor),
+                &edge(0.0, shade(floor, 1.45)),
+            );
         }
     }
 
@@ -86,14 +91,19 @@ fn board(size: Size, pits: SquareSet, line: f32) -> Sculpt {
     let (wood, dark) = (hex(0x7C5536), hex(0x20242E));
     let beyond_line = line / 2.0 + 0.035;
     // From the inside out: how far out each step ends, how far down, how round, and its colour.
-    let steps = [
-        (line / 2.0, 0.0, 0.0, white),
-        (beyond_line, 0.0, 0.0, dark),
-        (beyond_line + 0.012, 0.0, 0.0, hex(0xD9B26A)),
-        (MARGIN - 0.025, 0.0, 0.1, wood),
-        (MARGIN, 0.025, 0.125, shade(wood, 1.25)),
-        (MARGIN, THICKNESS, 0.125, shade(wood, 0.6)),
-    ];
+    let mut steps = vec![(line / 2.0, 0.0, 0.0, white), (beyond_line, 0.0, 0.0, dark)];
+    for strand in 1..=GRAIN_STRANDS {
+        let share = strand as f32 / GRAIN_STRANDS as f32;
+        let colour = shade(wood, 0.8 + 0.36 * scatter(strand, 7));
+        steps.push((
+            beyond_line.lerp(MARGIN - 0.025, share),
+            0.0,
+            0.1 * share,
+            colour,
+        ));
+    }
+    steps.push((MARGIN, 0.025, 0.125, shade(wood, 1.6)));
+    steps.push((MARGIN, THICKNESS, 0.125, shade(wood, 0.8)));
     let ring = |(out, down, round, _): (f32, f32, f32, _), colour| {
         outline(
             centre - Vec3::Y * down,

@@ -44,7 +44,7 @@ pub(super) fn spawn(mut workshop: Workshop) {
 pub(super) fn fallen(stage: &Stage) -> f32 {
     let kill = stage.moment.shot.filter(|shot| shot.killed);
     kill.map_or(0.0, |shot| {
-        progress(stage.now(), shot.t + f64::from(ARROW_SECONDS), 0.8)
+        progress(stage.now(), shot.t + f64::from(ARROW_SECONDS), 0.6)
     })
 }
 
@@ -65,13 +65,13 @@ pub(super) fn place(stage: &Stage, rig: &Rig) -> Option<Transform> {
     let breath = 0.025 * (now * 2.2).sin() as f32 * (1.0 - fallen);
     let size = 1.0 + 0.15 * fed + 0.35 * (PI * fed).sin() - 0.3 * fallen;
 
-    // Dead, it lies in a corner, out of the robot's way.
-    let spot = Vec3::new(0.0, 0.0, -0.08).lerp(Vec3::new(0.2, 0.1, -0.05), fallen);
+    // Dead, it sprawls to one side, out of the robot's way.
+    let spot = Vec3::new(0.0, 0.0, -0.08).lerp(Vec3::new(0.27, 0.03, 0.12), fallen);
     let hop = Vec3::Y * 0.3 * (PI * fallen).sin();
     let turn = Quat::from_euler(
         EulerRot::YXZ,
-        glance.lerp(-0.45, fallen),
-        -0.16 - 1.1 * fallen,
+        glance.lerp(-0.12, fallen),
+        -0.16 - 0.75 * fallen,
         0.0,
     );
     Some(Transform {

@@ -65,7 +65,7 @@ fn watch(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, simulator: &mut Simu
         senses::show(ui, &desk.stage.moment);
         ui.add_space(2.0);
         verdict(ui, simulator, &desk.stage);
-        journal::show(ui, &mut desk.stage);
+        journal::show(ui, &mut desk.stage, false);
     });
     plots::show(ui, &desk.stage);
     viewport::show(ui, desk);

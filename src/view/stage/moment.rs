@@ -14,6 +14,8 @@ pub(in crate::view) struct Moment {
     setup: Setup,
     /// How many of the stream's events are folded in.
     pub(super) folded: usize,
+    /// When this game began: at the start, or at the last reboot.
+    pub began: f64,
     pub knowledge: Knowledge,
     /// The pits, wumpus and gold whose squares are beyond doubt.
     pub proved: Board,
@@ -47,6 +49,7 @@ impl Moment {
         Self {
             setup,
             folded: 0,
+            began: 0.0,
             knowledge: Knowledge::new(setup.rules, setup.size),
             proved: Board::empty(setup.size),
             square: Square::HOME,
@@ -70,6 +73,7 @@ impl Moment {
             .rposition(|record| record.event == Event::Reboot)
         {
             *self = Self::new(self.setup);
+            self.began = records[reboot].t;
             since_reboot = &records[reboot..];
         }
         let mut learned = false;

@@ -48,6 +48,11 @@ impl Playback {
         self.stop_at = None;
     }
 
+    pub fn go_live(&mut self) {
+        self.set_paused(false);
+        self.live = true;
+    }
+
     pub fn seek(&mut self, t: f64) {
         self.set_paused(self.paused || self.stop_at.is_some());
         self.cursor = t.max(0.0);

@@ -136,8 +136,11 @@ fn play(
         FINALE_SECONDS
     };
     stage.end = stage.stream.end + overrun;
-    let caught_up = !stage.playback.paused && stage.now() >= stage.stream.end;
-    stage.playback.live = link.is_live() && (stage.playback.live || caught_up);
+    if !link.is_live() {
+        stage.playback.live = false;
+    } else if !stage.playback.paused && stage.now() >= stage.stream.end {
+        stage.playback.go_live();
+    }
 
     if let Some(mut photo) = photo {
         let due = pose_for_photo(stage, link, photo.at);

@@ -107,7 +107,7 @@ fn follow(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, link: &Link) {
         if let Some(prompt) = status.key.filter(|_| link.is_live()) {
             remote_control(ui, keys, prompt, status.two_way);
         }
-        journal::show(ui, &mut desk.stage);
+        journal::show(ui, &mut desk.stage, true);
     });
     plots::show(ui, &desk.stage);
     viewport::show(ui, desk);
@@ -126,10 +126,7 @@ fn obey(key: Key, desk: &mut Desk, link: &Link) {
             .for_each(|due| session.send_key(due.percept)),
         (Key::B, Some(session)) => session.put_at_home(),
         (Key::F, Some(session)) => session.set_frame_start(!status.frame_start),
-        (Key::L | Key::End, Some(_)) => {
-            playback.set_paused(false);
-            playback.live = true;
-        }
+        (Key::L | Key::End, Some(_)) => playback.go_live(),
         (Key::G, _) => link
             .summary
             .first_fault

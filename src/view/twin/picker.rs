@@ -117,7 +117,7 @@ impl Picker {
         ui.horizontal(|ui| {
             let hint = "tcp://HOST:PORT, udp://…, or a file";
             let field = ui
-                .add(text_field(&mut self.source, hint).desired_width(ui.available_width() - 66.0));
+                .add(text_field(&mut self.source, hint).desired_width(ui.available_width() - 80.0));
             let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             let filled = !self.source.trim().is_empty();
             if (ui.add_enabled(filled, Button::new("Open")).clicked() || entered) && filled {
@@ -138,7 +138,7 @@ impl Picker {
     }
 
     fn settings_form(&mut self, ui: &mut Ui) {
-        let width = ui.available_width() - 70.0;
+        let width = ui.available_width() - 62.0;
         Grid::new("settings").show(ui, |ui| {
             for (name, text, hint) in [
                 ("Board", &mut self.board, "A board file, to check the keys"),
