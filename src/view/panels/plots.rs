@@ -9,7 +9,7 @@ use crate::view::stage::{Stage, Track};
 use crate::window::theme;
 
 const SECONDS_SHOWN: f64 = 15.0;
-const MAX_POINTS: usize = 400;
+const STRETCH_SECONDS: f64 = 1.0 / 16.0;
 const LEAST_WIDTH: f32 = 150.0;
 const COLOURS: [Color32; 2] = [theme::BREEZE, theme::GOLD];
 /// Fields that share a plot, in the order shown. Any other has one to itself, after these.
@@ -150,17 +150,19 @@ fn brief(value: f64) -> String {
 fn outline(points: &[(f64, f64)]) -> Vec<[f64; 2]> {
     // The plot works in `f32`, and a range that overflows it cannot be drawn.
     let drawable = |&(t, value): &(f64, f64)| [t, value.clamp(-1e30, 1e30)];
-    if points.len() <= MAX_POINTS {
-        return points.iter().map(drawable).collect();
-    }
-    let stretches = points.chunks(points.len().div_ceil(MAX_POINTS / 2));
+
+    // Stretches are fixed in time, so that a curve does not shimmer as it scrolls.
+    let stretch = |t: f64| (t / STRETCH_SECONDS).floor();
+    let stretches = points.chunk_by(|earlier, later| stretch(earlier.0) == stretch(later.0));
     let extremes = stretches.flat_map(|stretch| {
         let by_value = |a: &usize, b: &usize| stretch[*a].1.total_cmp(&stretch[*b].1);
         let low = (0..stretch.len()).min_by(by_value).unwrap_or(0);
         let high = (0..stretch.len()).max_by(by_value).unwrap_or(0);
         [&stretch[low.min(high)], &stretch[low.max(high)]]
     });
-    extremes.map(drawable).collect()
+    let mut drawn: Vec<_> = extremes.map(drawable).collect();
+    drawn.dedup();
+    drawn
 }
 
 #[cfg(test)]
@@ -169,14 +171,16 @@ mod tests {
 
     #[test]
     fn a_dense_curve_is_drawn_with_few_points_and_keeps_its_spikes() {
-        let mut points: Vec<_> = (0..15_000).map(|index| (f64::from(index), 5.0)).collect();
+        let mut points: Vec<_> = (0..15_000)
+            .map(|index| (f64::from(index) / 1000.0, 5.0))
+            .collect();
         (points[777].1, points[778].1) = (9.0, -3.0);
         let drawn = outline(&points);
-        assert!(drawn.len() <= MAX_POINTS);
+        assert!(drawn.len() <= 500);
         assert!(
             drawn
                 .windows(2)
-                .any(|pair| pair == [[777.0, 9.0], [778.0, -3.0]])
+                .any(|pair| pair == [[0.777, 9.0], [0.778, -3.0]])
         );
     }
 

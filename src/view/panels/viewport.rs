@@ -65,7 +65,7 @@ pub(in crate::view) fn banner(ui: &Ui, contents: impl FnOnce(&mut Ui)) {
     let area = Area::new("banner".into()).pivot(Align2::CENTER_TOP);
     area.fixed_pos(free.center_top() + egui::vec2(0.0, 12.0))
         .show(ui.ctx(), |ui| {
-            theme::overlay().show(ui, |ui| {
+            theme::overlay().fill(theme::PANEL).show(ui, |ui| {
                 ui.set_max_width((free.width() - 60.0).clamp(100.0, 620.0));
                 contents(ui);
             });

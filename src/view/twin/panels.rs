@@ -6,7 +6,7 @@ use bevy_egui::egui::{Align2, CursorIcon, Key, Label, RichText, ScrollArea, Sens
 use super::picker::DEMOS;
 use super::{Link, Twin};
 use crate::input::printable;
-use crate::robot::Pose;
+use crate::robot::{Pose, wrap_degrees};
 use crate::telemetry::PoseSource;
 use crate::twin::{KeyPrompt, LinkState, Status};
 use crate::view::icons::Icon;
@@ -218,7 +218,7 @@ fn pose(ui: &mut Ui, stage: &Stage, status: &Status) {
         widgets::bold(ui, &format!("Pose {source}, {age:.1} s old"), 16.0, colour);
         let Pose { x, y, h } = pose;
         // Adding zero turns -0 into 0.
-        let [x, y, h] = [x, y, h].map(|value| value.round() + 0.0);
+        let [x, y, h] = [x, y, wrap_degrees(h)].map(|value| value.round() + 0.0);
         ui.add(
             Label::new(RichText::new(format!("x {x:4} mm   y {y:4} mm   h {h:4}°")).monospace())
                 .truncate(),
