@@ -37,6 +37,38 @@ pub(super) fn crab(painter: &Painter, centre: Pos2, radius: f32) {
     painter.line(smile, Stroke::new(0.055 * radius, theme::BACKDROP));
 }
 
+/// The name, in round letters. `origin` is the middle of the first, and `radius` that of an o.
+pub(super) fn wordmark(painter: &Painter, origin: Pos2, radius: f32) {
+    let stroke = Stroke::new(0.46 * radius, theme::TEXT);
+    let at = |x: f32, y: f32| origin + vec2(x, y) * radius;
+    let draw = |points: Vec<Pos2>| {
+        for end in [points[0], points[points.len() - 1]] {
+            painter.circle_filled(end, stroke.width / 2.0, stroke.color);
+        }
+        painter.line(points, stroke);
+    };
+    // Angles are in turns, clockwise from the right.
+    let arc = |centre: Pos2, size: f32, [from, to]: [f32; 2]| {
+        let turns = (0..=24).map(|step| from + (to - from) * step as f32 / 24.0);
+        draw(
+            turns
+                .map(|turn| centre + Vec2::angled(TAU * turn) * size * radius)
+                .collect(),
+        );
+    };
+    arc(at(0.4, -0.6), 1.6, [0.13, 0.87]);
+    arc(at(3.35, 0.0), 1.0, [0.5, 0.76]);
+    arc(at(15.85, 0.1), 0.9, [0.24, 0.5]);
+    for bowl in [4.9, 7.75, 10.5, 13.15] {
+        painter.circle_stroke(at(bowl, 0.0), radius - stroke.width / 2.0, stroke);
+    }
+    for (x, top) in [(2.35, -1.0), (5.9, -1.0), (6.75, -2.2), (9.5, -2.2)] {
+        draw(vec![at(x, top), at(x, 1.0)]);
+    }
+    draw(vec![at(14.95, -1.8), at(14.95, 0.1)]);
+    draw(vec![at(14.95, -0.95), at(15.85, -0.95)]);
+}
+
 /// A soft pool of light.
 pub(super) fn glow(painter: &Painter, centre: Pos2, radius: f32, colour: Color32) {
     const SPOKES: u32 = 48;

@@ -61,9 +61,8 @@ fn show(mut contexts: EguiContexts, mut next: ResMut<NextState<Screen>>) -> Resu
     let painter = ui.painter().clone();
     painter.rect_filled(window, 0, theme::BACKDROP);
     art::glow(&painter, at(0.0, 90.0), 620.0 * scale, theme::RAISED);
-    art::crab(&painter, at(-160.0, 84.0), 56.0 * scale);
-    let title = (at(-84.0, 82.0), Align2::LEFT_CENTER);
-    widgets::paint_bold(&painter, title, "Crabbot", 78.0 * scale, theme::TEXT);
+    art::crab(&painter, at(-175.0, 84.0), 56.0 * scale);
+    art::wordmark(&painter, at(-72.0, 96.0), 18.5 * scale);
     let note = |y: f32, text: &str, size: f32| {
         let font = FontId::proportional(size * scale);
         painter.text(at(0.0, y), Align2::CENTER_CENTER, text, font, theme::MUTED);

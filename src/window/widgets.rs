@@ -60,7 +60,7 @@ pub(crate) fn paint_bold(
 /// egui has no bold font, so the light one is printed several times over, a pixel apart.
 fn overprint(painter: &Painter, corner: Pos2, galley: &Arc<Galley>, size: f32) {
     let pixel = painter.pixels_per_point().recip();
-    let weight = (size / 22.0 / pixel).round() as u32;
+    let weight = (size / 22.0 / pixel).round().min(2.0) as u32;
     for across in 0..=weight {
         for down in 0..=weight * 2 / 3 {
             let offset = vec2(across as f32, down as f32) * pixel;

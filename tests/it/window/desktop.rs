@@ -152,7 +152,7 @@ impl Window<'_> {
     }
 
     /// The processor time that the program has used, in hundredths of a second.
-    fn processor_ticks(&self) -> u64 {
+    pub fn processor_ticks(&self) -> u64 {
         let stat = fs::read_to_string(format!("/proc/{}/stat", self.program.id())).unwrap();
         let user_and_system = stat.split(' ').skip(13).take(2);
         user_and_system
