@@ -15,6 +15,8 @@ pub(in crate::twin) struct Keys {
     repeats: bool,
     /// The robot has printed a percept and gone on without it, so the next need not be held.
     prints_once: bool,
+    /// Its percept has changed in the middle of a square, so it shows the old key until then.
+    lags: bool,
     last: Option<Percept>,
     /// The latest percept on this square, and the one before it if that was printed more than once.
     held: Option<Held>,
@@ -35,6 +37,8 @@ pub(in crate::twin) struct Key {
     pub seconds: f64,
     /// It may be left over from another square, or be the variable's resting value.
     pub may_be_echo: bool,
+    /// It is the last square's key again, from a robot that shows that until it is given another.
+    pub left_over: bool,
     /// It differs from the percept printed before it.
     pub changed: bool,
 }
@@ -59,6 +63,7 @@ impl Keys {
             percept,
             seconds: now,
             may_be_echo: false,
+            left_over: false,
             changed,
         };
         let fresh = Held {
@@ -68,6 +73,7 @@ impl Keys {
             given: false,
         };
         self.steady = self.held.replace(fresh).filter(|held| held.prints > 1);
+        self.lags |= self.steady.is_some();
         earlier.or_else(|| (self.prints_once && !self.repeats).then(|| self.give())?)
     }
 
@@ -104,6 +110,7 @@ impl Keys {
         let key = held.key;
         Some(Key {
             may_be_echo: self.repeats && (!key.changed || key.percept == Percept(0)),
+            left_over: self.repeats && self.lags && !key.changed,
             ..key
         })
     }

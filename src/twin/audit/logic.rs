@@ -50,6 +50,8 @@ struct Run {
     wumpus_dead: bool,
     has_gold: bool,
     misled: bool,
+    /// A key that was either wrong or never asked for. It is blamed only if harm follows.
+    suspect: Option<Event>,
     /// The square that the robot was last seen about to enter, if that raised an alert.
     foreseen: Option<Square>,
     /// How often each move has been made since the robot last did anything new.
@@ -71,6 +73,7 @@ impl Run {
             wumpus_dead: false,
             has_gold: false,
             misled: false,
+            suspect: None,
             foreseen: None,
             moves: FxHashMap::default(),
             looping: false,
@@ -180,6 +183,11 @@ impl LogicAudit {
                 return;
             }
             percept.0 &= !(Percept::BUMP.0 | Percept::SCREAM.0);
+            if let Some(alert) = self.check_key(square, percept).filter(|_| key.left_over) {
+                self.run.suspect = Some(alert);
+                self.run.unheard.insert(square);
+                return;
+            }
             // A robot that can tell what it would sense need not ask, and then the old key stays.
             if !key.changed && self.run.knowledge.clone().observe(square, percept).is_err() {
                 return;
@@ -192,7 +200,10 @@ impl LogicAudit {
         self.run.sensed.insert(square, percept);
         out.push(Event::Sensed { square, percept });
         if self.run.trust != Trust::Guessed {
-            self.check_key(square, percept, out);
+            if let Some(alert) = self.check_key(square, percept) {
+                self.run.misled = true;
+                out.push(alert);
+            }
             match self.run.knowledge.observe(square, percept) {
                 Ok(news) => out.extend(news.into_iter().map(Event::Reason)),
                 Err(contradiction) => {
@@ -244,7 +255,10 @@ impl LogicAudit {
     fn judge(&self, from: Square, to: Square) -> Option<Event> {
         let size = self.setup.size;
         let message = if self.is_new(to) {
-            self.known_risk(from, to).or_else(|| self.hazard(to))?
+            match (self.known_risk(from, to), self.hazard(to)) {
+                (None, Some(_)) if self.run.suspect.is_some() => return self.run.suspect.clone(),
+                (risk, hazard) => risk.or(hazard)?,
+            }
         } else {
             let fell_off = self.is_playing() && size.contains(from) && !size.contains(to);
             fell_off.then(|| self.edge(to))?
@@ -359,10 +373,8 @@ impl LogicAudit {
         }
     }
 
-    fn check_key(&mut self, square: Square, given: Percept, out: &mut Vec<Event>) {
-        let Some((_, right)) = self.right_key() else {
-            return;
-        };
+    fn check_key(&self, square: Square, given: Percept) -> Option<Event> {
+        let (_, right) = self.right_key()?;
         // Bumps, screams and grabs depend on actions that a robot does not report.
         let unknowable = match self.setup.rules {
             Rules::Crabbot => 0,
@@ -371,16 +383,16 @@ impl LogicAudit {
             }
             Rules::Aima => Percept::BUMP.0 | Percept::SCREAM.0,
         };
-        if (given.0 ^ right.0) & !unknowable != 0 {
-            self.run.misled = true;
+        ((given.0 ^ right.0) & !unknowable != 0).then(|| {
             let message = format!(
-                "At {square} the robot was given {} ({}), but the right key is {} ({}).",
+                "At {square} the robot was given {} ({}), but the right key is {} ({}). If the \
+                 key was right, the robot is not where it thinks it is.",
                 given.0,
                 given.describe(),
                 right.0,
                 right.describe()
             );
-            out.push(alert(AlertKind::WrongPercept, message));
-        }
+            alert(AlertKind::WrongPercept, message)
+        })
     }
 }

@@ -121,6 +121,26 @@ fn a_percept_printed_on_every_line_is_judged_once_the_key_has_come() {
 }
 
 #[test]
+fn a_key_that_may_not_have_been_asked_for_is_blamed_only_if_harm_follows() {
+    // The key at (1,0) should be 1, but the robot still shows the 0 from home.
+    let then = |last: [i32; 3]| {
+        let spells = [
+            [0, 0, 0],
+            [0, 1, 0],
+            [0, 1, 2],
+            [0, 0, 2],
+            [0, 0, 0],
+            [1, 0, 0],
+            last,
+        ];
+        let lines: Vec<_> = spells.iter().flat_map(|&spell| [spell; 20]).collect();
+        kinds(&run_with(&with_board(), visits(&lines)))
+    };
+    assert_eq!(then([0, 0, 0]), []);
+    assert_eq!(then([2, 0, 0]), [AlertKind::WrongPercept]);
+}
+
+#[test]
 fn circling_is_one_loop() {
     let lap = visits(&[[0, 0, 0], [0, 1, 0], [1, 1, 0], [1, 0, 0]]);
     assert_eq!(kinds(&run(&lap.repeat(3))), []);
