@@ -9,6 +9,9 @@ use crate::view::scene::Viewpoint;
 use crate::view::stage::{Marks, Stage};
 use crate::window::{Screen, theme, widgets};
 
+/// Long enough for the arrow to land, and the wumpus to fall.
+const SHOT_SECONDS: f64 = 0.9;
+
 /// Key caps, and what they do.
 pub(in crate::view) type Help = [(&'static str, &'static str)];
 
@@ -131,11 +134,19 @@ fn stops(events: &[Record]) -> Vec<f64> {
             Event::Reason(_) | Event::Sensed { .. } | Event::Alert(_) | Event::Reboot
         )
     };
-    let times: Vec<f64> = events
+    // Stopping as the arrow leaves would show a live wumpus on a square marked safe.
+    let shot = events
         .iter()
-        .filter(is_a_stop)
-        .map(|record| record.t)
-        .collect();
+        .find(|record| matches!(record.event, Event::Shot { .. }));
+    let shooting = shot.map_or(0.0..0.0, |shot| shot.t..shot.t + SHOT_SECONDS);
+    let delayed = |record: &Record| {
+        if shooting.contains(&record.t) {
+            shooting.end
+        } else {
+            record.t
+        }
+    };
+    let times: Vec<f64> = events.iter().filter(is_a_stop).map(delayed).collect();
     let thoughts = times.chunk_by(|earlier, later| later - earlier < ONE_THOUGHT_SECONDS);
     thoughts.filter_map(|times| times.last().copied()).collect()
 }
