@@ -38,6 +38,13 @@ pub(super) enum Mode {
     Ended,
 }
 
+impl Mode {
+    /// The map covers the whole window.
+    pub fn shows_map(self) -> bool {
+        matches!(self, Self::Chart | Self::Ended)
+    }
+}
+
 /// What the player has pencilled on a room of the map.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mark {
@@ -255,7 +262,10 @@ fn act_out_the_turn(
     *cue = match &play.scene {
         Some(scene) => scene.cue(settings.reduced_motion),
         None if *mode == Mode::Title => Cue::portrait(play.lane_to(play.exits()[0]), clock.seconds),
-        None => Cue::default(),
+        None => Cue {
+            empty_handed: mode.shows_map(),
+            ..default()
+        },
     };
 }
 

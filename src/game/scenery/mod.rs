@@ -218,7 +218,7 @@ fn hide_what_is_round_a_bend(
             33.0
         };
         let in_sight = place.middle().distance(eye.translation) < sight;
-        let behind_map = matches!(*mode, Mode::Chart | Mode::Ended);
-        visibility.set_if_neq(super::shown(in_sight && !behind_map));
+
+        visibility.set_if_neq(super::shown(in_sight && !mode.shows_map()));
     }
 }

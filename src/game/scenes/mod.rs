@@ -113,8 +113,8 @@ impl Scene {
         let squash = 0.28 * (ramp(0.8, 0.92, t) - ramp(0.92, 1.35, t));
         let roar = ramp(1.6, 1.95, t);
         let lunge = if eats { ramp(2.9, 3.5, t) } else { 0.0 };
-        let mut at = lane.frame(VIEWPOINT - 4.5 + 2.9 * lunge);
-        at.translation += at.up() * (7.0 * drop + 0.4 * (lunge * PI).sin());
+        let mut at = lane.frame(VIEWPOINT - 4.5 + 2.6 * lunge);
+        at.translation += at.up() * (7.0 * drop + 0.2 * (lunge * PI).sin() - 0.5 * lunge);
         at.scale = vec3(1.0 + squash, 1.0 - squash, 1.0 + squash);
         let wumpus = WumpusCue {
             at,

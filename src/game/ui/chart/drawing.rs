@@ -177,7 +177,15 @@ impl Sheet<'_> {
             ),
             _ => (theme::RAISED, theme::TEXT),
         };
-        let rim = if self.chart.pointed_at == Some(room) || self.play.aim.contains(&room) {
+        let truth = self.play.hunt.truth().hazards();
+        let lurking: Vec<Hazard> = truth
+            .iter()
+            .filter(|&&(_, lair)| revealed && lair == room)
+            .map(|&(hazard, _)| hazard)
+            .collect();
+        let rim = if let Some(&hazard) = lurking.first() {
+            Stroke::new(3.0, icons::colour(hazard))
+        } else if self.chart.pointed_at == Some(room) || self.play.aim.contains(&room) {
             Stroke::new(2.5, theme::GOLD)
         } else {
             Stroke::new(1.2, faded(theme::MUTED, nearness))
@@ -200,24 +208,27 @@ impl Sheet<'_> {
             self.tag(centre - vec2(0.0, radius + 16.0), "YOU", theme::ACCENT);
         }
 
-        let under = centre + vec2(0.0, radius + 0.55 * self.unit);
+        let beside = centre + vec2(0.85, -0.53) * (radius + 0.7 * self.unit);
+        for (index, &hazard) in lurking.iter().enumerate() {
+            self.token(
+                hazard,
+                beside + vec2(index as f32 * 1.9 * self.unit, 0.0),
+                0.9,
+            );
+        }
+        if !revealed {
+            self.notes(room, centre + vec2(0.0, radius + 0.55 * self.unit), beside);
+        }
+    }
+
+    /// The warnings had in a room or its odds, and the player's mark.
+    fn notes(&self, room: Room, under: Pos2, beside: Pos2) {
+        let known = self.chart.known.get(&room);
         if let Some(Known::Visited(warnings)) = known {
             for (index, &hazard) in warnings.iter().enumerate() {
                 let across = index as f32 - (warnings.len() - 1) as f32 / 2.0;
                 self.token(hazard, under + vec2(across * 1.1 * self.unit, 0.0), 0.55);
             }
-        }
-        let beside = centre + vec2(0.85, -0.53) * (radius + 0.8 * self.unit);
-        if revealed {
-            let hazards = self.play.hunt.truth().hazards().into_iter();
-            for (index, (hazard, _)) in hazards.filter(|&(_, lair)| lair == room).enumerate() {
-                self.token(
-                    hazard,
-                    beside + vec2(index as f32 * 2.0 * self.unit, 0.0),
-                    1.0,
-                );
-            }
-            return;
         }
         match (known, self.play.marks.get(&room)) {
             (Some(Known::Roost), _) => self.token(Hazard::Bats, beside, 0.85),
@@ -225,7 +236,8 @@ impl Sheet<'_> {
             (_, Some(Mark::Safe)) => {
                 let tick = [(-0.4, 0.0), (-0.1, 0.35), (0.5, -0.45)]
                     .map(|(x, y)| beside + vec2(x, y) * self.unit);
-                painter.line(tick.to_vec(), Stroke::new(0.2 * self.unit, theme::GOOD));
+                self.painter
+                    .line(tick.to_vec(), Stroke::new(0.2 * self.unit, theme::GOOD));
             }
             _ => {}
         }
