@@ -24,7 +24,7 @@ impl Hazard {
 impl Outcome {
     pub fn story(self) -> &'static str {
         match self {
-            Self::Won => "Your arrow finds the wumpus, and down it goes.",
+            Self::Won => "Your arrow brings the wumpus down.",
             Self::Pit => "The floor gives way, and you fall into a pit.",
             Self::Eaten => "The wumpus is upon you, and it is hungry. You are eaten.",
             Self::ShotSelf => "The arrow comes back out of the dark. You have shot yourself.",

@@ -90,7 +90,7 @@ pub(super) fn flap(cue: Res<Cue>, clock: Res<Clock>, mut parts: Query<(&Part, &m
     let Some(bats) = cue.bats else { return };
     for (&Part { bat, side }, mut transform) in &mut parts {
         let phase = bat as f32 * 2.4;
-        let (sin, cos) = (phase + clock.seconds * (0.7 + 0.1 * bat as f32)).sin_cos();
+        let (sin, cos) = (phase + clock.seconds * 1.1).sin_cos();
         let ahead = 1.5 + 0.25 * bat as f32;
         let place = vec3((1.0 + 0.4 * ahead) * cos, 0.2 + 0.8 * sin, -ahead)
             + vec3(2.0 * cos, 4.5, -1.0) * bats.scattered;

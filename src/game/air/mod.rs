@@ -98,7 +98,9 @@ fn gather_warnings(
     }
     for (&WarnsOf(hazard), mut transform, mut visibility) in &mut wisps {
         *transform = Lane::all_from(warnings.room)[0].frame(0.0);
-        visibility.set_if_neq(super::shown(warnings.strengths[hazard as usize] > 0.0));
+        visibility.set_if_neq(super::shown(
+            warnings.strengths[hazard as usize] > 0.0 && !mode.shows_map(),
+        ));
     }
 }
 

@@ -30,6 +30,7 @@ struct Desk<'w, 's> {
     chart: ResMut<'w, Chart>,
     settings: ResMut<'w, Settings>,
     cue: Res<'w, Cue>,
+    time: Res<'w, Time>,
     pointer: Res<'w, Pointer>,
     eye: Single<'w, 's, &'static Transform, With<Camera>>,
     orders: MessageWriter<'w, Order>,

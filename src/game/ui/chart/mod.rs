@@ -3,6 +3,7 @@
 mod drawing;
 
 use std::collections::BTreeMap;
+use std::f32::consts::FRAC_PI_2;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Pos2, Rect, Sense, Ui};
@@ -13,10 +14,11 @@ use crate::cave::{Event, Hazard, Hunt, Room};
 use crate::game::controls::Order;
 use crate::game::layout::{self, RADIUS};
 use crate::game::play::Mark;
+use crate::game::ramp;
 
 pub(super) use drawing::key_badge;
 
-const FLATTENING_SECONDS: f32 = 0.45;
+const FLATTENING_SECONDS: f32 = 0.8;
 const MARKS: [Mark; 4] = [
     Mark::Safe,
     Mark::Suspect(Hazard::Wumpus),
@@ -63,11 +65,16 @@ impl Chart {
 
     /// Where a vertex is drawn in `rect`, and its nearness from 0 to 1.
     fn project(&self, vertex: Vertex, rect: Rect) -> (Pos2, f32) {
-        let turned = self.turn * layout::centre(vertex) / RADIUS;
+        // It first turns its inner ring to the front, so that squashing it tangles nothing.
+        let turn = self.turn.slerp(
+            Quat::from_rotation_x(-FRAC_PI_2),
+            ramp(0.0, 0.7, self.flatness),
+        );
+        let turned = turn * layout::centre(vertex) / RADIUS;
         let round = (turned.xy() * 2.75 / (3.0 - turned.z)).extend(turned.z);
         let [x, y] = solid::flat_position(vertex);
-        let flat = vec3(x as f32, y as f32 - 0.095, 0.7) * 1.08;
-        let point = round.lerp(flat, crate::game::ramp(0.0, 1.0, self.flatness));
+        let flat = vec3(x as f32, y as f32 - 0.11, 0.75) * 1.03;
+        let point = round.lerp(flat, ramp(0.4, 1.0, self.flatness));
         let radius = rect.size().min_elem() * 0.44;
         (
             rect.center() + egui::vec2(point.x, -point.y) * radius,
@@ -101,7 +108,7 @@ fn learn(hunt: &Hunt) -> BTreeMap<Room, Known> {
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
-    let seconds = ui.input(|input| input.stable_dt).min(0.1);
+    let seconds = desk.time.delta_secs().min(0.1);
     let held =
         |keys: [Key; 2]| f32::from(ui.input(|input| keys.iter().any(|&key| input.key_down(key))));
     let by_keys = egui::vec2(
