@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::plugin::systems::{init_colliders, init_joints, init_rigid_bodies};
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics::{IntegrationParameters, JointAxis};
+use bevy_rapier3d::rapier::geometry::{BroadPhaseBvh, BvhOptimizationStrategy};
 
 use super::body::{Chassis, Wheel};
 use super::pilot::Output;
@@ -49,6 +50,8 @@ pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Miss
     let down = Vec3::new((slope * east) as f32, (slope * north) as f32, -level as f32);
     let mut context = RapierContextSimulation::default();
     context.integration_parameters = integration_parameters;
+    // A tree of four colliders is not worth rebalancing on every step.
+    context.broad_phase = BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
     let gravity = down * (GRAVITY_MM_S2 / 1000.0) as f32;
     world.spawn((
         DefaultRapierContext,
