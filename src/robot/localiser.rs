@@ -144,7 +144,7 @@ impl Localiser {
     /// that order: no row depends on one before it.
     fn spread_doubt(&mut self, changes: [Row; 3]) {
         for (target, change) in changes.iter().enumerate() {
-            let shift = self.covariance.map(|row| dot(&row, change));
+            let shift = self.covariance_with(change);
             for (index, shift) in shift.into_iter().enumerate() {
                 self.covariance[target][index] += shift;
                 self.covariance[index][target] += shift;
@@ -209,15 +209,21 @@ impl Localiser {
         self.spec.light_sensor_at(axle, side).into()
     }
 
+    /// How each state varies with this weighted sum of the states.
+    fn covariance_with(&self, weights: &Row) -> Row {
+        let mut shared = [0.0; STATES];
+        for (sum, row) in shared.iter_mut().zip(&self.covariance) {
+            *sum = dot(row, weights);
+        }
+        shared
+    }
+
     fn variance(&self, fix: &Fix) -> f64 {
-        dot(
-            &self.covariance.map(|row| dot(&row, &fix.sensitivity)),
-            &fix.sensitivity,
-        )
+        dot(&self.covariance_with(&fix.sensitivity), &fix.sensitivity)
     }
 
     fn correct(&mut self, fix: &Fix, noise_mm2: f64) {
-        let shared = self.covariance.map(|row| dot(&row, &fix.sensitivity));
+        let shared = self.covariance_with(&fix.sensitivity);
         let variance = self.variance(fix) + noise_mm2;
         for ((value, row), share) in self.state.iter_mut().zip(&mut self.covariance).zip(shared) {
             *value += share / variance * fix.error_mm;

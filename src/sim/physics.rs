@@ -104,11 +104,20 @@ fn power_motors(
                 stall * strength * motors.battery.max(1.0),
             )
         };
-        if let Some(joint) = joints.impulse_joints.get_mut(handle.0, false) {
+        let setting = [speed, damping, most].map(|number| number as f32);
+        let joints = &mut joints.impulse_joints;
+        let motor = joints
+            .get(handle.0)
+            .and_then(|joint| joint.data.motor(JointAxis::AngX));
+        // Touching a joint makes Rapier assemble all of them again.
+        if motor.is_none_or(|motor| [motor.target_vel, motor.damping, motor.max_force] != setting)
+            && let Some(joint) = joints.get_mut(handle.0, false)
+        {
+            let [speed, damping, most] = setting;
             joint
                 .data
-                .set_motor_velocity(JointAxis::AngX, speed as f32, damping as f32);
-            joint.data.set_motor_max_force(JointAxis::AngX, most as f32);
+                .set_motor_velocity(JointAxis::AngX, speed, damping);
+            joint.data.set_motor_max_force(JointAxis::AngX, most);
         }
     }
 }

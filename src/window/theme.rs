@@ -56,6 +56,8 @@ pub(super) fn apply(context: &egui::Context) {
     proportional.push("Hack".to_owned());
     context.set_fonts(fonts);
 
+    // The clock catches up on a sleep one frame late, which would make a click look like a long press.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     context.set_theme(egui::Theme::Dark);
     context.global_style_mut(|style| {
         style.text_styles = [

@@ -51,8 +51,6 @@ impl Desk<'_, '_> {
 
 fn show(mut contexts: EguiContexts, mode: Res<Mode>, mut desk: Desk) -> Result {
     let context = contexts.ctx_mut()?;
-    // The clock catches up on a sleep one frame late, which would make a click look like a long press.
-    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     if *mode != Mode::Paused {
         // Tab opens the map; it must not also pick a button for Space and Enter to press.
         context.memory_mut(egui::Memory::stop_text_input);

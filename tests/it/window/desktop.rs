@@ -51,6 +51,7 @@ impl Desktop {
         command
             .env("DISPLAY", &self.display)
             .env("XDG_RUNTIME_DIR", self.scratch.folder())
+            .env("XDG_CONFIG_HOME", self.scratch.folder())
             .current_dir(self.scratch.folder());
         command
     }
