@@ -9,14 +9,12 @@ use super::lockstep::{Wire, quoted};
 use super::protocol::HELLO;
 use crate::input::InputError;
 use crate::link::child::interrupted;
-use crate::link::port::{Link, Source};
+use crate::link::port::open_port;
 
 const MAX_LINE_BYTES: usize = 4096;
 const HELLO_EVERY: Duration = Duration::from_millis(250);
 /// Opening its port reboots an Arduino, whose bootloader may then take this long.
 const BOOT_TIME: Duration = Duration::from_secs(3);
-/// How often a wait looks up to check the time, and for Ctrl-C.
-const GLANCE: Duration = Duration::from_millis(25);
 
 #[derive(Clone, Debug)]
 pub(super) struct BoardSpec {
@@ -34,16 +32,7 @@ pub(super) struct Board {
 
 impl Board {
     pub fn open(spec: &BoardSpec) -> Result<Self, InputError> {
-        let port = serialport::new(&spec.port, spec.baud)
-            .timeout(GLANCE)
-            .dtr_on_open(true)
-            .open()
-            .map_err(|error| {
-                // The twin's link is too slow to send for lockstep, but it can say why a port will not open.
-                Link::open(&Source::Serial(spec.port.clone()), Some(spec.baud))
-                    .err()
-                    .unwrap_or_else(|| InputError::new(error.to_string()).in_file(&spec.port))
-            })?;
+        let port = open_port(&spec.port, spec.baud)?;
         // What an earlier run left unread may hold an echo of its greeting.
         let _ = port.clear(ClearBuffer::Input);
         Ok(Self {

@@ -12,5 +12,6 @@ mod worker;
 pub(crate) use listing::{PortInfo, list_ports};
 #[cfg(unix)]
 pub(crate) use pseudo_terminal::PseudoTerminal;
+pub(super) use serial::open_port;
 pub(crate) use source::Source;
 pub(crate) use worker::{Arrival, Link, Order, Remote};

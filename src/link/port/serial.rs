@@ -30,7 +30,7 @@ impl Serial {
     pub fn open(name: &str, baud: Option<u32>) -> Result<Self, InputError> {
         let finder = baud.is_none().then(BaudFinder::new);
         let baud = baud.unwrap_or_else(|| BaudFinder::new().rate());
-        let port = connect(name, baud).map_err(|error| explain(&error).in_file(name))?;
+        let port = open_port(name, baud)?;
         let real_name = Path::new(name)
             .canonicalize()
             .unwrap_or_else(|_| name.into());
@@ -118,6 +118,11 @@ impl Device for Serial {
         self.note_others();
         Some(name)
     }
+}
+
+/// Opens a port whose reads wait at most `READ_TIMEOUT`, or says why not.
+pub(crate) fn open_port(name: &str, baud: u32) -> Result<Box<dyn SerialPort>, InputError> {
+    connect(name, baud).map_err(|error| explain(&error).in_file(name))
 }
 
 fn connect(name: &str, baud: u32) -> serialport::Result<Box<dyn SerialPort>> {
