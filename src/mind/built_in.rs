@@ -41,7 +41,7 @@ impl AgentKind {
     }
 
     /// The same play, quicker for giving no reasons where it can.
-    pub(super) fn create_silent(self, rules: Rules, size: Size) -> Box<dyn Agent> {
+    pub(crate) fn create_silent(self, rules: Rules, size: Size) -> Box<dyn Agent> {
         match self.goal(rules) {
             Some(goal) => Box::new(Hunter::new(goal, rules, size).silent()),
             None => self.create(rules, size),

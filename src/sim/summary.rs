@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::mission::Program;
 use super::referee::Referee;
 use super::simulation::Clock;
 use super::{Cause, Conditions, Mission, Pilot};
 use crate::arena::{Game, Outcome, Rules, Square};
-use crate::mind;
+use crate::link::brain::Series;
+use crate::mind::{self, proof::play_contestant};
 use crate::robot::Pose;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -65,16 +65,22 @@ impl Summary {
 }
 
 fn game_without_physics(mission: &Mission) -> Option<Game> {
-    if matches!(mission.pilot, Pilot::Driver(_)) {
-        return None;
-    }
-    Some(match mission.start_program() {
-        Ok(Program::Brain(mut agent)) => mind::play(agent.as_mut(), mission.board, mission.rules),
-        // A brain that will not start a second time has no plan to keep to.
-        _ => {
-            let mut game = Game::new(mission.board, mission.rules);
-            game.end(Outcome::Fault);
-            game
+    let Mission { board, rules, .. } = *mission;
+    match &mission.pilot {
+        Pilot::Agent(kind) => {
+            let mut agent = kind.create_silent(rules, board.size);
+            Some(mind::play(agent.as_mut(), board, rules))
         }
-    })
+        Pilot::Brain(program) => {
+            let played = play_contestant(&mut Series::new(program, rules), board, rules);
+            // A brain that will not start a second time has no plan to keep to.
+            let unplayed = |_| {
+                let mut game = Game::new(board, rules);
+                game.end(Outcome::Fault);
+                game
+            };
+            Some(played.map_or_else(unplayed, |(game, _)| game))
+        }
+        Pilot::Driver(_) => None,
+    }
 }

@@ -1,5 +1,7 @@
 //! One game after another with a user's program: kept running if it says `again`, and restarted if not.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use super::{Brain, State};
 use crate::arena::{MAX_ACTIONS, Percept, Rules};
 use crate::input::InputError;
@@ -9,6 +11,8 @@ use crate::mind::{Agent, Decision, Order};
 
 /// A program that fails to wind up this often is waiting to be killed, and is then not waited for.
 const MAX_OVERSTAYS: u32 = 2;
+/// Counted over all games, since each run of a batch has a series of its own.
+static OVERSTAYS: AtomicU32 = AtomicU32::new(0);
 
 pub(crate) struct Series {
     spec: ProgramSpec,
@@ -17,7 +21,6 @@ pub(crate) struct Series {
     /// The first order of a game, read to see that the program is really there for it.
     opening: Option<Decision>,
     stalls: u32,
-    overstays: u32,
 }
 
 impl Series {
@@ -28,7 +31,6 @@ impl Series {
             brain: None,
             opening: None,
             stalls: 0,
-            overstays: 0,
         }
     }
 }
@@ -59,7 +61,8 @@ impl Contestant for Series {
     fn end(&mut self, at_home: Option<Percept>) {
         let Some(brain) = &mut self.brain else { return };
         self.stalls += u32::from(brain.state == State::Stalled);
-        let hears_out = brain.state == State::Playing && self.overstays < MAX_OVERSTAYS;
+        let hears_out =
+            brain.state == State::Playing && OVERSTAYS.load(Ordering::Relaxed) < MAX_OVERSTAYS;
         let Some(percept) = at_home.filter(|_| hears_out) else {
             return;
         };
@@ -70,7 +73,9 @@ impl Contestant for Series {
                 Order::Stop | Order::Fault(_) => break,
             }
         }
-        self.overstays += u32::from(matches!(brain.state, State::Playing | State::Stalled));
+        if matches!(brain.state, State::Playing | State::Stalled) {
+            OVERSTAYS.fetch_add(1, Ordering::Relaxed);
+        }
     }
 
     fn take_stalls(&mut self) -> u32 {

@@ -169,7 +169,8 @@ impl Contest<'_> {
     }
 }
 
-fn play_contestant(
+/// Plays one board, and hears the contestant out if it gets home.
+pub(crate) fn play_contestant(
     contestant: &mut dyn Contestant,
     board: Board,
     rules: Rules,

@@ -89,6 +89,39 @@ fn a_robot_file_sets_the_motors() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_users_brain_is_heard_out_after_it_wins_and_cut_off_if_it_loops() {
+    let scratch = Scratch::new();
+    let log = scratch.path("heard");
+    let run = |script: &str| {
+        let brain = shlex::try_join(["sh", "-c", script]).unwrap();
+        json(&[
+            "sim",
+            "--headless",
+            "--board",
+            "G./..",
+            "--timeout",
+            "60",
+            "--brain",
+            &brain,
+        ])
+    };
+    let won = run(&format!(
+        "echo n; echo s; echo w; echo input:; read p; echo $p >> '{log}'"
+    ));
+    assert_eq!(
+        (&won["outcome"], &won["on_plan"]),
+        (&json!("gold"), &json!(true))
+    );
+    assert_eq!(std::fs::read_to_string(log).unwrap(), "4\n");
+    let looped = run("while :; do echo e; echo w; done");
+    assert_eq!(
+        (&looped["outcome"], &looped["on_plan"]),
+        (&json!("loop"), &json!(true))
+    );
+}
+
+#[test]
 fn bad_input_exits_2_with_the_file_the_line_and_the_cure() {
     let scratch = Scratch::new();
     let board = scratch.write("board.txt", "....\n.X..\n..G.\n....\n");
