@@ -1,8 +1,6 @@
 //! The player's eye, and the torch in the player's hand.
 
 use bevy::camera::Hdr;
-use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
-use bevy::light::cluster::ClusterConfig;
 use bevy::post_process::bloom::Bloom;
 use bevy::prelude::*;
 
@@ -36,14 +34,8 @@ fn spawn_camera(mut commands: Commands, mut studio: Studio) {
         studio.solid(torch_model().into_figure()),
         children![studio.wisps(flame)],
     );
-    // Our shaders do their own lighting and tone mapping.
-    let plain = (
-        Tonemapping::None,
-        DebandDither::Disabled,
-        ClusterConfig::None,
-    );
     commands
-        .spawn((screen_camera(Screen::Cave), plain))
+        .spawn(screen_camera(Screen::Cave))
         .with_child(torch);
 }
 

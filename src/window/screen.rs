@@ -1,5 +1,7 @@
 //! The screens, the camera that each one starts from, and the ways between them.
 
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::light::cluster::ClusterConfig;
 use bevy::prelude::*;
 use bevy::render::view::NoIndirectDrawing;
 use bevy::window::{PrimaryWindow, WindowMode};
@@ -46,6 +48,10 @@ pub(crate) fn screen_camera(screen: Screen) -> impl Bundle {
     theme::apply(context.get_mut());
     (
         Camera3d::default(),
+        // Our shaders do their own lighting, and give each colour as it should appear.
+        Tonemapping::None,
+        DebandDither::Disabled,
+        ClusterConfig::None,
         // With so few things to draw, culling them on the GPU costs more than it saves.
         NoIndirectDrawing,
         PrimaryEguiContext,

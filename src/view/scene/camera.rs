@@ -3,8 +3,6 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bevy::camera::SubCameraView;
-use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
-use bevy::light::cluster::ClusterConfig;
 use bevy::light::{CascadeShadowConfig, ShadowFilteringMethod};
 use bevy::prelude::*;
 
@@ -185,10 +183,6 @@ pub(super) fn spawn(mut commands: Commands, stage: Shown, thrift: Thrift, mut ri
             fov: FIELD_OF_VIEW,
             ..default()
         }),
-        // The colours are chosen as they should appear, to match the panels.
-        Tonemapping::None,
-        DebandDither::Disabled,
-        ClusterConfig::None,
         samples,
         shadows,
     ));
