@@ -27,7 +27,7 @@ use bevy_egui::{EguiGlobalSettings, EguiPlugin};
 
 use crate::input::InputError;
 
-pub(crate) use pace::Pace;
+pub(crate) use pace::{Pace, Waker};
 pub(crate) use photo::Photo;
 pub(crate) use platform::{Graphics, has_display};
 pub(crate) use screen::{Screen, nav_buttons, screen_camera};

@@ -25,7 +25,9 @@ const SHORT_SLEEP: Duration = Duration::from_secs(1);
 const INTERRUPT_POLL: Duration = Duration::from_millis(100);
 
 pub(super) fn plugin(app: &mut App) {
-    let proxy = EventLoopProxy::clone(app.world().resource::<EventLoopProxyWrapper>());
+    let waker = Waker(EventLoopProxy::clone(
+        app.world().resource::<EventLoopProxyWrapper>(),
+    ));
     let pace = Pace::default();
 
     let compiling = pace.compiling.clone();
@@ -36,14 +38,26 @@ pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
         .add_systems(Render, note_compiling.in_set(RenderSystems::Cleanup));
 
-    wake_on_interrupt(proxy);
+    wake_on_interrupt(waker.clone());
     app.insert_resource(pace)
+        .insert_resource(waker)
         .add_systems(
             PreUpdate,
             drop_idle_panel_input.after(EguiPreUpdateSet::ProcessInput),
         )
         .add_systems(Update, close_on_interrupt)
         .add_systems(Last, request_frames);
+}
+
+/// Lets another thread ask a sleeping window for a frame.
+#[derive(Resource, Clone)]
+pub(crate) struct Waker(EventLoopProxy<WinitUserEvent>);
+
+impl Waker {
+    pub fn wake(&self) {
+        // This fails only once the window has closed.
+        let _ = self.0.send_event(WinitUserEvent::WakeUp);
+    }
 }
 
 /// Decides whether another frame follows this one.
@@ -124,14 +138,13 @@ fn drop_idle_panel_input(mut panels: Query<(&mut EguiContext, &mut EguiInput)>) 
     }
 }
 
-fn wake_on_interrupt(proxy: EventLoopProxy<WinitUserEvent>) {
+fn wake_on_interrupt(waker: Waker) {
     catch_interrupts();
     thread::spawn(move || {
         while !interrupted() {
             thread::sleep(INTERRUPT_POLL);
         }
-        // This fails only once the window has closed.
-        let _ = proxy.send_event(WinitUserEvent::WakeUp);
+        waker.wake();
     });
 }
 

@@ -4,6 +4,7 @@ mod demo;
 mod link;
 mod panels;
 mod picker;
+mod port_watch;
 
 use std::thread::{self, JoinHandle};
 
@@ -16,7 +17,7 @@ use super::stage::{FINALE_SECONDS, Stage, Stages};
 use crate::input::InputError;
 use crate::link::port::Source;
 use crate::twin::{Config, Summary};
-use crate::window::{Pace, Photo, Screen};
+use crate::window::{Pace, Photo, Screen, Waker};
 use link::Link;
 use picker::Picker;
 
@@ -27,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, receive.before(Step::Feed))
         .add_systems(
             Update,
-            (play, show_title)
+            (watch_ports, play, show_title)
                 .chain()
                 .in_set(Step::Feed)
                 .run_if(on_show()),
@@ -116,6 +117,14 @@ fn receive(mut twin: ResMut<Twin>, mut stages: ResMut<Stages>, mut pace: ResMut<
     }
 }
 
+fn watch_ports(mut twin: ResMut<Twin>, waker: Res<Waker>) {
+    if twin.link.is_none() {
+        twin.picker.refresh_ports(&waker);
+    } else {
+        twin.picker.stop_watching_ports();
+    }
+}
+
 fn play(
     twin: Res<Twin>,
     mut stages: ResMut<Stages>,
@@ -125,8 +134,6 @@ fn play(
     mut exit: MessageWriter<AppExit>,
 ) {
     let Some(link) = &twin.link else {
-        // For a port that has just been plugged in.
-        pace.check_back();
         return;
     };
     let stage = &mut stages.twin;

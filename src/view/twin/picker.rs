@@ -1,10 +1,11 @@
 //! Choosing what to follow: a serial port, any other source, or a demo.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy_egui::egui::{Button, Grid, Key, RichText, TextEdit, Ui};
 
 use super::demo::Demo;
+use super::port_watch::PortWatch;
 use crate::arena::{Board, Rules};
 use crate::input::{InputError, printable};
 use crate::link::port::{PortInfo, Source, list_ports};
@@ -12,7 +13,7 @@ use crate::robot::RobotSpec;
 use crate::telemetry::Profile;
 use crate::twin::{Config, Recording};
 use crate::view::panels::{self, keys};
-use crate::window::{theme, widgets};
+use crate::window::{Waker, theme, widgets};
 
 const RESCAN: Duration = Duration::from_millis(900);
 const BAUD_RATES: [u32; 8] = [
@@ -34,7 +35,7 @@ pub(super) struct Picker {
     robot: String,
     profile: String,
     ports: Vec<PortInfo>,
-    scanned: Option<Instant>,
+    watch: Option<PortWatch>,
     pub complaint: Option<String>,
 }
 
@@ -47,7 +48,7 @@ impl Picker {
             robot: String::new(),
             profile: String::new(),
             ports: Vec::new(),
-            scanned: None,
+            watch: None,
             complaint: None,
         }
     }
@@ -58,6 +59,18 @@ impl Picker {
         if matches!(self.settings.record, Recording::To(_)) {
             self.settings.record = Recording::IfLive;
         }
+    }
+
+    pub fn refresh_ports(&mut self, waker: &Waker) {
+        let watch = self.watch.get_or_insert_with(|| {
+            let waker = waker.clone();
+            PortWatch::start(list_ports, RESCAN, move || waker.wake())
+        });
+        self.ports = watch.ports();
+    }
+
+    pub fn stop_watching_ports(&mut self) {
+        self.watch = None;
     }
 
     /// The first serial port, and so on, by number key.
@@ -85,12 +98,6 @@ impl Picker {
 
     /// Returns the source to open, if one was chosen.
     pub fn show(&mut self, ui: &mut Ui, keys: &mut Vec<Key>) -> Option<String> {
-        if self
-            .scanned
-            .is_none_or(|scanned| scanned.elapsed() > RESCAN)
-        {
-            (self.ports, self.scanned) = (list_ports(), Some(Instant::now()));
-        }
         widgets::bold(ui, "Mirror a robot", 24.0, theme::TEXT);
         if let Some(complaint) = &self.complaint {
             panels::card(ui, theme::GOLD, |ui| {

@@ -12,6 +12,7 @@ fn the_jammed_demo_robot_is_caught() {
     let desktop = Desktop::start();
     let mut window = desktop.open(&["twin", "--json", SMALL]);
     window.wait_for_title("choose a source");
+    window.wait_until_asleep();
     window.press("j");
     window.wait_for_title("first alert: stall");
     let summary = window.quit_with_json();
