@@ -93,7 +93,7 @@ def time_crabbot(binary: str, runs: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", help="the crabbot binary")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--runs", type=int, default=400, help="missions in each round")
     args = parser.parse_args()
     if hasattr(os, "sched_setaffinity"):
