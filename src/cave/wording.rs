@@ -1,7 +1,7 @@
 //! What both games say about warnings, events and endings.
 
 use super::{Event, Hazard, Hunt, Outcome, Room, Setup};
-use crate::input::printable;
+use crate::input::{self, printable};
 
 impl Hazard {
     pub fn name(self) -> &'static str {
@@ -91,16 +91,10 @@ pub(crate) fn percent(odds: f64) -> String {
 
 /// Such as "2, 5 and 6".
 pub(super) fn list(rooms: &[Room]) -> String {
-    let names: Vec<String> = rooms.iter().map(Room::to_string).collect();
-    match names.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => names.concat(),
-    }
+    input::listed(rooms, "and")
 }
 
 /// The start of a user's word, safe to print.
 pub(super) fn quoted(word: &str) -> String {
-    let start: String = word.chars().take(16).collect();
-    let more = if start.len() < word.len() { "..." } else { "" };
-    format!("`{}{more}`", printable(&start))
+    input::quoted(word, 16)
 }

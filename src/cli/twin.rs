@@ -50,7 +50,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     board: Option<String>,
     /// The arena's columns and rows, where no board gives them [default: 4x4]
-    #[arg(long, value_name = "CxR", conflicts_with = "board", value_parser = parse_size)]
+    #[arg(long, value_name = "CxR", conflicts_with = "board")]
     size: Option<Size>,
     #[command(flatten)]
     grid: GridOptions,
@@ -260,13 +260,4 @@ impl Bulletin {
         }
         self.told = Some((Instant::now(), now));
     }
-}
-
-fn parse_size(text: &str) -> Result<Size, String> {
-    let sides = Size::MIN_SIDE..=Size::MAX_SIDE;
-    let side = |side: &str| side.parse().ok().filter(|side| sides.contains(side));
-    let (columns, rows) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let size = side(columns).zip(side(rows));
-    size.map(|(columns, rows)| Size { columns, rows })
-        .ok_or_else(|| "give a size from 2x2 to 8x8".to_owned())
 }

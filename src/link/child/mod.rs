@@ -17,7 +17,7 @@ use process::Process;
 
 use crate::input::{InputError, printable};
 
-const MAX_LINE_BYTES: usize = 4096;
+pub(super) const MAX_LINE_BYTES: usize = 4096;
 const STDERR_TAIL_BYTES: usize = 2048;
 /// How often a wait looks up to check for Ctrl-C, and for a program that has exited.
 const GLANCE: Duration = Duration::from_millis(50);

@@ -8,10 +8,9 @@ use serialport::{ClearBuffer, SerialPort};
 use super::lockstep::{Wire, quoted};
 use super::protocol::HELLO;
 use crate::input::InputError;
-use crate::link::child::interrupted;
+use crate::link::child::{MAX_LINE_BYTES, interrupted};
 use crate::link::port::open_port;
 
-const MAX_LINE_BYTES: usize = 4096;
 const HELLO_EVERY: Duration = Duration::from_millis(250);
 /// Opening its port reboots an Arduino, whose bootloader may then take this long.
 const BOOT_TIME: Duration = Duration::from_secs(3);

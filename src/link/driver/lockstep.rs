@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::protocol::{Answer, AnswerReader, HELLO, sensor_line};
-use crate::input::printable;
+use crate::input::{self, printable};
 use crate::link::child::Program;
 use crate::robot::{Commands, Driver, Sensors};
 
@@ -159,8 +159,5 @@ fn with_last_text(message: &str, last_text: &str) -> String {
 }
 
 pub(super) fn quoted(line: &str) -> String {
-    match line.char_indices().nth(MAX_QUOTED_CHARS) {
-        Some((cut, _)) => format!("`{}...`", printable(&line[..cut])),
-        None => format!("`{}`", printable(line)),
-    }
+    input::quoted(line, MAX_QUOTED_CHARS)
 }

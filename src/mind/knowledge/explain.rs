@@ -2,6 +2,7 @@
 
 use super::Knowledge;
 use crate::arena::{Percept, Rules, Square, SquareSet};
+use crate::input::listed;
 use crate::mind::belief::Belief;
 
 /// One step of learning.
@@ -243,13 +244,7 @@ pub(super) fn impossible(knowledge: &Knowledge, square: Square, percept: Percept
 pub(crate) fn list(squares: SquareSet, conjunction: &str) -> String {
     let mut squares: Vec<Square> = squares.iter().collect();
     squares.sort();
-    let names: Vec<String> = squares.iter().map(Square::to_string).collect();
-    match names.split_last() {
-        Some((last, rest)) if !rest.is_empty() => {
-            format!("{} {conjunction} {last}", rest.join(", "))
-        }
-        _ => names.concat(),
-    }
+    listed(&squares, conjunction)
 }
 
 fn is_or_are(squares: SquareSet) -> &'static str {
