@@ -8,6 +8,8 @@ mod cave;
 #[cfg(feature = "engine")]
 mod drivers;
 mod layers;
+#[cfg(all(feature = "engine", target_os = "linux"))]
+mod pinned;
 #[cfg(feature = "engine")]
 mod sim;
 mod support;
