@@ -1,5 +1,10 @@
 //! Times `crabbot prove` from a cold process, against its targets. Run with `cargo bench --bench prove`.
 
+#![allow(
+    clippy::disallowed_methods,
+    reason = "a benchmark stands outside the program"
+)]
+
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitCode, Stdio};
 use std::time::Instant;

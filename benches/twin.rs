@@ -1,5 +1,10 @@
 //! The twin's latency, reading speed and memory, measured on the real binary: `cargo bench --bench twin`.
 
+#![allow(
+    clippy::disallowed_methods,
+    reason = "a benchmark stands outside the program"
+)]
+
 #[cfg(not(target_os = "linux"))]
 fn main() {
     println!("This benchmark needs Linux, for its pseudo-terminal and its memory figures.");

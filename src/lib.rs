@@ -6,26 +6,25 @@
 // Much of the core serves only physics and windows; the full build checks for dead code.
 #![cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "engine")]
+mod app;
 mod arena;
 mod cave;
 mod cli;
-#[cfg(feature = "engine")]
-mod game;
-mod input;
-mod link;
+mod host;
 mod mind;
+mod protocol;
 mod robot;
 #[cfg(feature = "engine")]
 mod sim;
 mod telemetry;
+mod text;
+#[cfg(feature = "engine")]
+mod trials;
 mod twin;
-#[cfg(feature = "engine")]
-mod view;
-#[cfg(feature = "engine")]
-mod window;
 
 pub use arena::{Action, Percept};
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use link::brain::serve;
+pub use host::serve;
 pub use mind::{Agent, Decision, Order};

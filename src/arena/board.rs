@@ -27,7 +27,7 @@ impl Board {
     /// The board for `seed`. Users share seeds, so neither the generator nor the order of draws may change.
     pub fn random(size: Size, rules: Rules, seed: u64) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let exclusive = rules == Rules::Crabbot;
+        let exclusive = !rules.squares_are_shared;
         let mut free: Vec<Square> = size.squares().skip(1).collect();
         let mut place = || {
             let index = rng.random_range(0..free.len() as u32) as usize;

@@ -26,7 +26,7 @@ pub(crate) fn built_in_boards() -> Vec<BuiltInBoard> {
     let read = |(name, text): (&'static str, &'static str)| BuiltInBoard {
         name,
         about: text.lines().next().unwrap_or("").trim_start_matches("# "),
-        board: Board::parse(text, Rules::Crabbot).expect("built-in boards are valid"),
+        board: Board::parse(text, Rules::CRABBOT).expect("built-in boards are valid"),
     };
     FILES.map(read).into()
 }

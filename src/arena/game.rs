@@ -1,4 +1,4 @@
-//! The referee: one game on one board, under either rule set.
+//! One game on one board, under any rule set.
 
 use super::{Action, Board, Direction, Outcome, Percept, Rules, Square};
 
@@ -30,7 +30,7 @@ impl Game {
             board,
             rules,
             at: Square::HOME,
-            facing: rules.start_facing(),
+            facing: rules.start_facing,
             has_arrow: true,
             has_gold: false,
             wumpus_dead: false,
@@ -43,25 +43,25 @@ impl Game {
     }
 
     pub fn percept(&self) -> Percept {
-        let Board {
-            size,
-            pits,
-            wumpus,
-            gold,
-        } = self.board;
+        let (size, pits) = (self.board.size, self.board.pits);
+        let Board { wumpus, gold, .. } = self.board;
         let beside = |thing: Option<Square>| thing.is_some_and(|square| square.touches(self.at));
         let on_gold = gold == Some(self.at);
         let breeze = size.neighbours(self.at).any(|square| pits.contains(square));
-        let percept = self.echo.with(Percept::BREEZE, breeze);
-        match self.rules {
-            Rules::Crabbot => percept
-                .with(Percept::STENCH, beside(wumpus) && !self.wumpus_dead)
-                .with(Percept::GLITTER, beside(gold))
-                .with(Percept::GOLD, on_gold),
-            Rules::Aima => percept
-                .with(Percept::STENCH, beside(wumpus) || wumpus == Some(self.at))
-                .with(Percept::GOLD, on_gold && !self.has_gold),
-        }
+        let rules = self.rules;
+        let stinks = if rules.screams {
+            beside(wumpus) || wumpus == Some(self.at)
+        } else {
+            beside(wumpus) && !self.wumpus_dead
+        };
+        self.echo
+            .with(Percept::BREEZE, breeze)
+            .with(Percept::STENCH, stinks)
+            .with(Percept::GLITTER, rules.glitters && beside(gold))
+            .with(
+                Percept::GOLD,
+                on_gold && !(rules.must_grab && self.has_gold),
+            )
     }
 
     /// Plays one action. Nothing happens once the game is over.
@@ -102,7 +102,7 @@ impl Game {
             self.end(Outcome::Wumpus);
         } else if self.board.pits.contains(square) {
             self.end(Outcome::Pit);
-        } else if self.rules == Rules::Crabbot {
+        } else if !self.rules.must_grab {
             self.has_gold |= self.board.gold == Some(square);
             if self.has_gold && square == Square::HOME {
                 self.end(Outcome::Gold);
@@ -131,11 +131,11 @@ impl Game {
     }
 
     pub fn score(&self) -> i32 {
-        score(self.outcome, self.actions, self.has_arrow)
+        self.rules.score(self.outcome, self.actions, self.has_arrow)
     }
 
     fn would_bump(&self) -> bool {
-        self.rules == Rules::Aima && !self.board.size.contains(self.at.step(self.facing))
+        self.rules.has_walls && !self.board.size.contains(self.at.step(self.facing))
     }
 
     fn shoot(&mut self) {
@@ -143,21 +143,10 @@ impl Game {
         self.has_arrow = false;
         self.shots.push(self.at.step(self.facing));
         self.wumpus_dead = self.board.wumpus.is_some_and(|lair| flight.contains(lair));
-        self.echo = self.echo.with(
-            Percept::SCREAM,
-            self.wumpus_dead && self.rules == Rules::Aima,
-        );
+        self.echo = self
+            .echo
+            .with(Percept::SCREAM, self.wumpus_dead && self.rules.screams);
     }
-}
-
-pub(crate) fn score(outcome: Option<Outcome>, actions: u32, has_arrow: bool) -> i32 {
-    let arrow = if has_arrow { 0 } else { 10 };
-    let ending = match outcome {
-        Some(Outcome::Gold) => 1000,
-        Some(outcome) if outcome.is_death() => -1000,
-        _ => 0,
-    };
-    ending - arrow - actions as i32
 }
 
 #[cfg(test)]
@@ -168,7 +157,10 @@ mod tests {
 
     /// Plays on the textbook's board, and returns the game with the percept after each action.
     fn play(rules: Rules, actions: &[Action]) -> (Game, Vec<u8>) {
-        let mut game = Game::new(Board::load("...P/WGP./..../..P.", rules).unwrap(), rules);
+        let mut game = Game::new(
+            Board::parse("...P\nWGP.\n....\n..P.", rules).unwrap(),
+            rules,
+        );
         let percept_after = |&action: &Action| {
             game.act(action);
             game.percept().0
@@ -182,7 +174,7 @@ mod tests {
         let route = [
             Forward, Shoot, Forward, Right, Forward, Right, Forward, Forward, Right, Forward,
         ];
-        let (game, percepts) = play(Rules::Crabbot, &route);
+        let (game, percepts) = play(Rules::CRABBOT, &route);
         assert_eq!(percepts, [2, 0, 4, 4, 9, 9, 4, 1, 1, 0]);
         assert_eq!((game.outcome, game.score()), (Some(Outcome::Gold), 980));
         assert_eq!(game.shots, [Square::new(0, 2)]);
@@ -194,7 +186,7 @@ mod tests {
             Left, Shoot, Forward, Forward, Forward, Forward, Right, Forward, Right, Forward, Grab,
         ];
         let back = [Forward, Forward, Right, Forward, Climb];
-        let (game, percepts) = play(Rules::Aima, &[&out[..], &back].concat());
+        let (game, percepts) = play(Rules::AIMA, &[&out[..], &back].concat());
         assert_eq!(
             percepts,
             [0, 32, 2, 2, 2, 18, 2, 0, 0, 11, 3, 0, 1, 1, 0, 0]
@@ -210,16 +202,16 @@ mod tests {
         ];
         for (rules, actions, outcome, score) in [
             (
-                Rules::Crabbot,
+                Rules::CRABBOT,
                 &[Shoot, Forward, Shoot, Forward][..],
                 Wumpus,
                 -1014,
             ),
-            (Rules::Aima, &[Forward, Forward, Forward], Pit, -1002),
-            (Rules::Crabbot, &[Left, Forward], OffBoard, -2),
-            (Rules::Aima, &without_grab, GaveUp, -11),
-            (Rules::Aima, &[Forward, Climb], Stranded, -2),
-            (Rules::Crabbot, &[Left; 1200], Loop, -1000),
+            (Rules::AIMA, &[Forward, Forward, Forward], Pit, -1002),
+            (Rules::CRABBOT, &[Left, Forward], OffBoard, -2),
+            (Rules::AIMA, &without_grab, GaveUp, -11),
+            (Rules::AIMA, &[Forward, Climb], Stranded, -2),
+            (Rules::CRABBOT, &[Left; 1200], Loop, -1000),
         ] {
             let (mut game, _) = play(rules, actions);
             game.stop();

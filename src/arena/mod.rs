@@ -1,4 +1,4 @@
-//! The Wumpus arena without physics: boards, the two rule sets, percepts and the referee.
+//! The Wumpus arena without physics: boards, rule sets, percepts, and one game's state.
 
 mod board;
 mod board_file;
@@ -7,11 +7,13 @@ mod game;
 mod rules;
 mod square;
 mod square_set;
+mod vocabulary;
 
 pub(crate) use board::Board;
 pub(crate) use built_in::built_in_boards;
-pub(crate) use game::{Game, MAX_ACTIONS, score};
-pub use rules::{Action, Percept};
-pub(crate) use rules::{Outcome, Rules};
+pub(crate) use game::{Game, MAX_ACTIONS};
+pub(crate) use rules::Rules;
 pub(crate) use square::{Direction, Size, Square};
 pub(crate) use square_set::SquareSet;
+pub(crate) use vocabulary::Outcome;
+pub use vocabulary::{Action, Percept};

@@ -191,3 +191,9 @@ impl FromStr for Size {
             .ok_or("give a size from 2x2 to 8x8")
     }
 }
+
+impl Default for Size {
+    fn default() -> Self {
+        Self::STANDARD
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::wording::quoted;
 use super::{Map, Room};
-use crate::input::InputError;
+use crate::text::{InputError, UNREADABLE};
 
 /// The player and the five hazards each start in a room of their own.
 const FEWEST_ROOMS: usize = 6;
@@ -49,7 +49,7 @@ impl Map {
 
 /// Splits at anything that people put between room numbers.
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| c.is_whitespace() || ":,;|=>→\"'()[]{}".contains(c))
+    text.split(|c: char| c.is_whitespace() || c == UNREADABLE || ":,;|=>→\"'()[]{}".contains(c))
         .filter(|word| !matches!(*word, "" | "-") && !word.eq_ignore_ascii_case("room"))
 }
 
@@ -153,7 +153,7 @@ fn check(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::{decode_text, fuzz};
+    use crate::text::{decode_text, fuzz};
 
     fn ladder(rooms: usize) -> String {
         let line = |i| {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Hunt, Map, Setup, Status};
+use super::{Hunt, Map, Placement, TurnReport};
 
 /// What to play, and how.
 #[derive(Clone, Debug, Default)]
@@ -12,12 +12,12 @@ pub(crate) struct Launch {
     /// A dodecahedron.
     pub map: Map,
     pub seed: Option<u64>,
-    pub setup: Option<Setup>,
+    pub setup: Option<Placement>,
     pub skip_title: bool,
     /// These win over the saved ones.
     pub preferences: Preferences,
     /// Called whenever the game waits for the player's next turn, and at its end.
-    pub on_turn: Option<fn(&Status)>,
+    pub on_turn: Option<fn(&TurnReport)>,
     pub benchmark: Option<Benchmark>,
 }
 

@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
-use std::path::Path;
 
 use serde::Serialize;
 
 use super::solid::{self, VERTICES, Vertex};
-use crate::input::{InputError, read_text};
+use crate::text::InputError;
 
 const BUILT_IN_FILES: [(&str, &str); 2] = [
     ("yob", include_str!("../../assets/caves/yob.txt")),
@@ -60,24 +59,22 @@ impl Map {
         map
     }
 
-    /// A built-in map by its name, or else a cave file.
-    pub fn load(name_or_path: &Path) -> Result<Self, InputError> {
-        let named = |name: &str| name_or_path.as_os_str().eq_ignore_ascii_case(name);
+    /// A built-in map by its name, or else the cave file that `read` gives.
+    pub fn load(
+        name: &str,
+        read: impl FnOnce() -> Result<String, InputError>,
+    ) -> Result<Self, InputError> {
+        let named = |known: &str| name.eq_ignore_ascii_case(known);
         if named("rings") || named("default") {
             return Ok(Self::default());
         }
-        let text = match BUILT_IN_FILES.iter().find(|(name, _)| named(name)) {
+        let text = match BUILT_IN_FILES.iter().find(|(known, _)| named(known)) {
             Some(&(_, text)) => text.to_owned(),
-            None => read_text(name_or_path).map_err(|mut error| {
-                if !name_or_path.exists() {
-                    error.message += ", or use a built-in map: rings, yob or mobius";
-                }
-                error
-            })?,
+            None => read()?,
         };
         Ok(Self {
-            name: Some(name_or_path.display().to_string()),
-            ..Self::parse(&text).map_err(|error| error.in_file(name_or_path))?
+            name: Some(name.to_owned()),
+            ..Self::parse(&text).map_err(|error| error.in_file(name))?
         })
     }
 
@@ -193,7 +190,7 @@ mod tests {
 
     #[test]
     fn yobs_cave_is_the_same_graph_under_other_numbers() {
-        let yob = Map::load(Path::new("Yob")).unwrap();
+        let yob = Map::load("Yob", || unreachable!()).unwrap();
         assert_eq!(yob.tunnels(Room(1)), [2, 5, 8].map(Room));
         assert_ne!(yob.tunnels, Map::default().tunnels);
         assert_every_tunnel_is_an_edge(&yob);

@@ -5,14 +5,13 @@ mod hints;
 mod hunt;
 mod launch;
 mod map;
-mod setup;
+mod placement;
 pub(crate) mod solid;
-pub(crate) mod text;
+pub(crate) mod terminal;
 mod wording;
 
 pub(crate) use hints::Hints;
-pub(crate) use hunt::{ARROWS, Event, Hunt, LONGEST_SHOT, Outcome, Status};
+pub(crate) use hunt::{ARROWS, Ending, Happening, Hunt, LONGEST_SHOT, TurnReport};
 pub(crate) use launch::{Benchmark, FrameCost, Launch, Preferences, Quality};
 pub(crate) use map::{Map, Room};
-pub(crate) use setup::{Hazard, Setup};
-pub(crate) use wording::percent;
+pub(crate) use placement::{Hazard, Placement};

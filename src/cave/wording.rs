@@ -1,27 +1,9 @@
 //! What both games say about warnings, events and endings.
 
-use super::{Event, Hazard, Hunt, Outcome, Room, Setup};
-use crate::input::{self, printable};
+use super::{Ending, Happening, Hunt, Placement, Room};
+use crate::text::{self, printable};
 
-impl Hazard {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Wumpus => "wumpus",
-            Self::Pit => "pit",
-            Self::Bats => "bats",
-        }
-    }
-
-    pub fn warning(self) -> &'static str {
-        match self {
-            Self::Wumpus => "You smell the wumpus.",
-            Self::Pit => "You feel a draught from a pit.",
-            Self::Bats => "You hear bats rustling.",
-        }
-    }
-}
-
-impl Outcome {
+impl Ending {
     pub fn story(self) -> &'static str {
         match self {
             Self::Won => "Your arrow brings the wumpus down.",
@@ -33,7 +15,7 @@ impl Outcome {
     }
 }
 
-impl Event {
+impl Happening {
     /// `None` where the room's own description says it all.
     pub fn story(&self) -> Option<String> {
         Some(match self {
@@ -72,29 +54,19 @@ impl Hunt {
             );
         }
         line += &format!(" --seed {}", self.seed());
-        if self.start() != Setup::draw(self.map(), self.seed()) {
+        if self.start() != Placement::draw(self.map(), self.seed()) {
             line += &format!(" --setup {}", self.start());
         }
         line
     }
 }
 
-/// Odds in whole per cent, keeping 0% and 100% for what is certain.
-pub(crate) fn percent(odds: f64) -> String {
-    match odds {
-        0.0 => "0%".to_owned(),
-        ..0.01 => "<1%".to_owned(),
-        0.99..0.999_999_999 => ">99%".to_owned(),
-        _ => format!("{:.0}%", odds * 100.0),
-    }
-}
-
 /// Such as "2, 5 and 6".
 pub(super) fn list(rooms: &[Room]) -> String {
-    input::listed(rooms, "and")
+    text::listed(rooms, "and")
 }
 
 /// The start of a user's word, safe to print.
 pub(super) fn quoted(word: &str) -> String {
-    input::quoted(word, 16)
+    text::quoted(word, 16)
 }

@@ -4,9 +4,9 @@ use std::io::{self, ErrorKind};
 
 use super::Failure;
 use crate::arena::{Percept, Rules, Size};
-use crate::input::InputError;
-use crate::link::brain::{Manner, serve_on};
 use crate::mind::AgentKind;
+use crate::protocol::brain::{Manner, serve_on};
+use crate::text::InputError;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,7 +36,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
     let manner = Manner {
-        compass_from: Some(args.rules.start_facing()),
+        compass_from: Some(args.rules.start_facing),
         start_percept: args.start_percept.map(Percept),
         explains: args.explain,
     };

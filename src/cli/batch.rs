@@ -3,10 +3,9 @@
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Failure;
-use crate::link::child::interrupted;
+use crate::host::{cores, interrupted};
 
 pub(super) fn jobs_or_cores(jobs: Option<u16>) -> usize {
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     jobs.map_or_else(cores, usize::from)
 }
 

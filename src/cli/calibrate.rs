@@ -8,14 +8,15 @@ use serde::Serialize;
 
 use super::options::number_in;
 use super::{Failure, print_json};
-use crate::input::InputError;
-use crate::link::port::Source;
+use crate::host::files;
+use crate::host::port::Source;
+use crate::host::twin::{Config, Follower};
 use crate::robot::RobotSpec;
-use crate::telemetry::Profile;
-use crate::twin::Config;
+use crate::text::InputError;
 use crate::twin::calibrate::{
     Calibration, MotorLog, SquareRuns, constants, fit_motors, fit_square,
 };
+use crate::twin::{Detail, Overrides};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -66,17 +67,31 @@ struct Report {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
-    let mut robot = args.robot.as_deref().map(RobotSpec::load).transpose()?;
-    let profile = args.profile.as_deref().map(Profile::load).transpose()?;
+    let mut robot = args.robot.as_deref().map(files::load_robot).transpose()?;
+    let profile = args
+        .profile
+        .as_deref()
+        .map(files::load_profile)
+        .transpose()?;
     let mut log = MotorLog::default();
     for path in &args.recordings {
         if !path.is_file() {
             let problem = "no such file; name a recording or a capture";
             return Err(InputError::new(problem).in_file(path).into());
         }
-        let mut config = Config::new(Source::File(path.clone()));
-        (config.robot, config.profile) = (robot, profile.clone());
-        robot = Some(log.read(&config)?);
+        let overrides = Overrides {
+            robot,
+            profile: profile.clone(),
+            ..Overrides::default()
+        };
+        let config = Config::new(Source::File(path.clone()), overrides);
+        let mut follower = Follower::open(&config, Detail::Everything)?;
+        robot = Some(follower.preamble().setup.robot);
+        let mut take = log.run(follower.preamble());
+        follower.visit_all::<InputError>(|record| {
+            take(record);
+            Ok(())
+        })?;
     }
     let mut robot = robot.unwrap_or_default();
     // The log is in the old wheels' millimetres, so the motors come first.

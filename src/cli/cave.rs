@@ -1,15 +1,18 @@
 //! `crabbot cave`: Hunt the Wumpus, in a window or in the terminal.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::options::{WindowOptions, number_in};
 use super::{Failure, notify, print_json, window};
-use crate::cave::text::{self, Style};
-use crate::cave::{Benchmark, FrameCost, Launch, Map, Preferences, Quality, Setup, Status, solid};
-use crate::input::InputError;
+use crate::cave::terminal::{self, Style};
+use crate::cave::{
+    Benchmark, FrameCost, Launch, Map, Placement, Preferences, Quality, TurnReport, solid,
+};
+use crate::host::files;
+use crate::text::InputError;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -89,7 +92,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
     } else {
         Style::Prose { colour }
     };
-    Ok(text::play(
+    Ok(terminal::play(
         launch.hunt(),
         style,
         io::stdin().lock(),
@@ -102,10 +105,13 @@ impl Args {
         let map = self
             .map
             .as_deref()
-            .map(Map::load)
+            .map(load_map)
             .transpose()?
             .unwrap_or_default();
-        let setup = self.setup.as_deref().map(|text| Setup::parse(text, &map));
+        let setup = self
+            .setup
+            .as_deref()
+            .map(|text| Placement::parse(text, &map));
         Ok(Launch {
             setup: setup.transpose()?,
             map,
@@ -131,6 +137,17 @@ impl Args {
     }
 }
 
+fn load_map(path: &Path) -> Result<Map, InputError> {
+    Map::load(&path.to_string_lossy(), || {
+        files::read_text(path).map_err(|mut error| {
+            if !path.exists() {
+                error.message += ", or use a built-in map: rings, yob or mobius";
+            }
+            error
+        })
+    })
+}
+
 fn print_map(map: &Map, as_json: bool) -> Result<(), Failure> {
     if !as_json {
         return Ok(write!(io::stdout(), "{}", map.to_file_text())?);
@@ -144,7 +161,7 @@ fn print_map(map: &Map, as_json: bool) -> Result<(), Failure> {
 
 // The window plays on whether or not anyone still reads these.
 
-fn print_turn(status: &Status) {
+fn print_turn(status: &TurnReport) {
     let _ = print_json(status);
 }
 

@@ -36,7 +36,7 @@ pub(super) struct Args {
 #[cfg(not(unix))]
 pub(super) fn run(_: Args) -> Result<(), super::Failure> {
     let problem = "this system has no pseudo-terminals; run `crabbot twin` and press Demo instead";
-    Err(crate::input::InputError::new(problem).into())
+    Err(crate::text::InputError::new(problem).into())
 }
 
 #[cfg(unix)]
@@ -47,15 +47,15 @@ mod unix {
     use std::io::{self, Read, Write};
     use std::path::Path;
     use std::thread::sleep;
-    use std::time::{Duration, Instant};
+    use std::time::Duration;
 
     use super::Args;
     use crate::cli::{Failure, notify, print_json};
-    use crate::input::InputError;
-    use crate::link::child::{catch_interrupts, interrupted};
-    use crate::link::port::PseudoTerminal;
-    use crate::sim::Simulation;
-    use crate::telemetry::{Event, Recorder};
+    use crate::host::Run;
+    use crate::host::port::PseudoTerminal;
+    use crate::host::{catch_interrupts, interrupted};
+
+    use crate::text::InputError;
 
     /// Many programs empty a port just after opening it, and a real board is booting then.
     const BOOT_TIME: Duration = Duration::from_millis(200);
@@ -64,15 +64,15 @@ mod unix {
 
     pub(in crate::cli) fn run(args: Args) -> Result<(), Failure> {
         catch_interrupts();
-        let mission = args.mission.plan()?.mission(args.mission.seed);
-        let mut simulation = Simulation::start(&mission)?;
+        let plan = args.mission.plan()?;
+        let mission = plan.mission(args.mission.seed);
+        let run = Run::start(&mission, &plan.pilot, true)?;
         let mut port = PseudoTerminal::create()
             .map_err(|error| InputError::new(format!("cannot make a pseudo-terminal: {error}")))?;
         let link = (args.link.as_deref()).map(|path| Alias::create(path, port.path()));
         let link = link.transpose()?;
-        let recorder =
-            (args.record.as_deref()).map(|path| Recorder::create(path, &mission.setup()));
-        let mut recorder = recorder.transpose()?;
+
+        let mut run = run.recorded_to(args.record.as_deref())?;
         writeln!(io::stdout(), "{}", port.path())?;
         notify(format_args!(
             "The robot starts when its port is opened: crabbot twin {}",
@@ -83,26 +83,14 @@ mod unix {
         }
         sleep(BOOT_TIME);
 
-        let started = Instant::now();
-        while simulation.summary().is_none() && !interrupted() {
-            simulation.tick();
-            for record in simulation.take_records() {
-                let due = Duration::from_secs_f64(record.t / args.speed);
-                sleep(due.saturating_sub(started.elapsed()));
-                match &record.event {
-                    Event::Sample(sample) => print(&mut port, sample),
-                    Event::Log(text) => print(&mut port, text),
-                    _ => {}
-                }
-                if let Some(recorder) = &mut recorder {
-                    recorder.write_simulated(&record);
-                }
-            }
+        for line in run.lines_in_time(args.speed) {
+            print(&mut port, &line);
         }
         sleep(LINGER);
         drop((link, port));
-        recorder.map(Recorder::finish).transpose()?;
-        match simulation.summary() {
+        let verdict = run.verdict();
+        run.finish()?;
+        match verdict {
             Some(summary) if args.json => print_json(&summary)?,
             Some(summary) => notify(format_args!("The robot {}.", summary.outcome.describe())),
             None => {}
@@ -111,7 +99,7 @@ mod unix {
     }
 
     /// As on a real cable, what nobody reads is lost, and the robot drives on.
-    fn print(port: &mut PseudoTerminal, line: &impl std::fmt::Display) {
+    fn print(port: &mut PseudoTerminal, line: &str) {
         if port.has_input() {
             let _ = port.read(&mut [0; 4096]);
         }

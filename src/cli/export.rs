@@ -5,10 +5,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Failure, notify};
-use crate::input::InputError;
-use crate::link::port::Source;
-use crate::telemetry::{Columns, Input, Item, Playback, Profile, Table, is_recording};
-use crate::twin::{Config, Detail, Follower};
+use crate::host::files;
+use crate::host::port::Source;
+use crate::host::recording::{self, is_recording};
+use crate::host::twin::{Config, Follower};
+use crate::telemetry::{Columns, Input, Item, Table};
+use crate::text::InputError;
+use crate::twin::{Detail, Overrides};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,20 +46,24 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
             let problem = "is not a recording; `twin --record` and `sim --record` make them";
             return Err(InputError::new(problem).in_file(source).into());
         }
-        let (mut playback, _) = Playback::open(source)?;
+        let (mut replay, _) = recording::open(source)?;
         write_to(path, source, |mut out| {
-            for (_, item) in playback.by_ref() {
+            for (_, item) in replay.by_ref() {
                 if let Item::Input(Input::Bytes(bytes)) = item {
                     out.write_all(&bytes)?;
                 }
             }
             Ok(out.flush()?)
         })?;
-        was_cut = playback.was_cut();
+        was_cut = replay.was_cut();
     }
     if let Some(path) = &args.csv {
-        let mut config = Config::new(Source::File(source.clone()));
-        config.profile = args.profile.as_deref().map(Profile::load).transpose()?;
+        let mut config = Config::new(Source::File(source.clone()), Overrides::default());
+        config.overrides.profile = args
+            .profile
+            .as_deref()
+            .map(files::load_profile)
+            .transpose()?;
         let mut columns = Columns::default();
         let mut first_pass = Follower::open(&config, Detail::Everything)?;
         first_pass.visit_all::<Failure>(|record| {

@@ -1,5 +1,10 @@
 //! The command line: one file a subcommand, and wiring only.
 
+#![allow(
+    clippy::disallowed_methods,
+    reason = "it has the terminal, and the process's arguments and status"
+)]
+
 mod agent;
 mod batch;
 mod calibrate;
@@ -23,7 +28,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::input::InputError;
+use crate::text::InputError;
 
 /// A Wumpus World robot simulator, a digital twin for real robots, and Hunt the Wumpus in 3D.
 ///

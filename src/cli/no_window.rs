@@ -2,7 +2,8 @@
 
 use super::Failure;
 use super::options::WindowOptions;
-use crate::input::InputError;
+use crate::host::twin::Config;
+use crate::text::InputError;
 use crate::{cave, twin};
 
 pub(super) fn has_display() -> bool {
@@ -10,7 +11,7 @@ pub(super) fn has_display() -> bool {
 }
 
 pub(super) fn open_twin(
-    _config: twin::Config,
+    _config: Config,
     _has_source: bool,
     _options: &WindowOptions,
 ) -> Result<Option<twin::Summary>, Failure> {

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::input::InputError;
 use crate::robot::Grid;
+use crate::text::InputError;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Window")]

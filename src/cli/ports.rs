@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Failure, notify, print_json};
-use crate::link::port::list_ports;
+use crate::host::port::list_ports;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  crabbot ports\n  crabbot ports --json")]

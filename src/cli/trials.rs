@@ -1,7 +1,7 @@
 //! `crabbot trials`: many missions, and how often and why they fail.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -12,10 +12,11 @@ use super::batch::{check_thresholds, exit_if_interrupted, jobs_or_cores, progres
 use super::options::number_in;
 use super::sim::MissionOptions;
 use super::{Failure, notify, print_json};
-use crate::input::InputError;
-use crate::link::child::catch_interrupts;
-use crate::sim::trials::{Batch, Results, Shard, Sweep, Trials};
-use crate::sim::{Pilot, Summary};
+use crate::host::{DriverSpec, PilotSpec, Run, catch_interrupts, files, interrupted, workers};
+use crate::sim::{Mission, Verdict};
+use crate::telemetry::Record;
+use crate::text::{InputError, decode_text};
+use crate::trials::{Batch, Results, Shard, Sweep, Trials};
 
 const EXAMPLES: &str = "\
 Run k is `crabbot sim --seed FIRST+k`, where --seed gives FIRST [default: 0].
@@ -71,7 +72,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         let shards = args
             .merge
             .iter()
-            .map(|path| (path.as_path(), Results::read_shard(path)));
+            .map(|path| (path.as_path(), read_shard(path)));
         (Results::merge(shards)?, None)
     } else {
         return Err(InputError::new(
@@ -84,8 +85,8 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
     }
 
     // One file that cannot be written, or a closed pipe, must not lose the other results.
-    let page = save(args.report.as_deref(), |out| results.write_page(out));
-    let junit = save(args.junit.as_deref(), |out| results.write_junit(out));
+    let page = save(args.report.as_deref(), || results.to_page());
+    let junit = save(args.junit.as_deref(), || results.to_junit());
     let printed = if args.json {
         print_json(&results.to_json(args.shard.is_some()))
     } else {
@@ -125,7 +126,7 @@ fn play(args: &Args) -> Result<(Results, Option<InputError>), InputError> {
         size: first.board.size,
         grid: first.grid,
     };
-    let has_one_board = matches!(&first.pilot, Pilot::Driver(driver) if driver.is_serial());
+    let has_one_board = matches!(plan.pilot, PilotSpec::Driver(DriverSpec::Serial(_)));
     let shard = args.shard.unwrap_or(Shard::WHOLE);
 
     let bar = progress_bar(
@@ -133,17 +134,17 @@ fn play(args: &Args) -> Result<(Results, Option<InputError>), InputError> {
         "{wide_bar} {pos}/{len} runs{msg}, {eta} left",
     );
     let (failures, first_fault) = (AtomicU64::new(0), Once::new());
-    let progress = |summary: &Summary| {
+    let progress = |verdict: &Verdict| {
         bar.inc(1);
-        if summary.cause.is_some() {
+        if verdict.cause.is_some() {
             bar.set_message(format!(
                 ", {} failed",
                 failures.fetch_add(1, Ordering::Relaxed) + 1
             ));
         }
         // A broken program would fail every run, so say so without waiting for them all.
-        if let Some(fault) = &summary.fault {
-            let tell = || notify(format_args!("crabbot: seed {}: {fault}", summary.seed));
+        if let Some(fault) = &verdict.fault {
+            let tell = || notify(format_args!("crabbot: seed {}: {fault}", verdict.seed));
             first_fault.call_once(|| bar.suspend(tell));
         }
     };
@@ -152,15 +153,35 @@ fn play(args: &Args) -> Result<(Results, Option<InputError>), InputError> {
         batch,
         shard,
         mission: &|seed| plan.mission(Some(seed)),
-        jobs: if has_one_board {
+        player: &|mission, watch| play_one(mission, &plan.pilot, watch),
+        workers: &workers(if has_one_board {
             1
         } else {
             jobs_or_cores(args.jobs)
-        },
+        }),
         keeps_paths: args.report.is_some() || args.shard.is_some(),
         progress: &progress,
     };
     Ok(trials.run())
+}
+
+fn play_one(
+    mission: &Mission,
+    pilot: &PilotSpec,
+    watch: Option<&mut dyn FnMut(Record)>,
+) -> Result<Option<Verdict>, InputError> {
+    let (started, mut ignore) = (Run::start(mission, pilot, watch.is_some()), drop);
+    let verdict = started.map(|mut run| {
+        run.by_ref().for_each(watch.unwrap_or(&mut ignore));
+        run.verdict()
+    });
+    // Ctrl-C cuts a user's program short, which is not its fault.
+    if interrupted() { Ok(None) } else { verdict }
+}
+
+fn read_shard(path: &Path) -> Result<Results, InputError> {
+    let text = decode_text(&files::read_bytes(path, 256 << 10)?);
+    Results::parse_shard(&text).map_err(|error| error.in_file(path))
 }
 
 /// The part of our own command line that `sim` needs for the same missions, less the seed.
@@ -196,15 +217,10 @@ fn mission_options_as_typed() -> String {
     options
 }
 
-fn save(
-    path: Option<&Path>,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), InputError> {
-    let Some(path) = path else { return Ok(()) };
-    let saved = File::create(path)
-        .map(BufWriter::new)
-        .and_then(|mut out| write(&mut out).and_then(|()| out.flush()));
-    saved.map_err(|error| cannot_write(path, &error))
+fn save(path: Option<&Path>, text: impl FnOnce() -> String) -> Result<(), InputError> {
+    path.map_or(Ok(()), |path| {
+        files::write(path, text().as_bytes()).map(drop)
+    })
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> InputError {

@@ -9,13 +9,15 @@ use serde::Serialize;
 use super::options::{GridOptions, WindowOptions, number_in};
 use super::window::{has_display, open_twin};
 use super::{Failure, notify, print_json};
-use crate::arena::{Board, Rules, Size};
-use crate::input::{InputError, printable};
-use crate::link::child::{catch_interrupts, interrupted};
-use crate::link::port::Source;
-use crate::robot::{Grid, Pose, RobotSpec};
-use crate::telemetry::{Event, Playback, Profile, is_recording};
-use crate::twin::{Config, Detail, Follower, KeyPrompt, LinkState, Recording, Status, Summary};
+use crate::arena::{Rules, Size};
+use crate::host::port::Source;
+use crate::host::recording::{self, is_recording};
+use crate::host::twin::{Config, Follower, Recording, Status};
+use crate::host::{catch_interrupts, files, interrupted};
+use crate::robot::{Grid, Pose};
+use crate::telemetry::Event;
+use crate::text::{InputError, printable};
+use crate::twin::{Detail, KeyPrompt, LinkState, Overrides, Summary};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -118,21 +120,30 @@ impl Args {
     fn config(&self, source: Source) -> Result<Config, InputError> {
         let recorded_rules = match &source {
             Source::File(path) if is_recording(path) => {
-                (Playback::open(path)?.1).map(|recorded| recorded.setup.rules)
+                (recording::open(path)?.1).map(|recorded| recorded.setup.rules)
             }
             _ => None,
         };
         let rules = self.rules.or(recorded_rules).unwrap_or_default();
-        let board = self.board.as_deref().map(|name| Board::load(name, rules));
+        let board = self
+            .board
+            .as_deref()
+            .map(|name| files::load_board(name, rules));
         Ok(Config {
-            rules: self.rules,
-            grid: Some(self.grid.grid()?).filter(|grid| *grid != Grid::default()),
-            robot: self.robot.as_deref().map(RobotSpec::load).transpose()?,
-            profile: self.profile.as_deref().map(Profile::load).transpose()?,
-            board: board.transpose()?,
-            size: self.size,
+            overrides: Overrides {
+                rules: self.rules,
+                grid: Some(self.grid.grid()?).filter(|grid| *grid != Grid::default()),
+                robot: self.robot.as_deref().map(files::load_robot).transpose()?,
+                profile: self
+                    .profile
+                    .as_deref()
+                    .map(files::load_profile)
+                    .transpose()?,
+                board: board.transpose()?,
+                size: self.size,
+                frame_start: self.frame == Frame::Start,
+            },
             baud: self.baud,
-            frame_start: self.frame == Frame::Start,
             record: match &self.record {
                 Some(path) => Recording::To(path.clone()),
                 None if self.no_record => Recording::Never,
@@ -225,10 +236,7 @@ impl Bulletin {
         let before = self.told.take().map(|(_, status)| status);
         let before = before.as_ref();
         if let (None, Some(path)) = (before, &now.recording) {
-            notify(format_args!(
-                "Recording to {}",
-                printable(&path.to_string_lossy())
-            ));
+            notify(format_args!("Recording to {}", printable(path)));
         }
         if now.live && !now.ended && before.is_none_or(|before| before.state != now.state) {
             let rate = now.baud.filter(|_| now.state == LinkState::Connected);
@@ -236,7 +244,7 @@ impl Bulletin {
             notify(format_args!(
                 "{}: {}{rate}",
                 printable(&now.source),
-                now.state
+                now.state.describe()
             ));
         }
         if let Some(error) = &now.recording_error

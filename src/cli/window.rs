@@ -6,26 +6,29 @@ use bevy::app::App;
 
 use super::Failure;
 use super::options::WindowOptions;
-use crate::view::{self, Simulator, Twin};
-use crate::window::{self, Screen, Settings};
-use crate::{cave, game, sim, twin};
+use crate::app::arena::{self, Simulator, Twin};
+use crate::app::shell::{self, Screen, WindowSetup};
+use crate::host::PilotSpec;
+use crate::host::twin::Config;
+use crate::{app, cave, sim, twin};
 
-pub(super) use crate::window::has_display;
+pub(super) use crate::host::desktop::has_display;
 
 /// Gives the last run to have ended, if any did.
 pub(super) fn open_simulator(
     mission: sim::Mission,
+    pilot: PilotSpec,
     record: Option<PathBuf>,
     options: &WindowOptions,
-) -> Result<Option<sim::Summary>, Failure> {
+) -> Result<Option<sim::Verdict>, Failure> {
     let mut app = create(Screen::Simulator, cave::Launch::default(), options)?;
-    app.insert_resource(Simulator::start(mission, record.as_deref())?);
+    app.insert_resource(Simulator::start(mission, pilot, record.as_deref())?);
     Ok(run(app)?.0)
 }
 
 /// Gives the summary of the last source that was open. Without a source, it opens on the port picker.
 pub(super) fn open_twin(
-    config: twin::Config,
+    config: Config,
     has_source: bool,
     options: &WindowOptions,
 ) -> Result<Option<twin::Summary>, Failure> {
@@ -43,19 +46,19 @@ pub(super) fn open_cave(launch: cave::Launch, options: &WindowOptions) -> Result
 }
 
 fn create(first: Screen, launch: cave::Launch, options: &WindowOptions) -> Result<App, Failure> {
-    let settings = Settings {
+    let settings = WindowSetup {
         size: options.window_size,
         screenshot: options.screenshot.clone(),
         screenshot_at: options.at,
     };
-    let mut app = window::create(first, settings)?;
-    app.add_plugins((view::plugin, game::plugin(launch)));
+    let mut app = shell::create(first, settings)?;
+    app.add_plugins((arena::plugin, app::cave::plugin(launch)));
     Ok(app)
 }
 
 /// Any screen may have been visited, so both of those that hold ports, programs and files are wound up.
-fn run(app: App) -> Result<(Option<sim::Summary>, Option<twin::Summary>), Failure> {
-    let (simulator, twin) = window::run(app, |world| {
+fn run(app: App) -> Result<(Option<sim::Verdict>, Option<twin::Summary>), Failure> {
+    let (simulator, twin) = shell::run(app, |world| {
         (world.remove_resource(), world.remove_resource())
     })?;
     let followed = twin.and_then(Twin::finish);

@@ -134,9 +134,10 @@ impl Belief {
     }
 
     pub fn with_stench(self, square: SquareSet, smelled: bool) -> Self {
-        let sources = match self.rules {
-            Rules::Crabbot => square.around() & self.alive,
-            Rules::Aima => square.around() | square,
+        let sources = if self.rules.screams {
+            square.around() | square
+        } else {
+            square.around() & self.alive
         };
         self.wumpus_within(if smelled {
             sources
@@ -147,9 +148,15 @@ impl Belief {
 
     /// Keeps the boards whose gold gives this percept, if it cannot be sensed on `taken`.
     pub fn with_gold_cues(self, square: SquareSet, percept: Percept, taken: SquareSet) -> Self {
-        let (beside, under) = match self.rules {
-            Rules::Crabbot => (square.around(), square),
-            Rules::Aima => (SquareSet::EMPTY, square - taken),
+        let beside = if self.rules.glitters {
+            square.around()
+        } else {
+            SquareSet::EMPTY
+        };
+        let under = if self.rules.must_grab {
+            square - taken
+        } else {
+            square
         };
         let fitting = |cue, sources| {
             if percept.has(cue) {
@@ -195,7 +202,7 @@ impl Belief {
             return None;
         }
         self = self.with_forced_pits()?;
-        if self.rules == Rules::Aima {
+        if self.rules.squares_are_shared {
             return Some(self);
         }
 
@@ -263,7 +270,7 @@ impl Belief {
         let of_pits =
             |open: SquareSet| POWERS_OF_4[decided - open.len()] * layouts(self.breezy, open);
         let count = |squares: SquareSet, present| if present { squares.len() } else { 1 };
-        if self.rules == Rules::Aima {
+        if self.rules.squares_are_shared {
             let pairs = count(self.wumpus(), self.has_wumpus) * count(self.gold, self.has_gold);
             return pairs as f64 * of_pits(self.open);
         }

@@ -71,7 +71,7 @@ impl Classic {
             rules,
             area: size.area(),
             at: Square::HOME,
-            facing: rules.start_facing(),
+            facing: rules.start_facing,
             path: Vec::new(),
             visited: SquareSet::EMPTY,
             safe: home,
@@ -221,7 +221,7 @@ impl Classic {
     fn return_with_gold(&mut self) {
         self.reasons
             .push("Taking the gold home along the path.".to_owned());
-        if self.rules == Rules::Aima {
+        if self.rules.must_grab {
             self.orders.push_back(Order::Act(Action::Grab));
         }
         while !self.path.is_empty() {
@@ -231,7 +231,7 @@ impl Classic {
     }
 
     fn finish(&mut self) {
-        if self.rules == Rules::Aima {
+        if self.rules.must_grab {
             self.orders.push_back(Order::Act(Action::Climb));
         }
         self.orders.push_back(Order::Stop);

@@ -5,6 +5,7 @@ use super::plan::{self, Goal, Move, Situation};
 use super::route::{Routes, Stance};
 use super::{Agent, Decision, Knowledge, Order};
 use crate::arena::{Action, Percept, Rules, Size, Square, SquareSet};
+use crate::text::percent;
 
 #[derive(Clone, Debug)]
 pub(super) struct Hunter {
@@ -13,14 +14,14 @@ pub(super) struct Hunter {
     stance: Stance,
     /// The actions under way, last first.
     plan: Vec<Action>,
-    stage: Stage,
+    next: Next,
     /// What to say with the next decision; `None` where nobody is listening.
     reasons: Option<Vec<String>>,
 }
 
 /// What comes once the actions under way are done.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Stage {
+enum Next {
     Arrived,
     Shot,
     Choose,
@@ -35,7 +36,7 @@ impl Hunter {
             knowledge: Knowledge::new(rules, size),
             stance: Stance::start(rules),
             plan: Vec::new(),
-            stage: Stage::Arrived,
+            next: Next::Arrived,
             reasons: Some(Vec::new()),
         }
     }
@@ -60,18 +61,18 @@ impl Hunter {
                 self.stance = self.stance.after(action);
                 return Order::Act(action);
             }
-            let asks = match self.stage {
-                Stage::Arrived => self.arrive(),
-                Stage::Shot => self.after_shot(),
-                Stage::Choose => {
+            let asks = match self.next {
+                Next::Arrived => self.arrive(),
+                Next::Shot => self.after_shot(),
+                Next::Choose => {
                     self.choose();
                     false
                 }
-                Stage::Leave { with_gold } => {
+                Next::Leave { with_gold } => {
                     self.leave(with_gold);
                     false
                 }
-                Stage::Done => return Order::Stop,
+                Next::Done => return Order::Stop,
             };
             if asks {
                 return Order::Sense;
@@ -84,7 +85,7 @@ impl Hunter {
         let here = self.stance.at;
         self.knowledge.enter(here);
         if self.knowledge.belief().gold.only() == Some(here) {
-            self.stage = Stage::Leave { with_gold: true };
+            self.next = Next::Leave { with_gold: true };
             return false;
         }
         let foregone = self.knowledge.foregone_percept(here);
@@ -97,7 +98,7 @@ impl Hunter {
     fn after_shot(&mut self) -> bool {
         let was_safe = self.knowledge.belief().safe();
         self.knowledge.shoot(self.stance.at, self.stance.facing);
-        self.stage = Stage::Choose;
+        self.next = Next::Choose;
         let might_have_missed = !self.knowledge.belief().alive.is_empty();
         if !might_have_missed {
             let opened = self.knowledge.belief().safe() - was_safe;
@@ -120,17 +121,17 @@ impl Hunter {
         let (choice, worth) = plan::choose(self.goal, situation, self.stance);
         let goal = self.goal;
         self.say(|| explain_choice(goal, situation, choice, worth));
-        let (post, action, stage) = match choice {
-            Move::Enter(doorstep) => (doorstep, Action::Forward, Stage::Arrived),
-            Move::Shoot(post) => (post, Action::Shoot, Stage::Shot),
+        let (post, action, next) = match choice {
+            Move::Enter(doorstep) => (doorstep, Action::Forward, Next::Arrived),
+            Move::Shoot(post) => (post, Action::Shoot, Next::Shot),
             Move::GoHome => {
-                self.stage = Stage::Leave { with_gold: false };
+                self.next = Next::Leave { with_gold: false };
                 return;
             }
         };
         self.plan = self.routes(situation.visited).actions_back_from(post);
         self.plan.insert(0, action);
-        self.stage = stage;
+        self.next = next;
     }
 
     fn leave(&mut self, with_gold: bool) {
@@ -147,11 +148,11 @@ impl Hunter {
                 )
             });
         }
-        if belief.rules == Rules::Aima {
+        if belief.rules.must_grab {
             self.plan.insert(0, Action::Climb);
             self.plan.extend(with_gold.then_some(Action::Grab));
         }
-        self.stage = Stage::Done;
+        self.next = Next::Done;
     }
 
     fn routes(&self, passable: SquareSet) -> Routes {
@@ -173,8 +174,9 @@ impl Agent for Hunter {
     fn perceive(&mut self, percept: Percept) {
         let here = self.stance.at;
         let with_gold = percept.has(Percept::GOLD);
-        self.stage = Stage::Leave { with_gold };
-        if percept.has(Percept::BUMP) && self.knowledge.belief().rules == Rules::Aima {
+        self.next = Next::Leave { with_gold };
+        let rules = self.knowledge.belief().rules;
+        if percept.has(Percept::BUMP) && rules.has_walls && rules.size_is_told {
             self.stance.at = here.step(self.stance.facing.opposite());
             self.say(|| format!("A bump, so {here} is off the board, which is smaller than it was told. Going home."));
             return;
@@ -187,7 +189,7 @@ impl Agent for Hunter {
             None => self.knowledge.absorb(here, percept),
         };
         match learned {
-            Ok(()) if !with_gold => self.stage = Stage::Choose,
+            Ok(()) if !with_gold => self.next = Next::Choose,
             Ok(()) => {}
             Err(contradiction) => {
                 self.say(|| format!("A contradiction, so going home. {contradiction}"))
@@ -200,15 +202,15 @@ fn explain_choice(goal: Goal, situation: Situation, choice: Move, worth: Option<
     let belief = situation.belief;
     let prospect = match worth {
         Some(points) if goal == Goal::Score => format!(", worth {points:.0} points on average"),
-        Some(chance) => format!(", with a {:.0}% chance of the gold", chance * 100.0),
+        Some(chance) => format!(", with a {} chance of the gold", percent(chance)),
         None => String::new(),
     };
     match choice {
         Move::Enter(doorstep) => {
             let target = doorstep.after(Action::Forward).at;
             if !belief.safe().contains(target) {
-                let risk = odds(belief, target).death * 100.0;
-                format!("No safe square is left. Risking {target}, which is {risk:.0}% deadly: the best gamble{prospect}.")
+                let risk = percent(odds(belief, target).death);
+                format!("No safe square is left. Risking {target}, which is {risk} deadly: the best gamble{prospect}.")
             } else if belief.gold.only() == Some(target) {
                 format!("Going to {target} for the gold.")
             } else if worth.is_some() {

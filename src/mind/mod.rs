@@ -15,4 +15,4 @@ mod tests;
 pub(crate) use agent::play;
 pub use agent::{Agent, Decision, Order};
 pub(crate) use built_in::AgentKind;
-pub(crate) use knowledge::{Knowledge, Odds};
+pub(crate) use knowledge::{Contradiction, Knowledge, Odds};

@@ -13,7 +13,7 @@ impl Stance {
     pub fn start(rules: Rules) -> Self {
         Self {
             at: Square::HOME,
-            facing: rules.start_facing(),
+            facing: rules.start_facing,
         }
     }
 
@@ -134,7 +134,7 @@ mod tests {
     #[test]
     fn routes_are_as_short_as_a_plain_search_finds() {
         let mut rng = ChaCha8Rng::seed_from_u64(1);
-        let start = Stance::start(Rules::Crabbot);
+        let start = Stance::start(Rules::CRABBOT);
         for _ in 0..200 {
             let passable = SquareSet(rng.random::<u64>() | rng.random::<u64>() | 1);
             let routes = Routes::new(start.at, &[start.facing], passable);

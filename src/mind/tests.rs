@@ -16,7 +16,7 @@ pub(super) fn every_board(size: Size, rules: Rules) -> Vec<(Board, f64)> {
             .flat_map(|one| away.iter().map(move |other| (one, other)))
         {
             let shares = wumpus == gold || pits.contains(wumpus) || pits.contains(gold);
-            if rules == Rules::Aima || !shares {
+            if rules == Rules::AIMA || !shares {
                 let (wumpus, gold) = (Some(wumpus), Some(gold));
                 boards.push((
                     Board {
@@ -33,14 +33,14 @@ pub(super) fn every_board(size: Size, rules: Rules) -> Vec<(Board, f64)> {
     boards
 }
 
-pub(super) const BOTH: [Rules; 2] = [Rules::Crabbot, Rules::Aima];
+pub(super) const BOTH: [Rules; 2] = [Rules::CRABBOT, Rules::AIMA];
 
 fn game(kind: AgentKind, board: Board, rules: Rules) -> Game {
     play(kind.create(rules, board.size).as_mut(), board, rules)
 }
 
 fn built_in(name: &str) -> Board {
-    Board::load(name, Rules::Crabbot).unwrap()
+    Board::named(name, Rules::CRABBOT).unwrap()
 }
 
 #[test]
@@ -66,10 +66,10 @@ fn each_built_in_board_shows_what_it_says() {
         }
     }
     assert_eq!(
-        game(Bold, built_in("gamble"), Rules::Crabbot).outcome,
+        game(Bold, built_in("gamble"), Rules::CRABBOT).outcome,
         Some(Gold)
     );
-    let backtrack = game(Safe, built_in("backtrack"), Rules::Crabbot);
+    let backtrack = game(Safe, built_in("backtrack"), Rules::CRABBOT);
     let distinct: SquareSet = backtrack.squares.iter().copied().collect();
     assert!(
         backtrack.squares.len() >= distinct.len() + 10,
@@ -95,7 +95,7 @@ fn every_size_is_played_soundly_with_a_wumpus_or_without() {
             for kind in AgentKind::ALL {
                 let outcome = game(kind, board, rules).outcome.unwrap();
                 let may_die =
-                    kind == AgentKind::Bold || (kind, rules) == (AgentKind::Classic, Rules::Aima);
+                    kind == AgentKind::Bold || (kind, rules) == (AgentKind::Classic, Rules::AIMA);
                 assert!(
                     outcome.is_success() || (may_die && outcome.is_death()),
                     "{kind:?} {outcome:?} {board:?}"
@@ -152,7 +152,7 @@ fn agents_ask_sparingly_and_explain_every_choice() {
 
 #[test]
 fn classic_goes_up_first_and_comes_home_by_its_path() {
-    let squares = game(AgentKind::Classic, built_in("textbook"), Rules::Crabbot).squares;
+    let squares = game(AgentKind::Classic, built_in("textbook"), Rules::CRABBOT).squares;
     let expected = [
         [0, 0],
         [0, 1],
@@ -172,7 +172,7 @@ fn classic_tries_again_once_it_has_found_the_wumpus() {
     let game = game(
         AgentKind::Classic,
         built_in("G.../WP../.P../..P."),
-        Rules::Crabbot,
+        Rules::CRABBOT,
     );
     assert_eq!(
         game.squares[..6],

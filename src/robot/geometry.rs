@@ -53,6 +53,13 @@ impl Pose {
     }
 }
 
+/// Where a robot is, and how far its left and right wheels have turned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Body {
+    pub pose: Pose,
+    pub wheel_radians: [f64; 2],
+}
+
 /// The same angle, above -180 and up to 180.
 pub(crate) fn wrap_degrees(degrees: f64) -> f64 {
     180.0 - (180.0 - degrees).rem_euclid(360.0)

@@ -1,15 +1,11 @@
-//! The robot without an engine: its description, its sensors and commands, and its controller.
+//! The robot without an engine: its description, what its program gets and gives, and our controller.
 
-mod autopilot;
-mod controller;
+mod control;
 mod geometry;
-mod lines;
-mod localiser;
 mod seam;
 mod spec;
-mod wheel;
 
-pub(crate) use autopilot::{Autopilot, Thought};
-pub(crate) use geometry::{Grid, Pose, wrap_degrees};
-pub(crate) use seam::{Commands, Driver, Sensors, TICK_SECONDS};
+pub(crate) use control::{Autopilot, Thought};
+pub(crate) use geometry::{Body, Grid, Pose, wrap_degrees};
+pub(crate) use seam::{Commands, Driver, Pilot, Sensors, TICK_SECONDS};
 pub(crate) use spec::{GRAVITY_MM_S2, RobotSpec};

@@ -1,6 +1,7 @@
 //! All that a robot's program gets and gives, once a tick.
 
 use crate::arena::{Direction, Percept};
+use crate::mind::Agent;
 
 pub(crate) const TICK_SECONDS: f64 = 0.01;
 
@@ -27,6 +28,13 @@ pub(crate) struct Commands {
     /// Any other numbers that the program reported, such as `cx` and `cy`.
     pub fields: Vec<(String, f64)>,
     pub log: Vec<String>,
+}
+
+/// A robot's program, started for one run.
+pub(crate) enum Pilot {
+    /// It decides the moves, and our controller drives them.
+    Brain(Box<dyn Agent>),
+    Driver(Box<dyn Driver>),
 }
 
 /// A user's motor code: a child process, or a board on a serial port.

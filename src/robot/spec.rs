@@ -1,13 +1,12 @@
 //! Robot files: the body, motors and sensors, in TOML.
 
 use std::f64::consts::{PI, TAU};
-use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use toml::de::{DeTable, DeValue};
 
 use super::Pose;
-use crate::input::{InputError, read_text};
+use crate::text::{InputError, UNREADABLE};
 
 pub(crate) const GRAVITY_MM_S2: f64 = 9810.0;
 
@@ -20,7 +19,7 @@ const BUILT_IN: [(&str, &str); 3] = [
     ("romi", include_str!("../../assets/robots/romi.toml")),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct RobotSpec {
     pub mass_kg: f64,
     pub wheel_diameter_mm: f64,
@@ -87,22 +86,22 @@ impl RobotSpec {
         BUILT_IN.into_iter().map(|(name, _)| name)
     }
 
-    /// A built-in robot by name, or else a robot file.
-    pub fn load(name_or_path: &str) -> Result<Self, InputError> {
-        if let Some((_, text)) = BUILT_IN.iter().find(|(name, _)| *name == name_or_path) {
-            return Self::parse(text);
-        }
-        let path = Path::new(name_or_path);
-        if !path.exists() {
-            let names = Self::built_in_names().collect::<Vec<_>>().join(", ");
-            let cure = format!("no such robot; name a robot file, or one of {names}");
-            return Err(InputError::new(cure).in_file(path));
-        }
-        Self::parse(&read_text(path)?).map_err(|error| error.in_file(path))
+    pub fn named(name: &str) -> Result<Self, InputError> {
+        let (_, text) = BUILT_IN
+            .iter()
+            .find(|(known, _)| *known == name)
+            .ok_or_else(|| {
+                let names = Self::built_in_names().collect::<Vec<_>>().join(", ");
+                InputError::new(format!(
+                    "no such robot; name a robot file, or one of {names}"
+                ))
+            })?;
+        Self::parse(text)
     }
 
     /// Reads a robot file. Keys that it leaves out are those of `default`.
     pub fn parse(text: &str) -> Result<Self, InputError> {
+        let text = &text.replace(UNREADABLE, " ");
         let document = DeTable::parse(text).map_err(|error| {
             let mut error = InputError::from_toml(text, &error);
             error.message +=
@@ -238,7 +237,7 @@ mod tests {
 
     #[test]
     fn the_default_file_states_the_defaults() {
-        assert_eq!(RobotSpec::load("default").unwrap(), RobotSpec::default());
+        assert_eq!(RobotSpec::named("default").unwrap(), RobotSpec::default());
     }
 
     #[test]
@@ -256,7 +255,7 @@ mod tests {
     #[test]
     fn a_written_file_reads_back() {
         for name in RobotSpec::built_in_names() {
-            let spec = RobotSpec::load(name).unwrap();
+            let spec = RobotSpec::named(name).unwrap();
             assert_eq!(RobotSpec::parse(&spec.to_toml()).unwrap(), spec);
         }
     }

@@ -6,18 +6,14 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
 use super::{Fault, Mission};
-use crate::robot::{Pose, RobotSpec};
+use crate::robot::{Body, Pose, RobotSpec};
 
 /// Each wheel with its gearbox. Much lighter wheels would need many more solver passes.
 const WHEEL_MASS_SHARE: f64 = 0.2;
 
 /// Where the robot really is. It follows the physics, and never drives it.
-#[derive(Component, Clone, Copy, Debug)]
-pub(super) struct Chassis {
-    pub pose: Pose,
-    /// How far each wheel has turned against the chassis, left and right.
-    pub wheel_radians: [f64; 2],
-}
+#[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]
+pub(super) struct Chassis(pub Body);
 
 #[derive(Component)]
 pub(super) struct Wheel {
@@ -31,7 +27,7 @@ pub(super) fn spawn(world: &mut World, mission: &Mission) -> Entity {
     let robot = conditions.real_robot(mission.robot);
     let (sin, cos) = conditions.misplaced_toward.sin_cos();
     let off_centre = conditions.get(Fault::PlaceMm);
-    let heading = mission.rules.start_facing().degrees() + conditions.get(Fault::PlaceDeg);
+    let heading = mission.rules.start_facing.degrees() + conditions.get(Fault::PlaceDeg);
     let pose = Pose {
         x: off_centre * cos,
         y: off_centre * sin,
@@ -49,10 +45,7 @@ pub(super) fn spawn(world: &mut World, mission: &Mission) -> Entity {
     ));
     let chassis = world
         .spawn((
-            Chassis {
-                pose,
-                wheel_radians: [0.0; 2],
-            },
+            Chassis(Body { pose, ..default() }),
             part(placed, glider(&robot), 0.0, chassis_mass(&robot)),
         ))
         .id();

@@ -17,25 +17,24 @@ pub(crate) enum Preset {
     DemoDay,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-#[value(rename_all = "snake_case")]
-pub(crate) enum Fault {
-    MotorMismatch,
-    WheelMismatch,
-    Battery,
-    Friction,
-    TiltDeg,
-    PlaceMm,
-    PlaceDeg,
-    LightNoise,
-    IrLoss,
-    JamLeftAt,
-    JamRightAt,
+crate::text::vocabulary! {
+    pub(crate) enum Fault {
+        MotorMismatch = "motor_mismatch",
+        WheelMismatch = "wheel_mismatch",
+        Battery = "battery",
+        Friction = "friction",
+        TiltDeg = "tilt_deg",
+        PlaceMm = "place_mm",
+        PlaceDeg = "place_deg",
+        LightNoise = "light_noise",
+        IrLoss = "ir_loss",
+        JamLeftAt = "jam_left_at",
+        JamRightAt = "jam_right_at",
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FaultFacts {
-    pub name: &'static str,
     pub clean: f64,
     pub demo_day: [f64; 2],
     /// The values that `--fault` accepts.
@@ -45,47 +44,25 @@ pub(crate) struct FaultFacts {
 const NEVER: f64 = f64::MAX;
 
 impl Fault {
-    pub const ALL: [Self; 11] = {
-        use Fault::*;
-        [
-            MotorMismatch,
-            WheelMismatch,
-            Battery,
-            Friction,
-            TiltDeg,
-            PlaceMm,
-            PlaceDeg,
-            LightNoise,
-            IrLoss,
-            JamLeftAt,
-            JamRightAt,
-        ]
-    };
-
     pub fn facts(self) -> FaultFacts {
-        let (name, clean, demo_day, allowed) = match self {
-            Self::MotorMismatch => ("motor_mismatch", 0.0, [-0.15, 0.15], [-1.0, 10.0]),
-            Self::WheelMismatch => ("wheel_mismatch", 0.0, [-0.02, 0.02], [-0.5, 1.0]),
-            Self::Battery => ("battery", 1.0, [0.75, 1.0], [0.0, 2.0]),
-            Self::Friction => ("friction", 1.0, [0.5, 1.0], [0.0, 2.0]),
-            Self::TiltDeg => ("tilt_deg", 0.0, [0.0, 2.0], [-60.0, 60.0]),
-            Self::PlaceMm => ("place_mm", 0.0, [-20.0, 20.0], [-1000.0, 1000.0]),
-            Self::PlaceDeg => ("place_deg", 0.0, [-10.0, 10.0], [-180.0, 180.0]),
-            Self::LightNoise => ("light_noise", 0.0, [0.0, 0.05], [0.0, 1.0]),
-            Self::IrLoss => ("ir_loss", 0.0, [0.0, 0.2], [0.0, 1.0]),
-            Self::JamLeftAt => ("jam_left_at", NEVER, [NEVER; 2], [0.0, 86_400.0]),
-            Self::JamRightAt => ("jam_right_at", NEVER, [NEVER; 2], [0.0, 86_400.0]),
+        let (clean, demo_day, allowed) = match self {
+            Self::MotorMismatch => (0.0, [-0.15, 0.15], [-1.0, 10.0]),
+            Self::WheelMismatch => (0.0, [-0.02, 0.02], [-0.5, 1.0]),
+            Self::Battery => (1.0, [0.75, 1.0], [0.0, 2.0]),
+            Self::Friction => (1.0, [0.5, 1.0], [0.0, 2.0]),
+            Self::TiltDeg => (0.0, [0.0, 2.0], [-60.0, 60.0]),
+            Self::PlaceMm => (0.0, [-20.0, 20.0], [-1000.0, 1000.0]),
+            Self::PlaceDeg => (0.0, [-10.0, 10.0], [-180.0, 180.0]),
+            Self::LightNoise => (0.0, [0.0, 0.05], [0.0, 1.0]),
+            Self::IrLoss => (0.0, [0.0, 0.2], [0.0, 1.0]),
+            Self::JamLeftAt => (NEVER, [NEVER; 2], [0.0, 86_400.0]),
+            Self::JamRightAt => (NEVER, [NEVER; 2], [0.0, 86_400.0]),
         };
         FaultFacts {
-            name,
             clean,
             demo_day,
             allowed,
         }
-    }
-
-    pub fn name(self) -> &'static str {
-        self.facts().name
     }
 
     /// Reads `NAME=VALUE`.
@@ -93,16 +70,12 @@ impl Fault {
         let (name, value) = text
             .split_once('=')
             .ok_or("write NAME=VALUE, such as battery=0.8")?;
+        let names = || Self::ALL.map(Self::name).join(", ");
         let name = name.trim().replace('-', "_");
         let fault = Self::ALL
             .into_iter()
             .find(|fault| fault.name().eq_ignore_ascii_case(&name))
-            .ok_or_else(|| {
-                format!(
-                    "there is no such fault; use {}",
-                    Self::ALL.map(Self::name).join(", ")
-                )
-            })?;
+            .ok_or_else(|| format!("there is no such fault; use {}", names()))?;
         let [least, most] = fault.facts().allowed;
         let value = value
             .trim()
@@ -126,13 +99,13 @@ pub(crate) struct Conditions {
 
 /// Boards, conditions and noise each draw from their own stream of the seed.
 #[derive(Clone, Copy)]
-pub(super) enum Stream {
+pub(super) enum SeedStream {
     Conditions = 1,
     Light,
-    Remote,
+    RemoteControl,
 }
 
-pub(super) fn generator(seed: u64, stream: Stream) -> ChaCha8Rng {
+pub(super) fn generator(seed: u64, stream: SeedStream) -> ChaCha8Rng {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     rng.set_stream(stream as u64);
     rng
@@ -141,18 +114,12 @@ pub(super) fn generator(seed: u64, stream: Stream) -> ChaCha8Rng {
 impl Conditions {
     /// Users share seeds, so new faults must draw after all of these.
     pub fn draw(preset: Preset, seed: u64) -> Self {
-        let mut rng = generator(seed, Stream::Conditions);
+        let mut rng = generator(seed, SeedStream::Conditions);
         let [downhill, misplaced_toward] = [(); 2].map(|()| TAU * rng.random::<f64>());
-        let values = Fault::ALL.map(Fault::facts).map(
-            |FaultFacts {
-                 clean,
-                 demo_day: [least, most],
-                 ..
-             }| match preset {
-                Preset::Clean => clean,
-                Preset::DemoDay => least + (most - least) * rng.random::<f64>(),
-            },
-        );
+        let values = Fault::ALL.map(|fault| match (preset, fault.facts().demo_day) {
+            (Preset::Clean, _) => fault.facts().clean,
+            (Preset::DemoDay, [least, most]) => least + (most - least) * rng.random::<f64>(),
+        });
         Self {
             values,
             downhill,
@@ -174,6 +141,12 @@ impl Conditions {
             .into_iter()
             .zip(self.values)
             .filter(|(fault, value)| *value != fault.facts().clean)
+    }
+
+    /// Such as "battery=0.800 tilt_deg=1.250".
+    pub fn describe(&self) -> String {
+        let setting = |(fault, value): (Fault, f64)| format!("{}={value:.3}", fault.name());
+        self.present().map(setting).collect::<Vec<_>>().join(" ")
     }
 
     /// The robot as it really is. Its program knows only the file.

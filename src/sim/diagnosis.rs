@@ -1,8 +1,6 @@
 //! Why a run failed, told from how the body crossed each line.
 
-use serde::{Deserialize, Serialize};
-
-use super::pilot::Output;
+use super::tick::Output;
 use crate::arena::{Direction, Game, Outcome, Square};
 use crate::robot::{Grid, Pose, Sensors, wrap_degrees};
 
@@ -11,47 +9,16 @@ const CROOKED_DEGREES: f64 = 30.0;
 const OFF_CENTRE_SHARE: f64 = 0.35;
 const CLEARLY_WHITE: u16 = 700;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Cause {
-    Overshot,
-    MissedLine,
-    LostHeading,
-    Stalled,
-    MissedKey,
-    TooSlow,
-    Logic,
-    Program,
-}
-
-impl Cause {
-    /// As spelled in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Overshot => "overshot",
-            Self::MissedLine => "missed_line",
-            Self::LostHeading => "lost_heading",
-            Self::Stalled => "stalled",
-            Self::MissedKey => "missed_key",
-            Self::TooSlow => "too_slow",
-            Self::Logic => "logic",
-            Self::Program => "program",
-        }
-    }
-
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Overshot => "it ran on past the square where it should have stopped",
-            Self::MissedLine => "it missed a floor line, and lost count of the squares",
-            Self::LostHeading => {
-                "it lost its heading, and crossed a line crookedly or in the wrong place"
-            }
-            Self::Stalled => "its motors did not get it there: stuck, slipping or too weak",
-            Self::MissedKey => "it waited for a key press that never came",
-            Self::TooSlow => "it was still on its way at the time limit",
-            Self::Logic => "it drove where it meant to, but its logic was wrong or unlucky",
-            Self::Program => "its program crashed, hung or broke the protocol",
-        }
+crate::text::vocabulary! {
+    pub(crate) enum Cause {
+        Overshot = "overshot" "it ran on past the square where it should have stopped",
+        MissedLine = "missed_line" "it missed a floor line, and lost count of the squares",
+        LostHeading = "lost_heading" "it lost its heading, and crossed a line crookedly or in the wrong place",
+        Stalled = "stalled" "its motors did not get it there: stuck, slipping or too weak",
+        MissedKey = "missed_key" "it waited for a key press that never came",
+        TooSlow = "too_slow" "it was still on its way at the time limit",
+        Logic = "logic" "it drove where it meant to, but its logic was wrong or unlucky",
+        Program = "program" "its program crashed, hung or broke the protocol",
     }
 }
 

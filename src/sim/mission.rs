@@ -1,12 +1,8 @@
-//! Everything that decides a run: the same mission always plays out the same way.
+//! Everything that decides a run, but for its pilot: with the same one, it always plays out the same way.
 
 use super::{Conditions, Preset};
 use crate::arena::{Board, Rules};
-use crate::input::InputError;
-use crate::link::child::ProgramSpec;
-use crate::link::driver::DriverSpec;
-use crate::mind::{Agent, AgentKind};
-use crate::robot::{Driver, Grid, RobotSpec};
+use crate::robot::{Grid, RobotSpec};
 use crate::telemetry::Setup;
 
 #[derive(Clone)]
@@ -18,32 +14,15 @@ pub(crate) struct Mission {
     pub conditions: Conditions,
     /// Draws the sensor noise and the missed key presses.
     pub seed: u64,
-    pub pilot: Pilot,
+
     /// In simulated seconds. `None` leaves it to the referee.
     pub time_limit: Option<f64>,
     /// Physics steps in each 10 ms tick.
     pub physics_steps: usize,
 }
 
-/// Who is in charge of the robot.
-#[derive(Clone)]
-pub(crate) enum Pilot {
-    /// One of our agents, with our controller.
-    Agent(AgentKind),
-    /// A user's logic, with our controller.
-    Brain(ProgramSpec),
-    /// A user's logic and motor code.
-    Driver(DriverSpec),
-}
-
-/// A pilot, started for one run.
-pub(super) enum Program {
-    Brain(Box<dyn Agent>),
-    Driver(Box<dyn Driver>),
-}
-
 impl Mission {
-    /// The default robot and agent, in clean conditions.
+    /// The default robot, in clean conditions.
     pub fn new(board: Board, rules: Rules) -> Self {
         Self {
             board,
@@ -52,7 +31,7 @@ impl Mission {
             robot: RobotSpec::default(),
             conditions: Conditions::draw(Preset::Clean, 0),
             seed: 0,
-            pilot: Pilot::Agent(AgentKind::default()),
+
             time_limit: None,
             physics_steps: 1,
         }
@@ -66,15 +45,5 @@ impl Mission {
             robot: self.robot,
             board: Some(self.board),
         }
-    }
-
-    pub(super) fn start_program(&self) -> Result<Program, InputError> {
-        Ok(match &self.pilot {
-            Pilot::Agent(kind) => Program::Brain(kind.create(self.rules, self.board.size)),
-            Pilot::Brain(program) => {
-                Program::Brain(crate::link::brain::start(program, self.rules)?)
-            }
-            Pilot::Driver(driver) => Program::Driver(driver.connect()?),
-        })
     }
 }

@@ -12,13 +12,13 @@ mod publish;
 mod referee;
 mod sensors;
 mod simulation;
-mod summary;
 #[cfg(test)]
-mod tests;
-pub(crate) mod trials;
+pub(crate) mod tests;
+mod tick;
+mod verdict;
 
 pub(crate) use conditions::{Conditions, Fault, Preset};
 pub(crate) use diagnosis::Cause;
-pub(crate) use mission::{Mission, Pilot};
-pub(crate) use simulation::{Simulation, run_quietly};
-pub(crate) use summary::Summary;
+pub(crate) use mission::Mission;
+pub(crate) use simulation::Simulation;
+pub(crate) use verdict::Verdict;

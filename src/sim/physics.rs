@@ -11,8 +11,7 @@ use bevy_rapier3d::rapier::dynamics::{IntegrationParameters, JointAxis};
 use bevy_rapier3d::rapier::geometry::{BroadPhaseBvh, BvhOptimizationStrategy};
 
 use super::body::{Chassis, Wheel};
-use super::pilot::Output;
-use super::simulation::{Clock, Stage};
+use super::tick::{Output, Phase, Ticks};
 use super::{Fault, Mission};
 use crate::robot::{GRAVITY_MM_S2, Pose, RobotSpec, TICK_SECONDS};
 
@@ -76,7 +75,7 @@ pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Miss
     schedule.add_systems(
         (power_motors, step, follow_bodies)
             .chain()
-            .in_set(Stage::Physics),
+            .in_set(Phase::Physics),
     );
 }
 
@@ -84,7 +83,7 @@ pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Miss
 /// That is Rapier's velocity motor, with the line's slope as its damping.
 fn power_motors(
     motors: Res<Motors>,
-    clock: Res<Clock>,
+    clock: Res<Ticks>,
     output: Single<&Output>,
     wheels: Query<(&Wheel, &RapierImpulseJointHandle)>,
     mut joints: Single<&mut RapierContextJoints>,
@@ -130,7 +129,7 @@ type Context = (
     &'static RapierConfiguration,
 );
 
-fn step(context: Single<Context>, steps: Res<StepsPerTick>, mut clock: ResMut<Clock>) {
+fn step(context: Single<Context>, steps: Res<StepsPerTick>, mut clock: ResMut<Ticks>) {
     let (mut simulation, mut colliders, mut joints, mut bodies, configuration) =
         context.into_inner();
     simulation.step_simulation(

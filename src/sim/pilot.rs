@@ -6,24 +6,13 @@ use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 
 use super::Mission;
-use super::mission::Program;
 use super::referee::Referee;
-use super::sensors::Readings;
-use super::simulation::Stage;
+use super::tick::{Output, Phase, Readings};
 use crate::mind::Order;
-use crate::robot::{Autopilot, Commands, Driver, Pose, Thought};
-
-/// What the robot's program did in this tick.
-#[derive(Component, Default)]
-pub(super) struct Output {
-    pub thought: Thought,
-    pub commands: Commands,
-    /// Where our controller believes the robot is.
-    pub estimate: Option<Pose>,
-}
+use crate::robot::{Autopilot, Commands, Driver, Pilot, Thought};
 
 #[derive(Component)]
-struct Brain(SyncCell<Autopilot>);
+struct OurController(SyncCell<Autopilot>);
 
 #[derive(Component)]
 struct UserDriver(SyncCell<Box<dyn Driver>>);
@@ -33,12 +22,12 @@ pub(super) fn install(
     schedule: &mut Schedule,
     robot: Entity,
     mission: &Mission,
-    program: Program,
+    pilot: Pilot,
 ) {
     let mut robot = world.entity_mut(robot);
     robot.insert(Output::default());
-    match program {
-        Program::Brain(agent) => {
+    match pilot {
+        Pilot::Brain(agent) => {
             let autopilot = Autopilot::new(
                 agent,
                 mission.robot,
@@ -46,15 +35,15 @@ pub(super) fn install(
                 mission.rules,
                 mission.board.size,
             );
-            robot.insert(Brain(SyncCell::new(autopilot)));
+            robot.insert(OurController(SyncCell::new(autopilot)));
             schedule.add_systems((
-                deduce.in_set(Stage::Deduce),
-                control_motors.in_set(Stage::Control),
+                deduce.in_set(Phase::Deduce),
+                control_motors.in_set(Phase::Control),
             ));
         }
-        Program::Driver(driver) => {
+        Pilot::Driver(driver) => {
             robot.insert(UserDriver(SyncCell::new(driver)));
-            schedule.add_systems(consult_driver.in_set(Stage::Control));
+            schedule.add_systems(consult_driver.in_set(Phase::Control));
         }
     }
 }
@@ -62,11 +51,13 @@ pub(super) fn install(
 /// Ends the program.
 pub(super) fn dismiss(world: &mut World) {
     if let Ok(robot) = world.query_filtered::<Entity, With<Output>>().single(world) {
-        world.entity_mut(robot).remove::<(Brain, UserDriver)>();
+        world
+            .entity_mut(robot)
+            .remove::<(OurController, UserDriver)>();
     }
 }
 
-fn deduce(robot: Single<(&Readings, &mut Brain, &mut Output)>, referee: Res<Referee>) {
+fn deduce(robot: Single<(&Readings, &mut OurController, &mut Output)>, referee: Res<Referee>) {
     let (readings, mut brain, mut output) = robot.into_inner();
     let autopilot = brain.0.get();
     output.thought = if referee.game.outcome.is_none() {
@@ -80,7 +71,7 @@ fn deduce(robot: Single<(&Readings, &mut Brain, &mut Output)>, referee: Res<Refe
     };
 }
 
-fn control_motors(robot: Single<(&Readings, &mut Brain, &mut Output)>) {
+fn control_motors(robot: Single<(&Readings, &mut OurController, &mut Output)>) {
     let (readings, mut brain, mut output) = robot.into_inner();
     let autopilot = brain.0.get();
     output.commands = autopilot.control(&readings.0);
@@ -96,15 +87,4 @@ fn consult_driver(robot: Single<(&Readings, &mut UserDriver, &mut Output)>) {
         }
         Err(message) => (Commands::default(), Some(Order::Fault(message))),
     };
-}
-
-impl Output {
-    /// A number that a driver reported in this tick.
-    pub fn field(&self, name: &str) -> Option<f64> {
-        self.commands
-            .fields
-            .iter()
-            .find(|(field, _)| field == name)
-            .map(|&(_, value)| value)
-    }
 }

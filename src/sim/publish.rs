@@ -1,12 +1,12 @@
 //! Turns each tick into records: the truth, and the telemetry that a real robot would print.
 
+use std::collections::VecDeque;
+
 use bevy::prelude::*;
 
 use super::body::Chassis;
-use super::pilot::Output;
 use super::referee::{self, Referee};
-use super::sensors::Readings;
-use super::simulation::{Clock, Stage};
+use super::tick::{Output, Phase, Readings, Ticks};
 use super::{Fault, Mission};
 use crate::arena::Square;
 use crate::robot::{Grid, Pose, Sensors};
@@ -18,7 +18,9 @@ const FULL_BATTERY_VOLTS: f64 = 6.0;
 
 #[derive(Resource)]
 pub(super) struct Outbox {
-    records: Vec<Record>,
+    pub records: VecDeque<Record>,
+    /// The time of the tick that is being told.
+    seconds: f64,
     grid: Grid,
     volts: f64,
     /// How much of the game has been told already.
@@ -28,21 +30,16 @@ pub(super) struct Outbox {
 }
 
 impl Outbox {
-    pub fn take(&mut self) -> Vec<Record> {
-        std::mem::take(&mut self.records)
-    }
-
-    fn send(&mut self, clock: Clock, event: Event) {
-        self.records.push(Record {
-            t: clock.seconds(),
-            event,
-        });
+    fn send(&mut self, event: Event) {
+        let t = self.seconds;
+        self.records.push_back(Record { t, event });
     }
 }
 
 pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Mission) {
     let mut outbox = Outbox {
-        records: Vec::new(),
+        records: VecDeque::new(),
+        seconds: 0.0,
         grid: mission.grid,
         volts: (FULL_BATTERY_VOLTS * mission.conditions.get(Fault::Battery) * 100.0).round()
             / 100.0,
@@ -50,41 +47,39 @@ pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Miss
         shots_told: 0,
         gold_told: false,
     };
-    outbox.send(Clock(0), Event::Setup(Box::new(mission.setup())));
-    outbox.send(Clock(0), Event::Entered(Square::HOME));
+    outbox.send(Event::Setup(Box::new(mission.setup())));
+    outbox.send(Event::Entered(Square::HOME));
     for chassis in world.query::<&Chassis>().iter(world) {
-        outbox.send(Clock(0), truth(chassis));
+        outbox.send(Event::Truth(chassis.0));
     }
     world.insert_resource(outbox);
     schedule.add_systems(
         (publish_robot, publish_game)
             .chain()
             .after(referee::judge)
-            .in_set(Stage::Publish),
+            .in_set(Phase::Publish),
     );
 }
 
 fn publish_robot(
     robot: Single<(&Chassis, &Readings, &Output)>,
     referee: Res<Referee>,
-    clock: Res<Clock>,
+    clock: Res<Ticks>,
     mut outbox: ResMut<Outbox>,
 ) {
     let (chassis, Readings(sensors), output) = *robot;
+    outbox.seconds = clock.seconds();
     if let Some(percept) = sensors.key {
-        outbox.send(
-            *clock,
-            Event::Sensed {
-                square: referee.game.at,
-                percept,
-            },
-        );
+        outbox.send(Event::Sensed {
+            square: referee.game.at,
+            percept,
+        });
     }
     for reason in &output.thought.reasons {
-        outbox.send(*clock, Event::Reason(reason.clone()));
+        outbox.send(Event::Reason(reason.clone()));
     }
     for line in &output.commands.log {
-        outbox.send(*clock, Event::Log(line.clone()));
+        outbox.send(Event::Log(line.clone()));
     }
     // Any line of a driver's may hold a field that no other does.
     let newsworthy =
@@ -94,52 +89,36 @@ fn publish_robot(
         if let [Some(x), Some(y), Some(h)] =
             [Field::X, Field::Y, Field::H].map(|field| sample.get(field))
         {
-            outbox.send(
-                *clock,
-                Event::Pose {
-                    pose: Pose { x, y, h },
-                    source: PoseSource::Reported,
-                },
-            );
+            outbox.send(Event::Pose {
+                pose: Pose { x, y, h },
+                source: PoseSource::Reported,
+            });
         }
-        outbox.send(*clock, Event::Sample(Box::new(sample)));
-        outbox.send(*clock, truth(chassis));
+        outbox.send(Event::Sample(Box::new(sample)));
+        outbox.send(Event::Truth(chassis.0));
     }
 }
 
-fn publish_game(referee: Res<Referee>, clock: Res<Clock>, mut outbox: ResMut<Outbox>) {
+fn publish_game(referee: Res<Referee>, mut outbox: ResMut<Outbox>) {
     let game = &referee.game;
     if std::mem::replace(&mut outbox.shots_told, game.shots.len()) < game.shots.len() {
-        outbox.send(
-            *clock,
-            Event::Shot {
-                from: game.at,
-                direction: game.facing,
-                killed: Some(game.wumpus_dead),
-            },
-        );
+        outbox.send(Event::Shot {
+            from: game.at,
+            direction: game.facing,
+            killed: Some(game.wumpus_dead),
+        });
     }
     if std::mem::replace(&mut outbox.squares_told, game.squares.len()) < game.squares.len() {
-        outbox.send(*clock, Event::Entered(game.at));
+        outbox.send(Event::Entered(game.at));
     }
     if !std::mem::replace(&mut outbox.gold_told, game.has_gold) && game.has_gold {
-        outbox.send(*clock, Event::GoldTaken);
+        outbox.send(Event::GoldTaken);
     }
     if let Some(outcome) = game.outcome.filter(|_| referee.finished) {
-        outbox.send(
-            *clock,
-            Event::Ended {
-                outcome,
-                score: game.score(),
-            },
-        );
-    }
-}
-
-fn truth(chassis: &Chassis) -> Event {
-    Event::Truth {
-        pose: chassis.pose,
-        wheel_radians: chassis.wheel_radians,
+        outbox.send(Event::Ended {
+            outcome,
+            score: game.score(),
+        });
     }
 }
 

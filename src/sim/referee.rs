@@ -2,15 +2,13 @@
 
 use bevy::prelude::*;
 
+use super::Mission;
 use super::body::Chassis;
 use super::diagnosis::Evidence;
-use super::pilot::Output;
-use super::sensors::Readings;
-use super::simulation::{Clock, Stage};
-use super::{Mission, Pilot};
+use super::tick::{Output, Phase, Readings, Ticks};
 use crate::arena::{Action, Direction, Game, Outcome};
 use crate::mind::Order;
-use crate::robot::{Grid, Pose};
+use crate::robot::{Grid, Pilot, Pose};
 
 /// How long a robot may go without a new action (or, for a driver, a motor command).
 const PATIENCE_SECONDS: f64 = 30.0;
@@ -38,15 +36,22 @@ pub(super) struct Referee {
     decided_at: Option<f64>,
 }
 
-pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Mission) {
-    let is_driver = matches!(mission.pilot, Pilot::Driver(_));
+pub(super) fn install(
+    world: &mut World,
+    schedule: &mut Schedule,
+    mission: &Mission,
+    pilot: &Pilot,
+) {
+    let is_driver = matches!(pilot, Pilot::Driver(_));
     let squares = f64::from(mission.board.size.columns * mission.board.size.rows);
     let usual_limit = if is_driver {
         DRIVER_LIMIT_SECONDS * (squares / 16.0).max(1.0)
     } else {
         f64::INFINITY
     };
-    let seconds_per_square = mission.grid.square_mm / mission.robot.top_speed_mm_per_second();
+    let per_square = mission.grid.square_mm / mission.robot.top_speed_mm_per_second();
+    // A very slow robot gets longer; one that cannot move at all does not.
+    let slowness = if per_square < 60.0 { per_square } else { 0.0 };
     world.insert_resource(Referee {
         game: Game::new(mission.board, mission.rules),
         pose: Pose::default(),
@@ -57,22 +62,17 @@ pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Miss
         grid: mission.grid,
         counts_from_body: is_driver,
         time_limit: mission.time_limit.unwrap_or(usual_limit),
-        // A very slow robot gets longer; one that cannot move at all does not.
-        patience: PATIENCE_SECONDS.max(if seconds_per_square < 60.0 {
-            4.0 * seconds_per_square
-        } else {
-            0.0
-        }),
+        patience: PATIENCE_SECONDS.max(4.0 * slowness),
         active_at: 0.0,
         decided_at: None,
     });
-    schedule.add_systems(judge.in_set(Stage::Publish));
+    schedule.add_systems(judge.in_set(Phase::Publish));
 }
 
 pub(super) fn judge(
     robot: Single<(&Chassis, &Readings, &Output)>,
     mut referee: ResMut<Referee>,
-    clock: Res<Clock>,
+    clock: Res<Ticks>,
 ) {
     let (chassis, readings, output) = *robot;
     let now = clock.seconds();

@@ -7,13 +7,12 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
 use super::body::Chassis;
-use super::conditions::{Stream, generator};
-use super::pilot::Output;
+use super::conditions::{SeedStream, generator};
 use super::referee::Referee;
-use super::simulation::{Clock, Stage};
+use super::tick::{Output, Phase, Readings, Ticks};
 use super::{Fault, Mission};
 use crate::arena::Size;
-use crate::robot::{Grid, RobotSpec, Sensors};
+use crate::robot::{Grid, RobotSpec};
 
 const FULL_SCALE: f64 = 1023.0;
 const ON_BLACK: f64 = 60.0;
@@ -22,10 +21,6 @@ const ON_WHITE: f64 = 960.0;
 const SPOT_MM: f64 = 6.0;
 /// How long the person with the remote control takes to answer.
 const KEY_DELAY_MS: u64 = 300;
-
-/// This tick's readings: all that the robot's program gets to see.
-#[derive(Component, Default)]
-pub(super) struct Readings(pub Sensors);
 
 #[derive(Component)]
 struct Encoders {
@@ -42,7 +37,7 @@ struct LightSensors {
 }
 
 #[derive(Component)]
-struct Remote {
+struct RemoteControl {
     loss: f64,
     rng: ChaCha8Rng,
     pressed_at_ms: Option<u64>,
@@ -62,11 +57,11 @@ pub(super) fn install(
             grid: mission.grid,
             size: mission.board.size,
             noise: mission.conditions.get(Fault::LightNoise) * FULL_SCALE,
-            rng: generator(mission.seed, Stream::Light),
+            rng: generator(mission.seed, SeedStream::Light),
         },
-        Remote {
+        RemoteControl {
             loss: mission.conditions.get(Fault::IrLoss),
-            rng: generator(mission.seed, Stream::Remote),
+            rng: generator(mission.seed, SeedStream::RemoteControl),
             pressed_at_ms: None,
         },
     ));
@@ -78,11 +73,11 @@ pub(super) fn install(
     schedule.add_systems(
         (count_ticks, read_floor, receive_key)
             .chain()
-            .in_set(Stage::Sense),
+            .in_set(Phase::Sense),
     );
 }
 
-fn count_ticks(robot: Single<(&Chassis, Option<&Encoders>, &mut Readings)>, clock: Res<Clock>) {
+fn count_ticks(robot: Single<(&Chassis, Option<&Encoders>, &mut Readings)>, clock: Res<Ticks>) {
     let (chassis, encoders, mut readings) = robot.into_inner();
     readings.0.t_ms = clock.milliseconds();
     readings.0.encoders = encoders.map(|encoders| {
@@ -111,9 +106,9 @@ fn read_floor(robot: Single<(&Chassis, &mut LightSensors, &mut Readings)>) {
 }
 
 fn receive_key(
-    robot: Single<(&Output, &mut Remote, &mut Readings)>,
+    robot: Single<(&Output, &mut RemoteControl, &mut Readings)>,
     referee: Res<Referee>,
-    clock: Res<Clock>,
+    clock: Res<Ticks>,
 ) {
     let (output, mut remote, mut readings) = robot.into_inner();
     let now = clock.milliseconds();
@@ -176,7 +171,7 @@ mod tests {
 
     #[test]
     fn noise_has_unit_variance() {
-        let mut rng = generator(1, Stream::Light);
+        let mut rng = generator(1, SeedStream::Light);
         let squares: f64 = (0..10_000)
             .flat_map(|_| two_gaussians(&mut rng))
             .map(|z| z * z)

@@ -1,6 +1,7 @@
 //! Telemetry: the one stream of records, the dialects that robots print, and recordings.
 
 mod decode;
+mod experience;
 mod input;
 mod profile;
 mod record;
@@ -10,9 +11,10 @@ mod table;
 mod unit;
 
 pub(crate) use decode::{Decoder, Reading};
+pub(crate) use experience::Experience;
 pub(crate) use input::{Input, Notice, Origin, Preamble};
 pub(crate) use profile::Profile;
 pub(crate) use record::{Alert, AlertKind, Event, PoseSource, Record, Setup};
-pub(crate) use recording::{Item, Playback, Recorder, is_recording};
+pub(crate) use recording::{Item, Recorder, Replay, starts_a_recording};
 pub(crate) use sample::{Field, Sample};
 pub(crate) use table::{Columns, Table};

@@ -1,7 +1,6 @@
 //! Profiles: how to read a robot's prints without changing them.
 
 use std::ops::Range;
-use std::path::Path;
 
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
@@ -9,7 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Field, unit};
-use crate::input::{InputError, read_text};
+use crate::text::{InputError, UNREADABLE};
 
 const BUILT_IN: [(&str, &str); 2] = [
     ("ros", include_str!("../../assets/profiles/ros.toml")),
@@ -43,13 +42,12 @@ type Mistake = (Range<usize>, String);
 type Value<'text> = Spanned<DeValue<'text>>;
 
 impl Profile {
-    /// A profile file, or else a built-in profile by name.
-    pub fn load(name_or_path: &str) -> Result<Self, InputError> {
-        let path = Path::new(name_or_path);
-        match BUILT_IN.iter().find(|(name, _)| *name == name_or_path) {
-            Some((_, text)) if !path.is_file() => Self::parse(text),
-            _ => Self::parse(&read_text(path)?).map_err(|error| error.in_file(path)),
-        }
+    pub fn named(name: &str) -> Result<Self, InputError> {
+        let (_, text) = BUILT_IN
+            .iter()
+            .find(|(known, _)| *known == name)
+            .ok_or_else(|| InputError::new("no such file; name a profile, or one of ros, prose"))?;
+        Self::parse(text)
     }
 
     pub fn parse(text: &str) -> Result<Self, InputError> {
@@ -190,7 +188,7 @@ fn string<'a>(value: &'a Value) -> Result<&'a str, Mistake> {
 }
 
 fn compile(pattern: &str) -> Result<Regex, String> {
-    let regex = RegexBuilder::new(pattern)
+    let regex = RegexBuilder::new(&pattern.replace(UNREADABLE, r"[[:^ascii:]]"))
         .size_limit(MAX_COMPILED_PATTERN_BYTES)
         .build()
         .map_err(|error| format!("mend this pattern: {error}"))?;
@@ -225,8 +223,8 @@ impl From<Profile> for String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::{decode_text, fuzz};
     use crate::telemetry::Decoder;
+    use crate::text::{decode_text, fuzz};
 
     #[test]
     fn mistakes_name_the_line_and_the_cure() {

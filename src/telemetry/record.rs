@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Sample;
 use crate::arena::{Board, Direction, Outcome, Percept, Rules, Size, Square};
-use crate::robot::{Grid, Pose, RobotSpec};
+use crate::robot::{Body, Grid, Pose, RobotSpec};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
@@ -30,11 +30,8 @@ pub(crate) enum Event {
     },
     /// Where the motor model says that the robot should be.
     Ghost(Pose),
-    /// Where the simulated body really is, and how far each wheel has turned.
-    Truth {
-        pose: Pose,
-        wheel_radians: [f64; 2],
-    },
+    /// Where the simulated body really is.
+    Truth(Body),
     /// The robot is on a new square; home comes first.
     Entered(Square),
     Sensed {
@@ -57,30 +54,24 @@ pub(crate) enum Event {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Default, Serialize, Deserialize)]
 pub(crate) struct Setup {
     pub rules: Rules,
     pub size: Size,
     pub grid: Grid,
+    #[serde(with = "super::recording::RobotVersion1")]
     pub robot: RobotSpec,
     /// The true board, where it is known.
     pub board: Option<Board>,
 }
 
-/// What a pose was worked out from, worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum PoseSource {
-    Motors,
-    Squares,
-    Encoders,
-    Reported,
-}
-
-impl PoseSource {
-    /// As spelled in JSON.
-    pub fn name(self) -> &'static str {
-        ["motors", "squares", "encoders", "reported"][self as usize]
+crate::text::vocabulary! {
+    /// What a pose was worked out from, worst first.
+    pub(crate) enum PoseSource {
+        Motors = "motors",
+        Squares = "squares",
+        Encoders = "encoders",
+        Reported = "reported",
     }
 }
 
@@ -90,31 +81,15 @@ pub(crate) struct Alert {
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum AlertKind {
-    UnsafeMove,
-    Contradiction,
-    WrongPercept,
-    Loop,
-    Drift,
-    Stall,
-    Stale,
-    Baud,
-}
-
-impl AlertKind {
-    /// As spelled in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::UnsafeMove => "unsafe_move",
-            Self::Contradiction => "contradiction",
-            Self::WrongPercept => "wrong_percept",
-            Self::Loop => "loop",
-            Self::Drift => "drift",
-            Self::Stall => "stall",
-            Self::Stale => "stale",
-            Self::Baud => "baud",
-        }
+crate::text::vocabulary! {
+    pub(crate) enum AlertKind {
+        UnsafeMove = "unsafe_move",
+        Contradiction = "contradiction",
+        WrongPercept = "wrong_percept",
+        Loop = "loop",
+        Drift = "drift",
+        Stall = "stall",
+        Stale = "stale",
+        Baud = "baud",
     }
 }

@@ -4,36 +4,26 @@ use std::fmt;
 
 use crate::arena::Direction;
 
-/// The numeric fields that have a meaning. Units are those of docs/telemetry.md.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Field {
-    T,
-    X,
-    Y,
-    H,
-    L,
-    R,
-    Ml,
-    Mr,
-    Ll,
-    Lr,
-    Cx,
-    Cy,
-    Percept,
+crate::text::vocabulary! {
+    /// The numeric fields that have a meaning. Units are those of docs/telemetry.md.
+    pub(crate) enum Field {
+        T = "t",
+        X = "x",
+        Y = "y",
+        H = "h",
+        L = "l",
+        R = "r",
+        Ml = "ml",
+        Mr = "mr",
+        Ll = "ll",
+        Lr = "lr",
+        Cx = "cx",
+        Cy = "cy",
+        Percept = "percept",
+    }
 }
 
 impl Field {
-    pub const ALL: [Self; 13] = {
-        use Field::*;
-        [T, X, Y, H, L, R, Ml, Mr, Ll, Lr, Cx, Cy, Percept]
-    };
-
-    pub fn name(self) -> &'static str {
-        [
-            "t", "x", "y", "h", "l", "r", "ml", "mr", "ll", "lr", "cx", "cy", "percept",
-        ][self as usize]
-    }
-
     #[inline]
     pub fn named(name: &str) -> Option<Self> {
         // This runs for every value of every line, so it does not search the list.

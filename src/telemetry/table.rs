@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::{Event, Field, Record, Sample};
-use crate::input::printable;
+use crate::text::printable;
 
 /// Spreadsheets cut a cell at 32,767 characters.
 const MAX_CELL_BYTES: usize = 24_000;

@@ -1,6 +1,7 @@
 //! The units that a robot may print, and their worth in ours.
 
 use super::Field;
+use crate::text::reads_as;
 
 type Units = &'static [(&'static str, f64)];
 
@@ -46,7 +47,7 @@ pub(super) fn units_of(name: &str) -> Units {
 /// What to multiply a value of field `name` by, when it is in `unit`.
 pub(super) fn factor(name: &str, unit: &str) -> Option<f64> {
     let mut units = units_of(name).iter();
-    let (_, factor) = units.find(|(known, _)| known.eq_ignore_ascii_case(unit))?;
+    let (_, factor) = units.find(|(known, _)| reads_as(unit, known))?;
     Some(*factor)
 }
 

@@ -3,7 +3,7 @@
 /// A fall in `t` is a wrap only if it then amounts to a step shorter than this.
 const LONGEST_STEP_OVER_A_WRAP_MS: f64 = 60_000.0;
 
-pub(super) struct Clock {
+pub(super) struct RobotClock {
     /// The range of the robot's 32-bit counter.
     period_ms: f64,
     last_t: Option<f64>,
@@ -18,14 +18,14 @@ pub(super) struct Clock {
 
 /// When a sample came, from the best that is known.
 #[derive(Clone, Copy)]
-pub(super) enum Moment {
+pub(super) enum Arrived {
     Robot(f64),
     Arrival(f64),
     /// Nothing is known, so it is taken to be this long after the last.
     Guess(f64),
 }
 
-impl Clock {
+impl RobotClock {
     pub fn new(tick_ms: f64) -> Self {
         Self {
             period_ms: tick_ms.abs() * 2_f64.powi(32),
@@ -39,13 +39,13 @@ impl Clock {
     }
 
     /// Returns whether the robot has rebooted.
-    pub fn advance(&mut self, moment: Moment) -> bool {
+    pub fn advance(&mut self, moment: Arrived) -> bool {
         match (moment, self.last_t) {
-            (Moment::Robot(t), None) => {
+            (Arrived::Robot(t), None) => {
                 (self.first_t, self.unclocked_ms) = (t, self.elapsed_ms);
                 (self.last_t, self.guessing) = (Some(t), false);
             }
-            (Moment::Robot(t), Some(last)) => {
+            (Arrived::Robot(t), Some(last)) => {
                 self.last_t = Some(t);
                 let wrapped = t + self.period_ms - last;
                 if t >= last {
@@ -57,11 +57,11 @@ impl Clock {
                 }
             }
             (_, Some(_)) => {}
-            (Moment::Arrival(ms), None) => {
+            (Arrived::Arrival(ms), None) => {
                 let last = self.last_arrival_ms.replace(ms).unwrap_or(ms);
                 self.elapsed_ms += (ms - last).max(0.0);
             }
-            (Moment::Guess(step_ms), None) => {
+            (Arrived::Guess(step_ms), None) => {
                 if std::mem::replace(&mut self.guessing, true) {
                     self.elapsed_ms += step_ms;
                 }

@@ -1,11 +1,11 @@
 //! Where events go: into the stream of records, with their time, and into the summary.
 
-use super::clock::Clock;
-use super::summary::{Cause, Finding, Summary};
+use super::clock::RobotClock;
+use super::summary::{Blame, Finding, Summary};
 use crate::telemetry::{Event, Record};
 
 pub(super) struct Journal {
-    pub clock: Clock,
+    pub clock: RobotClock,
     pub records: Vec<Record>,
     pub summary: Summary,
 }
@@ -23,7 +23,7 @@ impl Journal {
                 kind: alert.kind,
                 t: self.clock.robot_ms_at(seconds),
                 seconds,
-                cause: Cause::of(alert.kind),
+                cause: Blame::of(alert.kind),
                 message: alert.message.clone(),
             }),
             _ => {}

@@ -19,7 +19,7 @@ pub(crate) enum Detail {
     Everything,
 }
 
-pub(super) struct Mirror {
+pub(crate) struct Mirror {
     origin: Origin,
     decoder: Decoder,
     robot: Robot,

@@ -1,7 +1,7 @@
 //! The twin of one robot: takes each sample through the clock, the tracker, the ghost and the audit.
 
 use super::audit::{Key, Keys, LogicAudit, MotionAudit, Trust};
-use super::clock::{Clock, Moment};
+use super::clock::{Arrived, RobotClock};
 use super::journal::Journal;
 use super::model::MotorModel;
 use super::summary::Estimate;
@@ -39,7 +39,7 @@ impl Robot {
     pub fn new(preamble: &Preamble, detail: Detail) -> Self {
         let (setup, tracker) = (preamble.setup, Tracker::new(preamble));
         let mut journal = Journal {
-            clock: Clock::new(preamble.profile.step_of(Field::T)),
+            clock: RobotClock::new(preamble.profile.step_of(Field::T)),
             records: Vec::new(),
             summary: Summary::default(),
         };
@@ -332,15 +332,15 @@ impl Robot {
     }
 }
 
-fn moment(sample: &Sample, arrival_ms: Option<f64>) -> Moment {
+fn moment(sample: &Sample, arrival_ms: Option<f64>) -> Arrived {
     match (sample.get(Field::T), arrival_ms) {
-        (Some(t), _) => Moment::Robot(t),
-        (None, Some(ms)) => Moment::Arrival(ms),
+        (Some(t), _) => Arrived::Robot(t),
+        (None, Some(ms)) => Arrived::Arrival(ms),
         // A line that has only a square comes about once a second, and others at about 50 Hz.
         (None, None) => {
             let frequent = [Field::X, Field::L, Field::Ml].map(|field| sample.get(field));
             let once_a_square = frequent == [None; 3] && sample.get(Field::Cx).is_some();
-            Moment::Guess(if once_a_square { 1000.0 } else { 20.0 })
+            Arrived::Guess(if once_a_square { 1000.0 } else { 20.0 })
         }
     }
 }

@@ -43,35 +43,26 @@ pub(crate) struct Finding {
     pub t: f64,
     /// Since the stream began, as in a record.
     pub seconds: f64,
-    pub cause: Cause,
+    pub cause: Blame,
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Cause {
-    Logic,
-    Motion,
-    WrongKey,
-    Link,
+crate::text::vocabulary! {
+    pub(crate) enum Blame {
+        Logic = "logic" "logic",
+        Motion = "motion" "motion",
+        WrongKey = "wrong_key" "a wrong key",
+        Link = "link" "the link",
+    }
 }
 
-impl Cause {
+impl Blame {
     pub fn of(kind: AlertKind) -> Self {
         match kind {
             AlertKind::UnsafeMove | AlertKind::Loop => Self::Logic,
             AlertKind::Drift | AlertKind::Stall => Self::Motion,
             AlertKind::Contradiction | AlertKind::WrongPercept => Self::WrongKey,
             AlertKind::Stale | AlertKind::Baud => Self::Link,
-        }
-    }
-
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Logic => "logic",
-            Self::Motion => "motion",
-            Self::WrongKey => "a wrong key",
-            Self::Link => "the link",
         }
     }
 }
@@ -102,7 +93,7 @@ impl Summary {
     }
 
     pub(super) fn add_alert(&mut self, finding: Finding) {
-        let outranks = |first: &Finding| first.cause == Cause::Link && finding.cause != Cause::Link;
+        let outranks = |first: &Finding| first.cause == Blame::Link && finding.cause != Blame::Link;
         if self.first_fault.as_ref().is_none_or(outranks) {
             self.first_fault = Some(finding.clone());
         }
@@ -112,7 +103,7 @@ impl Summary {
     }
 
     /// Becomes equal to a later summary of the same run, without copying every alert again.
-    pub(super) fn catch_up_with(&mut self, later: &Self) {
+    pub fn catch_up_with(&mut self, later: &Self) {
         let mut alerts = std::mem::take(&mut self.alerts);
         alerts.extend_from_slice(&later.alerts[alerts.len()..]);
         *self = Self {

@@ -60,7 +60,7 @@ impl Tracker {
         let robot = &setup.robot;
         Self {
             grid: setup.grid,
-            home: setup.grid.centre(Square::HOME, setup.rules.start_facing()),
+            home: setup.grid.centre(Square::HOME, setup.rules.start_facing),
             track_mm: robot.track_mm,
             source: None,
             reported: Reported::default(),

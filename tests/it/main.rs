@@ -2,6 +2,10 @@
 
 // Without the engine, the helpers for windows and physics go unused.
 #![cfg_attr(not(feature = "engine"), allow(dead_code))]
+#![allow(
+    clippy::disallowed_methods,
+    reason = "these tests stand outside the program"
+)]
 
 mod brains;
 mod cave;

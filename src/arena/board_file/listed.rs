@@ -2,7 +2,7 @@
 
 use super::{Layout, Line, Thing, checked_size, excerpt};
 use crate::arena::{Size, Square};
-use crate::input::InputError;
+use crate::text::InputError;
 
 type Words<'a> = (usize, Vec<&'a str>);
 
@@ -89,7 +89,7 @@ fn parse_holder(lines: &[Words]) -> Result<Layout, InputError> {
     let things = others.into_iter().map(|(line, words)| {
         let thing = thing_named(words[0]).ok_or_else(|| {
             let message = format!(
-                "`{}` is not known; start each line with size, wumpus, gold or pit",
+                "{} is not known; start each line with size, wumpus, gold or pit",
                 excerpt(words[0])
             );
             InputError::on_line(*line, message)
@@ -130,7 +130,7 @@ fn numbers<const COUNT: usize>(
         let found = words.join(" ");
         InputError::on_line(
             line,
-            format!("found `{}`; expected {wanted}", excerpt(&found)),
+            format!("found {}; expected {wanted}", excerpt(&found)),
         )
     })
 }

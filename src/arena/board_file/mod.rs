@@ -5,28 +5,17 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
-
 use super::{Board, Rules, Size, Square, built_in_boards};
-use crate::input::{InputError, read_text};
+use crate::text::{InputError, UNREADABLE, quoted};
 
 /// A line without its comment, and its number.
 type Line<'a> = (usize, &'a str);
 
-#[derive(Clone, Copy, PartialEq)]
-enum Thing {
-    Pit,
-    Wumpus,
-    Gold,
-}
-
-impl Thing {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Pit => "a pit",
-            Self::Wumpus => "the wumpus",
-            Self::Gold => "the gold",
-        }
+crate::text::vocabulary! {
+    enum Thing {
+        Pit = "a pit",
+        Wumpus = "the wumpus",
+        Gold = "the gold",
     }
 }
 
@@ -38,34 +27,24 @@ struct Layout {
 }
 
 impl Board {
-    /// Reads a file, a built-in board by name, or rows written inline as `...P/WGP./..../..P.`.
-    pub fn load(name_or_path: &str, rules: Rules) -> Result<Self, InputError> {
-        let path = Path::new(name_or_path);
+    /// A built-in board by name, or rows written inline as `...P/WGP./..../..P.`.
+    pub fn named(name: &str, rules: Rules) -> Result<Self, InputError> {
         let built_in = built_in_boards();
-        let named = built_in.iter().find(|known| known.name == name_or_path);
-        if let Some(known) = named.filter(|_| !path.is_file()) {
+        if let Some(known) = built_in.iter().find(|known| known.name == name) {
             return Ok(known.board);
         }
-        if !path.exists() && rows::look_inline(name_or_path) {
-            return Self::parse(&name_or_path.replace('/', "\n"), rules)
-                .map_err(|error| error.in_file(path));
+        if rows::look_inline(name) {
+            return Self::parse(&name.replace('/', "\n"), rules);
         }
-        if !path.exists() {
-            let names: Vec<&str> = built_in.iter().map(|known| known.name).collect();
-            let message = format!(
-                "no such file; give a board file, rows such as '...P/WGP./..../..P.', or one of: {}",
-                names.join(", ")
-            );
-            return Err(InputError::new(message).in_file(path));
-        }
-        Self::read(path, rules)
-    }
-
-    pub fn read(path: &Path, rules: Rules) -> Result<Self, InputError> {
-        Self::parse(&read_text(path)?, rules).map_err(|error| error.in_file(path))
+        let names: Vec<&str> = built_in.iter().map(|known| known.name).collect();
+        Err(InputError::new(format!(
+            "no such file; give a board file, rows such as '...P/WGP./..../..P.', or one of: {}",
+            names.join(", ")
+        )))
     }
 
     pub fn parse(text: &str, rules: Rules) -> Result<Self, InputError> {
+        let text = text.replace(UNREADABLE, " ");
         let lines: Vec<Line> = (1..)
             .zip(text.lines())
             .filter(|(_, line)| !is_remark(line))
@@ -119,7 +98,7 @@ impl Layout {
                 ));
             }
         }
-        match self.shared_square().filter(|_| rules == Rules::Crabbot) {
+        match self.shared_square().filter(|_| !rules.squares_are_shared) {
             Some(error) => Err(error),
             None => Ok(board),
         }
@@ -163,6 +142,6 @@ fn checked_size(columns: i32, rows: i32, line: usize) -> Result<Size, InputError
 }
 
 /// The start of some text, short enough to quote.
-fn excerpt(text: &str) -> &str {
-    &text[..text.floor_char_boundary(40)]
+fn excerpt(text: &str) -> String {
+    quoted(text, 40)
 }

@@ -2,7 +2,7 @@
 
 use super::{Layout, Line, Thing, checked_size, excerpt};
 use crate::arena::Square;
-use crate::input::InputError;
+use crate::text::InputError;
 
 const EMPTY_MARKS: [char; 3] = ['.', 'e', 'E'];
 
@@ -34,7 +34,7 @@ pub(super) fn parse(lines: &[Line]) -> Result<Layout, InputError> {
             }
             if field.len() > 1 && field.contains(EMPTY_MARKS) {
                 let message = format!(
-                    "`{}` is not one square; set every square of the row apart, or none",
+                    "{} is not one square; set every square of the row apart, or none",
                     excerpt(field)
                 );
                 return Err(InputError::on_line(*line, message));

@@ -1,7 +1,7 @@
 //! Board files as courses and spreadsheets write them, and as they go wrong.
 
 use crate::arena::{Board, Rules, Size, Square};
-use crate::input::{decode_text, fuzz};
+use crate::text::{decode_text, fuzz};
 
 const ROWS: &str = "...P\nWGP.\n....\n..P.\n";
 const UCI: &str = "4\t4\n0\t2\n1\t2\n3\n2\t0\n2\t2\n3\t3\n";
@@ -33,10 +33,10 @@ fn every_spelling_gives_the_same_board() {
         "4,4\n0,2\n1,2\n3,\n,\n2,0\n2,2\n3,3",
         "PIT 4 4\nGold 2,3\nSize 4 4\nwumpus 1 3\npit 3 1\npit 3 3 # the middle",
     ] {
-        assert_eq!(Board::parse(text, Rules::Crabbot), Ok(expected), "{text}");
+        assert_eq!(Board::parse(text, Rules::CRABBOT), Ok(expected), "{text}");
     }
     for name in ["textbook", "...P/WGP./..../..P."] {
-        assert_eq!(Board::load(name, Rules::Crabbot), Ok(expected));
+        assert_eq!(Board::named(name, Rules::CRABBOT), Ok(expected));
     }
 }
 
@@ -47,10 +47,10 @@ fn boards_of_every_size_survive_saving() {
             columns: 2 + seed % 7,
             rows: 2 + seed / 7 % 7,
         };
-        for rules in [Rules::Crabbot, Rules::Aima] {
+        for rules in [Rules::CRABBOT, Rules::AIMA] {
             let board = Board::random(size, rules, seed as u64);
             assert_eq!(Board::parse(&board.to_file_text(), rules), Ok(board));
-            assert_eq!(Board::load(&board.rows().join("/"), rules), Ok(board));
+            assert_eq!(Board::named(&board.rows().join("/"), rules), Ok(board));
         }
     }
 }
@@ -58,7 +58,7 @@ fn boards_of_every_size_survive_saving() {
 #[test]
 fn a_board_may_have_no_wumpus() {
     for text in [".G\n..", "2 2\n-1 -1\n1 1\n0", "size 2\ngold 2 2"] {
-        let board = Board::parse(text, Rules::Crabbot).unwrap();
+        let board = Board::parse(text, Rules::CRABBOT).unwrap();
         assert_eq!((board.wumpus, board.gold), (None, Some(Square::new(1, 1))));
     }
 }
@@ -85,7 +85,7 @@ fn mistakes_name_the_line_and_the_cause() {
         ("size 4\nbats 2 3", 2, "`bats` is not known"),
         ("size 2000000000\ngold 2 3", 1, "from 2x2 to 8x8"),
     ] {
-        let error = Board::parse(text, Rules::Crabbot).unwrap_err();
+        let error = Board::parse(text, Rules::CRABBOT).unwrap_err();
         assert_eq!(error.line, Some(line), "{error}");
         assert!(error.message.contains(cause), "{error}");
     }
@@ -95,7 +95,7 @@ fn mistakes_name_the_line_and_the_cause() {
 fn fuzz_board_files() {
     let samples = [ROWS, UCI, HOLDER, ",,,P\nWG,,P,\n,,,\n,,P,"].map(str::as_bytes);
     fuzz::run(&samples, |bytes| {
-        for rules in [Rules::Crabbot, Rules::Aima] {
+        for rules in [Rules::CRABBOT, Rules::AIMA] {
             match Board::parse(&decode_text(bytes), rules) {
                 Ok(board) => assert_eq!(Board::parse(&board.to_file_text(), rules), Ok(board)),
                 Err(error) => assert!(error.line.is_some() && error.message.len() < 300),

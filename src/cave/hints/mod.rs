@@ -7,7 +7,7 @@ mod reasons;
 #[cfg(test)]
 mod tests;
 
-use super::{Event, Hazard, Hunt, Map, Room};
+use super::{Happening, Hazard, Hunt, Map, Room};
 
 /// What is known of every room, from the journal alone.
 #[derive(Clone, Debug)]
@@ -55,7 +55,7 @@ impl Hints {
             clues: Default::default(),
             wumpus_has_woken: false,
         };
-        let is_rest = |event: &Event| matches!(event, Event::Sensed(..));
+        let is_rest = |event: &Happening| matches!(event, Happening::Sensed(..));
         let last_rest = hunt.journal().iter().rposition(is_rest).unwrap_or(0);
         let spells = hints.gather(&hunt.journal()[..=last_rest]);
         hints.weigh(&spells);
@@ -72,32 +72,32 @@ impl Hints {
     }
 
     /// Collects the clues, and returns the wumpus's: a list for each spell between its wakings.
-    fn gather(&mut self, journal: &[Event]) -> Vec<Vec<Clue>> {
+    fn gather(&mut self, journal: &[Happening]) -> Vec<Vec<Clue>> {
         let mut spells = Vec::new();
         for event in journal {
             let [wumpus, pits, bats] = &mut self.clues;
             match *event {
-                Event::Sensed(room, ref warnings) => {
+                Happening::Sensed(room, ref warnings) => {
                     for hazard in Hazard::ALL {
                         let count = warnings.iter().filter(|&&kind| kind == hazard).count();
                         self.clues[hazard as usize]
                             .extend([Clue::Visited(room), Clue::Warnings(room, count)]);
                     }
                 }
-                Event::Carried { from, .. } => {
+                Happening::Carried { from, .. } => {
                     wumpus.push(Clue::Visited(from));
                     pits.push(Clue::Visited(from));
                     bats.push(Clue::Met(from));
                 }
-                Event::Shot(ref hops) => {
+                Happening::Shot(ref hops) => {
                     wumpus.extend(hops.iter().map(|hop| Clue::ShotThrough(hop.room)));
                 }
-                Event::WumpusFled(room) => {
+                Happening::WumpusFled(room) => {
                     wumpus.push(Clue::Met(room));
                     spells.push(std::mem::take(wumpus));
                 }
-                Event::Missed => spells.push(std::mem::take(wumpus)),
-                Event::Walked(_) | Event::Ended(_) => {}
+                Happening::Missed => spells.push(std::mem::take(wumpus)),
+                Happening::Walked(_) | Happening::Ended(_) => {}
             }
         }
         self.wumpus_has_woken = !spells.is_empty();

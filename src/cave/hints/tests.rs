@@ -4,10 +4,10 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::cave::Setup;
+use crate::cave::Placement;
 
 fn hunt(setup: &str) -> Hunt {
-    let setup = Setup::parse(setup, &Map::default()).unwrap();
+    let setup = Placement::parse(setup, &Map::default()).unwrap();
     Hunt::new(Map::default(), 0, Some(setup))
 }
 

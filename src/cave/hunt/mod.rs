@@ -8,7 +8,7 @@ use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 
-use super::{Hazard, Map, Room, Setup};
+use super::{Hazard, Map, Placement, Room};
 
 pub(crate) const ARROWS: u8 = 5;
 /// The most rooms that one arrow can be aimed through.
@@ -16,7 +16,7 @@ pub(crate) const LONGEST_SHOT: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Outcome {
+pub(crate) enum Ending {
     Won,
     Pit,
     Eaten,
@@ -34,7 +34,7 @@ pub(crate) struct Hop {
 
 /// Something that the player lived through. No event tells more than the player could know.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Event {
+pub(crate) enum Happening {
     Walked(Room),
     /// The wumpus was in the player's room, woke, and left by an unseen tunnel.
     WumpusFled(Room),
@@ -47,7 +47,7 @@ pub(crate) enum Event {
     Missed,
     /// The player came to rest, and had one warning for each hazard next door.
     Sensed(Room, Vec<Hazard>),
-    Ended(Outcome),
+    Ended(Ending),
 }
 
 /// An order that the rules refuse. It costs no turn.
@@ -67,13 +67,13 @@ pub(crate) enum Refusal {
 
 /// What the player may know between turns, as `--json` prints it.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Status {
+pub(crate) struct TurnReport {
     pub room: Room,
     pub tunnels: [Room; 3],
     pub warnings: Vec<Hazard>,
     pub arrows: u8,
     pub error: Option<String>,
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<Ending>,
     pub seed: u64,
     /// What happened since the line before, in words.
     pub events: Vec<String>,
@@ -84,17 +84,17 @@ pub(crate) struct Status {
 pub(crate) struct Hunt {
     map: Map,
     seed: u64,
-    start: Setup,
-    now: Setup,
+    start: Placement,
+    now: Placement,
     arrows: u8,
     dice: ChaCha8Rng,
-    journal: Vec<Event>,
+    journal: Vec<Happening>,
 }
 
 impl Hunt {
     /// The seed rolls every die, and draws the set-up unless one is given.
-    pub fn new(map: Map, seed: u64, setup: Option<Setup>) -> Self {
-        let start = setup.unwrap_or_else(|| Setup::draw(&map, seed));
+    pub fn new(map: Map, seed: u64, setup: Option<Placement>) -> Self {
+        let start = setup.unwrap_or_else(|| Placement::draw(&map, seed));
         let mut dice = ChaCha8Rng::seed_from_u64(seed);
         // The first stream drew the set-up.
         dice.set_stream(1);
@@ -145,23 +145,23 @@ impl Hunt {
         self.arrows
     }
 
-    pub fn journal(&self) -> &[Event] {
+    pub fn journal(&self) -> &[Happening] {
         &self.journal
     }
 
     /// Where everything began: a secret until the end.
-    pub fn start(&self) -> Setup {
+    pub fn start(&self) -> Placement {
         self.start
     }
 
     /// Where everything is now: a secret until the end.
-    pub fn truth(&self) -> Setup {
+    pub fn truth(&self) -> Placement {
         self.now
     }
 
-    pub fn outcome(&self) -> Option<Outcome> {
+    pub fn outcome(&self) -> Option<Ending> {
         match self.journal.last() {
-            Some(&Event::Ended(outcome)) => Some(outcome),
+            Some(&Happening::Ended(outcome)) => Some(outcome),
             _ => None,
         }
     }
@@ -169,8 +169,8 @@ impl Hunt {
     /// Every room that the player has been in, in order, and whether bats brought them there.
     pub fn route(&self) -> Vec<(Room, bool)> {
         let arrivals = self.journal.iter().filter_map(|event| match *event {
-            Event::Walked(room) => Some((room, false)),
-            Event::Carried { to, .. } => Some((to, true)),
+            Happening::Walked(room) => Some((room, false)),
+            Happening::Carried { to, .. } => Some((to, true)),
             _ => None,
         });
         [(self.start.player, false)]
@@ -180,8 +180,8 @@ impl Hunt {
     }
 
     /// The state now, with the events from the journal's entry `since` on.
-    pub fn status(&self, since: usize) -> Status {
-        Status {
+    pub fn status(&self, since: usize) -> TurnReport {
+        TurnReport {
             room: self.room(),
             tunnels: self.map.tunnels(self.room()),
             warnings: self.warnings(),
@@ -191,7 +191,7 @@ impl Hunt {
             seed: self.seed,
             events: self.journal[since..]
                 .iter()
-                .filter_map(Event::story)
+                .filter_map(Happening::story)
                 .collect(),
         }
     }
@@ -202,7 +202,7 @@ impl Hunt {
         if !exits.contains(&to) {
             return Err(Refusal::NoTunnel { to, exits });
         }
-        self.journal.push(Event::Walked(to));
+        self.journal.push(Happening::Walked(to));
         let outcome = self.enter(to);
         self.end_turn(outcome);
         Ok(())
@@ -236,29 +236,29 @@ impl Hunt {
         unknown.map_or(Ok(()), |&room| Err(Refusal::NoSuchRoom(room)))
     }
 
-    fn enter(&mut self, mut room: Room) -> Option<Outcome> {
+    fn enter(&mut self, mut room: Room) -> Option<Ending> {
         loop {
             self.now.player = room;
             if room == self.now.wumpus {
                 self.wake_wumpus();
                 if room == self.now.wumpus {
-                    return Some(Outcome::Eaten);
+                    return Some(Ending::Eaten);
                 }
-                self.journal.push(Event::WumpusFled(room));
+                self.journal.push(Happening::WumpusFled(room));
             }
             if self.now.pits.contains(&room) {
-                return Some(Outcome::Pit);
+                return Some(Ending::Pit);
             }
             if !self.now.bats.contains(&room) {
                 return None;
             }
             let to = self.map.rooms().choose(&mut self.dice).unwrap_or(room);
-            self.journal.push(Event::Carried { from: room, to });
+            self.journal.push(Happening::Carried { from: room, to });
             room = to;
         }
     }
 
-    fn fly(&mut self, aim: &[Room]) -> Option<Outcome> {
+    fn fly(&mut self, aim: &[Room]) -> Option<Ending> {
         let mut flight = Vec::new();
         let mut room = self.room();
         let outcome = aim.iter().find_map(|&aimed_at| {
@@ -270,22 +270,22 @@ impl Hunt {
             };
             flight.push(Hop { room, astray });
             if room == self.now.wumpus {
-                Some(Outcome::Won)
+                Some(Ending::Won)
             } else {
-                (room == self.now.player).then_some(Outcome::ShotSelf)
+                (room == self.now.player).then_some(Ending::ShotSelf)
             }
         });
-        self.journal.push(Event::Shot(flight));
+        self.journal.push(Happening::Shot(flight));
         outcome
     }
 
-    fn miss(&mut self) -> Option<Outcome> {
-        self.journal.push(Event::Missed);
+    fn miss(&mut self) -> Option<Ending> {
+        self.journal.push(Happening::Missed);
         self.wake_wumpus();
         if self.now.wumpus == self.now.player {
-            Some(Outcome::Eaten)
+            Some(Ending::Eaten)
         } else {
-            (self.arrows == 0).then_some(Outcome::NoArrows)
+            (self.arrows == 0).then_some(Ending::NoArrows)
         }
     }
 
@@ -294,16 +294,16 @@ impl Hunt {
         self.now.wumpus = [a, b, c, self.now.wumpus][self.dice.random_range(0..4)];
     }
 
-    fn end_turn(&mut self, outcome: Option<Outcome>) {
+    fn end_turn(&mut self, outcome: Option<Ending>) {
         match outcome {
-            Some(outcome) => self.journal.push(Event::Ended(outcome)),
+            Some(outcome) => self.journal.push(Happening::Ended(outcome)),
             None => self.sense(),
         }
     }
 
     fn sense(&mut self) {
         self.journal
-            .push(Event::Sensed(self.room(), self.warnings()));
+            .push(Happening::Sensed(self.room(), self.warnings()));
     }
 
     /// Ordered by hazard, never by tunnel, so that the order gives nothing away.

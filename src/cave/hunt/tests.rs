@@ -8,7 +8,7 @@ const SEEDS: u64 = 8000;
 
 fn hunt(setup: &str, seed: u64) -> Hunt {
     let map = Map::default();
-    let setup = Setup::parse(setup, &map).unwrap();
+    let setup = Placement::parse(setup, &map).unwrap();
     Hunt::new(map, seed, Some(setup))
 }
 
@@ -42,12 +42,12 @@ fn assert_share<T>(all: &[T], expected: f64, counts: impl Fn(&T) -> bool) {
 #[test]
 fn everything_starts_in_six_different_rooms_each_equally_likely() {
     let map = Map::default();
-    let rooms_of = |setup: Setup| {
+    let rooms_of = |setup: Placement| {
         let [a, b, c, d, e] = setup.hazards().map(|(_, room)| room);
         [setup.player, a, b, c, d, e]
     };
     let draws: Vec<_> = (0..SEEDS)
-        .map(|seed| rooms_of(Setup::draw(&map, seed)))
+        .map(|seed| rooms_of(Placement::draw(&map, seed)))
         .collect();
     assert!(draws.iter().all(|&rooms| BTreeSet::from(rooms).len() == 6));
     for room in map.rooms() {
@@ -73,7 +73,7 @@ fn walking_needs_a_tunnel_and_a_pit_ends_the_game() {
     hunt.walk(Room(2)).unwrap();
     assert_eq!((hunt.outcome(), hunt.truth().wumpus), (None, Room(20)));
     hunt.walk(Room(3)).unwrap();
-    assert_eq!(hunt.outcome(), Some(Outcome::Pit));
+    assert_eq!(hunt.outcome(), Some(Ending::Pit));
     assert_eq!(hunt.walk(Room(2)), Err(Refusal::GameOver));
     assert_eq!(shoot(&mut hunt, &[2]), Err(Refusal::GameOver));
 }
@@ -86,7 +86,7 @@ fn walked_in_on_the_wumpus_eats_or_takes_a_tunnel_heedless_of_pits_and_bats() {
     }
     for game in games {
         let stayed = game.truth().wumpus == Room(2);
-        assert_eq!(game.outcome(), stayed.then_some(Outcome::Eaten));
+        assert_eq!(game.outcome(), stayed.then_some(Ending::Eaten));
     }
 }
 
@@ -97,11 +97,11 @@ fn the_wumpus_acts_before_the_pit_or_the_bats_that_share_its_room() {
         hunt.walk(Room(2))
     };
     let games = many("1,20,2,19,18,17", with_wumpus_in_2);
-    assert_share(&games, 0.25, |game| game.outcome() == Some(Outcome::Eaten));
-    assert_share(&games, 0.75, |game| game.outcome() == Some(Outcome::Pit));
+    assert_share(&games, 0.25, |game| game.outcome() == Some(Ending::Eaten));
+    assert_share(&games, 0.75, |game| game.outcome() == Some(Ending::Pit));
     let games = many("1,20,18,19,2,17", with_wumpus_in_2);
     assert_share(&games, 0.25, |game| {
-        game.journal[2] == Event::Ended(Outcome::Eaten)
+        game.journal[2] == Happening::Ended(Ending::Eaten)
     });
     assert_share(&games, 0.75, |game| game.route().len() > 2);
 }
@@ -114,10 +114,10 @@ fn bats_drop_the_player_in_any_room_where_the_checks_repeat() {
     }
     // The flights end in one of the 18 rooms without bats.
     assert_share(&games, 2.0 / 18.0, |game| {
-        game.outcome() == Some(Outcome::Pit)
+        game.outcome() == Some(Ending::Pit)
     });
     assert_share(&games, 0.25 / 18.0, |game| {
-        game.outcome() == Some(Outcome::Eaten)
+        game.outcome() == Some(Ending::Eaten)
     });
     assert!(
         games
@@ -139,24 +139,24 @@ fn an_arrow_kills_the_first_that_it_meets() {
         assert_eq!(hunt.arrows(), 4);
         hunt.outcome()
     };
-    assert_eq!(outcome("1,2,18,19,16,17", &[2]), Some(Outcome::Won));
+    assert_eq!(outcome("1,2,18,19,16,17", &[2]), Some(Ending::Won));
     assert_eq!(
         outcome("1,3,18,19,16,17", &[2, 3, 4, 5, 1]),
-        Some(Outcome::Won)
+        Some(Ending::Won)
     );
     assert_eq!(outcome("1,19,2,3,4,12", &[2, 3, 4, 12, 13]), None);
     assert_eq!(
         outcome("1,13,2,3,4,12", &[2, 3, 4, 12, 13]),
-        Some(Outcome::Won)
+        Some(Ending::Won)
     );
     assert_eq!(
         outcome("1,20,18,19,16,17", &[2, 3, 4, 5, 1]),
-        Some(Outcome::ShotSelf)
+        Some(Ending::ShotSelf)
     );
     // The player's own room is not among the named ones, so this is no A-B-A.
     assert_eq!(
         outcome("1,5,18,19,16,17", &[2, 1, 5]),
-        Some(Outcome::ShotSelf)
+        Some(Ending::ShotSelf)
     );
 }
 
@@ -182,14 +182,14 @@ fn a_hop_with_no_tunnel_takes_a_random_one_and_the_aim_goes_on_from_there() {
         assert_share(
             &games,
             1.0 / 3.0,
-            |game| matches!(&game.journal[1], Event::Shot(hops) if hops[0] == Hop { room, astray: true }),
+            |game| matches!(&game.journal[1], Happening::Shot(hops) if hops[0] == Hop { room, astray: true }),
         );
     }
     assert_share(&games, 1.0 / 3.0, |game| {
-        game.outcome() == Some(Outcome::Won)
+        game.outcome() == Some(Ending::Won)
     });
     assert_share(&games, 2.0 / 9.0, |game| {
-        game.outcome() == Some(Outcome::ShotSelf)
+        game.outcome() == Some(Ending::ShotSelf)
     });
 }
 
@@ -201,13 +201,13 @@ fn a_miss_wakes_the_wumpus_which_eats_the_player_if_it_comes_in() {
     }
     for game in games {
         let came_in = game.truth().wumpus == Room(1);
-        assert_eq!(game.outcome(), came_in.then_some(Outcome::Eaten));
+        assert_eq!(game.outcome(), came_in.then_some(Ending::Eaten));
     }
 }
 
 #[test]
 fn the_fifth_arrow_loses_if_it_misses_and_wins_if_it_hits() {
-    for (last_lair, outcome) in [(18, Outcome::NoArrows), (2, Outcome::Won)] {
+    for (last_lair, outcome) in [(18, Ending::NoArrows), (2, Ending::Won)] {
         let mut hunt = hunt("1,18,20,19,16,17", 0);
         for lair in [18, 18, 18, 18, last_lair] {
             assert_eq!(hunt.outcome(), None);

@@ -12,11 +12,11 @@ use super::batch::{check_thresholds, exit_if_interrupted, jobs_or_cores, progres
 use super::options::number_in;
 use super::{Failure, notify, print_json};
 use crate::arena::{Board, Outcome, Rules, Size};
-use crate::input::InputError;
-use crate::link::brain::Series;
-use crate::link::child::{ProgramSpec, catch_interrupts};
+use crate::host::process::ProgramSpec;
+use crate::host::{catch_interrupts, files, workers};
 use crate::mind::AgentKind;
-use crate::mind::proof::{self, Contest, Contestant, Entrant, Tally};
+use crate::mind::proof::{self, Contest, Contestant, Entrant, Proof};
+use crate::text::InputError;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -87,7 +87,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         None => args.play(Entrant::BuiltIn(args.agent), &subject),
         Some(program) => {
             catch_interrupts();
-            let enter = || Box::new(Series::new(&program, args.rules)) as Box<dyn Contestant>;
+            let enter = || Box::new(program.series(args.rules)) as Box<dyn Contestant>;
             args.play(Entrant::Other(&enter), &subject)
         }
     };
@@ -130,7 +130,7 @@ impl Args {
         Ok(Subject::default())
     }
 
-    fn play(&self, entrant: Entrant, subject: &Subject) -> Result<Tally, InputError> {
+    fn play(&self, entrant: Entrant, subject: &Subject) -> Result<Proof, InputError> {
         let total = match &subject.boards {
             Some(boards) => boards.len() as u64,
             None => proof::total_weight(self.rules, self.size),
@@ -139,7 +139,7 @@ impl Args {
         let contest = Contest {
             entrant,
             rules: self.rules,
-            jobs: jobs_or_cores(self.jobs),
+            workers: &workers(jobs_or_cores(self.jobs)),
             progress: &|weight| bar.inc(weight),
         };
         match &subject.boards {
@@ -150,21 +150,23 @@ impl Args {
 
     /// The limits over every board, or what `safe` and `bold` get on the listed ones.
     fn best(&self, subject: &Subject) -> Result<Best, InputError> {
-        let is_aima = self.rules == Rules::Aima;
+        let for_score = self.rules.played_for_score;
         if subject.boards.is_none() {
             return Ok(Best {
                 safe_gold: proof::best_chance(self.rules, self.size, false),
                 gold: Some(proof::best_chance(self.rules, self.size, true)),
-                mean_score: (is_aima && self.size == Size::STANDARD)
-                    .then_some(proof::BEST_AIMA_SCORE),
+                mean_score: self
+                    .rules
+                    .best_score
+                    .filter(|_| self.size == Size::STANDARD),
             });
         }
         let safe = self.play(Entrant::BuiltIn(AgentKind::Safe), subject)?;
         let bold = self.play(Entrant::BuiltIn(AgentKind::Bold), subject)?;
         Ok(Best {
             safe_gold: safe.chance(Outcome::Gold),
-            gold: (!is_aima).then(|| bold.chance(Outcome::Gold)),
-            mean_score: is_aima.then(|| bold.mean_score()),
+            gold: (!for_score).then(|| bold.chance(Outcome::Gold)),
+            mean_score: for_score.then(|| bold.mean_score()),
         })
     }
 }
@@ -184,7 +186,7 @@ fn read_folder(folder: &Path, rules: Rules) -> Result<Subject, InputError> {
 
     let (mut subject, mut boards) = (Subject::default(), Vec::new());
     for path in paths {
-        match Board::read(&path, rules) {
+        match files::read(&path, |text| Board::parse(text, rules)) {
             Ok(board) => {
                 boards.push(board);
                 subject.files.push(path.display().to_string());
@@ -203,7 +205,7 @@ fn read_folder(folder: &Path, rules: Rules) -> Result<Subject, InputError> {
 }
 
 impl Thresholds {
-    fn check(&self, tally: &Tally) -> Result<(), Failure> {
+    fn check(&self, tally: &Proof) -> Result<(), Failure> {
         let chance_of = |counts: fn(Outcome) -> bool| {
             let outcomes = Outcome::ALL.into_iter().filter(|&outcome| counts(outcome));
             outcomes.map(|outcome| tally.chance(outcome)).sum::<f64>()

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::Args;
 use crate::arena::{Board, Outcome, Rules, Square};
-use crate::input::printable;
-use crate::mind::proof::{self, Counterexample, Tally};
+use crate::mind::proof::{self, Counterexample, Proof};
+use crate::text::{percent_to, printable};
 
 /// What is played.
 #[derive(Default)]
@@ -65,7 +65,7 @@ struct FileResult<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(args: &'a Args, subject: &'a Subject, tally: &Tally, best: Best) -> Self {
+    pub fn new(args: &'a Args, subject: &'a Subject, tally: &Proof, best: Best) -> Self {
         let listed = subject.boards.as_deref();
         let describe = |found: Counterexample| {
             let index =
@@ -127,9 +127,9 @@ impl<'a> Report<'a> {
     fn forfeit_notice(&self) -> Option<String> {
         (self.unplayed > 0.0).then(|| {
             format!(
-                "Stopped early, as the program fell silent {} times. The {:.4}% of boards not played count as faults.",
+                "Stopped early, as the program fell silent {} times. The {} of boards not played count as faults.",
                 proof::MAX_STALLS,
-                self.unplayed * 100.0
+                percent_to(self.unplayed, 4)
             )
         })
     }
@@ -223,11 +223,8 @@ impl<'a> Report<'a> {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (player, rules, boards) = (
-            printable(self.player),
-            self.rules.name(),
-            thousands(self.boards),
-        );
+        let (player, rules) = (printable(self.player), self.rules.name);
+        let boards = thousands(self.boards);
         if self.exhaustive {
             let games = thousands(self.games_played);
             writeln!(
@@ -245,18 +242,9 @@ impl fmt::Display for Report<'_> {
         self.write_comparison(out)?;
         if (1..=50).contains(&self.files.len()) {
             writeln!(out, "\nEach board")?;
-            for FileResult {
-                file,
-                outcome,
-                score,
-            } in &self.files
-            {
-                writeln!(
-                    out,
-                    "  {:<10}{score:>6}  {}",
-                    outcome.name(),
-                    printable(file)
-                )?;
+            for result in &self.files {
+                let (outcome, file) = (result.outcome.name(), printable(result.file));
+                writeln!(out, "  {outcome:<10}{:>6}  {file}", result.score)?;
             }
         }
         if self.counterexamples.is_empty() {
@@ -274,8 +262,8 @@ impl fmt::Display for Report<'_> {
 /// A command that shows the same game in 3D.
 fn replay_command(args: &Args, board: Board) -> String {
     let rules = match args.rules {
-        Rules::Crabbot => String::new(),
-        rules => format!(" --rules {}", rules.name()),
+        rules if rules == Rules::default() => String::new(),
+        rules => format!(" --rules {}", rules.name),
     };
     let player = match &args.brain {
         Some(command) => format!("--brain {}", shlex::try_quote(command).unwrap_or_default()),

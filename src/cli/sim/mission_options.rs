@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use crate::arena::{Board, Rules, Size, built_in_boards};
 use crate::cli::options::{GridOptions, number_in};
-use crate::input::InputError;
-use crate::link::child::ProgramSpec;
-use crate::link::driver::DriverSpec;
+use crate::host::process::ProgramSpec;
+use crate::host::{DriverSpec, PilotSpec, files};
 use crate::mind::AgentKind;
-use crate::robot::RobotSpec;
-use crate::sim::{Conditions, Fault, Mission, Pilot, Preset};
+use crate::sim::{Conditions, Fault, Mission, Preset};
+use crate::text::InputError;
 
 #[derive(clap::Args, Clone, Debug)]
 pub(crate) struct MissionOptions {
@@ -60,6 +59,7 @@ pub(crate) struct MissionOptions {
 /// The options with their files read, ready to make the mission of any seed.
 #[derive(Clone)]
 pub(crate) struct MissionPlan {
+    pub pilot: PilotSpec,
     template: Mission,
     board_is_given: bool,
     preset: Preset,
@@ -69,18 +69,19 @@ pub(crate) struct MissionPlan {
 impl MissionOptions {
     pub fn plan(&self) -> Result<MissionPlan, InputError> {
         let board = match &self.board {
-            Some(board) => Board::load(board, self.rules)?,
+            Some(board) => files::load_board(board, self.rules)?,
             None => built_in_boards()[0].board,
         };
         let template = Mission {
             grid: self.grid.grid()?,
-            robot: RobotSpec::load(&self.robot)?,
-            pilot: self.pilot()?,
+            robot: files::load_robot(&self.robot)?,
+
             time_limit: self.time_limit,
             physics_steps: self.physics_steps.into(),
             ..Mission::new(board, self.rules)
         };
         Ok(MissionPlan {
+            pilot: self.pilot()?,
             template,
             board_is_given: self.board.is_some(),
             preset: self.conditions,
@@ -88,15 +89,17 @@ impl MissionOptions {
         })
     }
 
-    fn pilot(&self) -> Result<Pilot, InputError> {
+    fn pilot(&self) -> Result<PilotSpec, InputError> {
         let timeout = Duration::from_secs_f64(self.timeout);
         match (&self.brain, &self.driver) {
-            (Some(command), _) => Ok(Pilot::Brain(ProgramSpec::new(command, timeout)?)),
-            (_, Some(_)) if self.rules != Rules::Crabbot => Err(InputError::new(
+            (Some(command), _) => Ok(PilotSpec::Brain(ProgramSpec::new(command, timeout)?)),
+            (_, Some(_)) if !self.rules.suit_a_robot() => Err(InputError::new(
                 "drivers play the crabbot rules; leave out --rules, or use --brain",
             )),
-            (_, Some(command)) => Ok(Pilot::Driver(DriverSpec::new(command, self.baud, timeout)?)),
-            (None, None) => Ok(Pilot::Agent(self.agent)),
+            (_, Some(command)) => Ok(PilotSpec::Driver(DriverSpec::new(
+                command, self.baud, timeout,
+            )?)),
+            (None, None) => Ok(PilotSpec::Agent(self.agent)),
         }
     }
 }

@@ -12,10 +12,9 @@ pub(super) use mission_options::MissionOptions;
 
 use super::options::WindowOptions;
 use super::{Failure, notify, print_json, window};
-use crate::input::InputError;
-use crate::link::child::{catch_interrupts, interrupted};
-use crate::sim::{Mission, Simulation, Summary};
-use crate::telemetry::Recorder;
+use crate::host::{PilotSpec, Run, catch_interrupts};
+use crate::sim::{Mission, Verdict};
+use crate::text::InputError;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,11 +49,12 @@ pub(super) fn run_default(window: WindowOptions) -> Result<(), Failure> {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
-    let mission = args.mission.plan()?.mission(args.mission.seed);
-    let summary = if args.headless {
-        run_headless(&mission, &args)?
+    let plan = args.mission.plan()?;
+    let (mission, pilot) = (plan.mission(args.mission.seed), plan.pilot);
+    let verdict = if args.headless {
+        run_headless(&mission, &pilot, &args)?
     } else if window::has_display() {
-        window::open_simulator(mission, args.record, &args.window)?
+        window::open_simulator(mission, pilot, args.record, &args.window)?
     } else if args.window.screenshot.is_some() {
         return Err(InputError::new(
             "--screenshot needs a display; without one, run under xvfb-run",
@@ -62,45 +62,34 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         .into());
     } else {
         notify("There is no display to open a window on, so this run is headless.");
-        run_headless(&mission, &args)?
+        run_headless(&mission, &pilot, &args)?
     };
-    match summary {
-        Some(summary) if args.json => {
-            summary.fault.iter().for_each(notify);
-            print_json(&summary)
+    match verdict {
+        Some(verdict) if args.json => {
+            verdict.fault.iter().for_each(notify);
+            print_json(&verdict)
         }
-        Some(summary) => Ok(narration::conclude(&mut io::stdout(), &summary)?),
+        Some(verdict) => Ok(narration::conclude(&mut io::stdout(), &verdict)?),
         None => Ok(()),
     }
 }
 
 /// `None` if Ctrl-C came first.
-fn run_headless(mission: &Mission, args: &Args) -> Result<Option<Summary>, Failure> {
+fn run_headless(
+    mission: &Mission,
+    pilot: &PilotSpec,
+    args: &Args,
+) -> Result<Option<Verdict>, Failure> {
     catch_interrupts();
-    let mut simulation = Simulation::start(mission)?;
-    let mut recorder = args
-        .record
-        .as_deref()
-        .map(|path| Recorder::create(path, &mission.setup()))
-        .transpose()?;
-    let mut out = io::stdout().lock();
-    let mut told = if args.json {
-        Ok(())
+    let mut run = Run::start(mission, pilot, true)?.recorded_to(args.record.as_deref())?;
+    let mut out: Box<dyn io::Write> = if args.json {
+        Box::new(io::sink())
     } else {
-        narration::introduce(&mut out, mission)
+        Box::new(io::stdout().lock())
     };
-    while simulation.summary().is_none() && told.is_ok() && !interrupted() {
-        simulation.tick();
-        for record in simulation.take_records() {
-            if let Some(recorder) = &mut recorder {
-                recorder.write_simulated(&record);
-            }
-            if !args.json {
-                told = told.and_then(|()| narration::tell(&mut out, &record));
-            }
-        }
-    }
-    recorder.map(Recorder::finish).transpose()?;
-    told?;
-    Ok(simulation.summary())
+    let told = narration::introduce(&mut out, mission)
+        .and_then(|()| run.try_for_each(|record| narration::tell(&mut out, &record)));
+    let verdict = run.verdict();
+    run.finish()?;
+    Ok(told.map(|()| verdict)?)
 }

@@ -2,26 +2,22 @@
 
 use std::io::{self, Write};
 
-use crate::input::printable;
-use crate::sim::{Mission, Summary};
+use crate::sim::{Mission, Verdict};
 use crate::telemetry::{Event, Record};
+use crate::text::printable;
 
 pub(super) fn introduce(out: &mut impl Write, mission: &Mission) -> io::Result<()> {
     writeln!(
         out,
         "The board ({} rules; home is bottom left; P pit, W wumpus, G gold):\n",
-        mission.rules.name()
+        mission.rules.name
     )?;
     for row in mission.board.rows() {
         writeln!(out, "    {row}")?;
     }
-    let faults: Vec<String> = mission
-        .conditions
-        .present()
-        .map(|(fault, value)| format!("{}={value:.3}", fault.name()))
-        .collect();
+    let faults = mission.conditions.describe();
     if !faults.is_empty() {
-        writeln!(out, "\nFaults, unknown to the robot: {}", faults.join(" "))?;
+        writeln!(out, "\nFaults, unknown to the robot: {faults}")?;
     }
     writeln!(out)
 }
@@ -46,14 +42,9 @@ pub(super) fn tell(out: &mut impl Write, record: &Record) -> io::Result<()> {
     writeln!(out, "{:6.1} s  {text}", record.t)
 }
 
-pub(super) fn conclude(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
-    let Summary {
-        outcome,
-        score,
-        sim_seconds,
-        ..
-    } = summary;
-    let route: Vec<String> = summary.squares.iter().map(ToString::to_string).collect();
+pub(super) fn conclude(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
+    let (outcome, score, sim_seconds) = (verdict.outcome, verdict.score, verdict.sim_seconds);
+    let route: Vec<String> = verdict.squares.iter().map(ToString::to_string).collect();
     writeln!(
         out,
         "\nThe robot {} ({}): score {score}, in {sim_seconds:.1} s.",
@@ -61,7 +52,7 @@ pub(super) fn conclude(out: &mut impl Write, summary: &Summary) -> io::Result<()
         outcome.name()
     )?;
     writeln!(out, "Route: {}", route.join(" "))?;
-    match summary.on_plan {
+    match verdict.on_plan {
         Some(true) => writeln!(
             out,
             "On plan: the same squares and outcome as without physics."
@@ -72,10 +63,10 @@ pub(super) fn conclude(out: &mut impl Write, summary: &Summary) -> io::Result<()
         )?,
         None => {}
     }
-    if let Some(cause) = summary.cause {
+    if let Some(cause) = verdict.cause {
         writeln!(out, "Cause: {} ({}).", cause.describe(), cause.name())?;
     }
-    match &summary.fault {
+    match &verdict.fault {
         Some(fault) => writeln!(out, "{fault}"),
         None => Ok(()),
     }

@@ -1,9 +1,9 @@
 //! Deductions in words: what a percept adds, and why one is impossible.
 
 use super::Knowledge;
-use crate::arena::{Percept, Rules, Square, SquareSet};
-use crate::input::listed;
+use crate::arena::{Percept, Square, SquareSet};
 use crate::mind::belief::Belief;
+use crate::text::listed;
 
 /// One step of learning.
 struct Lesson<'a> {
@@ -46,13 +46,13 @@ impl Lesson<'_> {
     fn shot(&self) -> Option<&'static str> {
         let (before, after) = (self.before.belief, self.after.belief);
         let was_in_doubt = !before.alive.is_empty() && !before.dead.is_empty();
-        let by_scream = before.rules == Rules::Aima && self.before.evidence.listening;
+        let by_scream = before.rules.screams && self.before.evidence.listening;
         let hit = after.alive.is_empty() && !after.dead.is_empty();
         let missed = after.dead.is_empty() && !after.alive.is_empty();
         was_in_doubt.then_some(())?;
         match (hit, missed, by_scream) {
             (true, _, true) => Some("A scream, so the arrow hit: the wumpus is dead."),
-            (true, _, false) if before.rules == Rules::Crabbot => {
+            (true, _, false) if !before.rules.screams => {
                 Some("The stench is gone, so the arrow hit: the wumpus is dead.")
             }
             (_, true, true) => Some("No scream, so the arrow missed."),
@@ -119,7 +119,7 @@ impl Lesson<'_> {
         }
         let rest = ruled_out - witnesses.around();
         let pits = rest & belief.pits;
-        if !pits.is_empty() && belief.rules == Rules::Crabbot {
+        if !pits.is_empty() && !belief.rules.squares_are_shared {
             clue += &format!(", and a pit fills {}", list(pits, "and"));
         } else if !rest.is_empty() {
             clue += &format!(", and {} {} ruled out", list(rest, "and"), is_or_are(rest));
@@ -204,7 +204,7 @@ pub(super) fn impossible(knowledge: &Knowledge, square: Square, percept: Percept
     if !belief.rules.allows(percept) {
         return format!(
             "{start} does not exist under the {} rules.",
-            belief.rules.name()
+            belief.rules.name
         );
     }
     let Some(standing) = belief.survived(here).and_then(Belief::settled) else {

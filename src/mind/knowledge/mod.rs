@@ -121,7 +121,7 @@ impl Knowledge {
             self.adopt(Evidence {
                 boards: self.evidence.boards.shot(flight),
                 has_shot: true,
-                listening: self.belief.rules == Rules::Aima,
+                listening: self.belief.rules.screams,
                 ..self.evidence
             });
         }

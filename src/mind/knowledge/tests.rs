@@ -19,7 +19,7 @@ fn after(rules: Rules, percepts: &[([i32; 2], u8)]) -> (Knowledge, Vec<String>) 
 
 #[test]
 fn the_textbook_odds_come_out() {
-    let (knowledge, _) = after(Rules::Aima, &[([0, 0], 0), ([0, 1], 1), ([1, 0], 1)]);
+    let (knowledge, _) = after(Rules::AIMA, &[([0, 0], 0), ([0, 1], 1), ([1, 0], 1)]);
     assert!((knowledge.odds(Square::new(0, 2)).pit - 9.0 / 29.0).abs() < 1e-12);
     assert!((knowledge.odds(Square::new(1, 1)).pit - 25.0 / 29.0).abs() < 1e-12);
 }
@@ -36,10 +36,10 @@ fn safety_and_odds_equal_brute_force() {
         Action::Right,
     ];
     for (rules, size, walks) in [
-        (Rules::Crabbot, "3x3", 400),
-        (Rules::Aima, "3x3", 60),
-        (Rules::Crabbot, "4x3", 12),
-        (Rules::Crabbot, "2x4", 400),
+        (Rules::CRABBOT, "3x3", 400),
+        (Rules::AIMA, "3x3", 60),
+        (Rules::CRABBOT, "4x3", 12),
+        (Rules::CRABBOT, "2x4", 400),
     ] {
         let size: Size = size.parse().unwrap();
         let all = every_board(size, rules);
@@ -115,12 +115,12 @@ fn assert_same_odds(knowledge: &Knowledge, fitting: &[(Game, f64)]) {
 
 #[test]
 fn reasons_name_their_evidence() {
-    let (_, news) = after(Rules::Crabbot, &[([0, 0], 0)]);
+    let (_, news) = after(Rules::CRABBOT, &[([0, 0], 0)]);
     assert_eq!(
         news,
         ["No breeze or stench at (0,0), so (0,1) and (1,0) are safe."]
     );
-    let (_, news) = after(Rules::Crabbot, &[([0, 0], 0), ([1, 0], 1), ([0, 1], 2)]);
+    let (_, news) = after(Rules::CRABBOT, &[([0, 0], 0), ([1, 0], 1), ([0, 1], 2)]);
     assert_eq!(
         news,
         [
@@ -133,7 +133,7 @@ fn reasons_name_their_evidence() {
 
 #[test]
 fn impossible_percepts_are_contradictions_and_change_nothing() {
-    let (mut knowledge, _) = after(Rules::Crabbot, &[([0, 0], 0), ([1, 0], 1), ([0, 1], 2)]);
+    let (mut knowledge, _) = after(Rules::CRABBOT, &[([0, 0], 0), ([1, 0], 1), ([0, 1], 2)]);
     let before = knowledge.belief;
     for (square, percept, cause) in [
         ([0, 0], 1, "rules out a pit"),
@@ -156,7 +156,7 @@ fn impossible_percepts_are_contradictions_and_change_nothing() {
 fn any_calls_in_any_order_leave_sound_odds() {
     let mut rng = ChaCha8Rng::seed_from_u64(6);
     for round in 0..600 {
-        let rules = [Rules::Crabbot, Rules::Aima][round % 2];
+        let rules = [Rules::CRABBOT, Rules::AIMA][round % 2];
         let side = [2, 3, 4, 8][round / 2 % 4];
         let size = Size {
             columns: side,

@@ -8,34 +8,40 @@ use super::{Move, State, TIE, Values};
 use crate::arena::{Action, Direction, Square};
 use crate::mind::route::{Routes, Stance};
 
-const PRIZE: f64 = 1000.0;
-const DEATH: f64 = -1000.0;
-/// The arrow's price, and the action of shooting it.
-const SHOT: f64 = -11.0;
 /// A guess at what leaving costs beyond the steps, where a bounded search stops.
 const TURNS_AND_CLIMB: f64 = 5.0;
 
 /// The best move, and the points that it can expect from here on.
 pub(super) fn choose(values: &mut Values, state: State, stance: Stance) -> (Move, f64) {
-    best_move(values, state, stance, u8::MAX)
+    best_move::<false>(values, state, stance, u8::MAX)
 }
 
-fn value(values: &mut Values, state: State, stance: Stance) -> f64 {
+fn value<const COMPLETE: bool>(values: &mut Values, state: State, stance: Stance) -> f64 {
     if let Some(hope) = state.hope() {
-        return hope * PRIZE - f64::from(stance.at.x + stance.at.y) - TURNS_AND_CLIMB;
+        return hope * f64::from(state.situation.belief.rules.points.gold)
+            - f64::from(stance.at.x + stance.at.y)
+            - TURNS_AND_CLIMB;
     }
     let key = state.key(Some(stance));
     if let Some(&value) = values.get(&key) {
         return value;
     }
-    let (_, value) = best_move(values, state, stance, 0);
+    let (_, value) = best_move::<COMPLETE>(values, state, stance, 0);
     values.insert(key, value);
     value
 }
 
 /// `detour` is how many actions further than the nearest safe square another may be, and still be tried.
-fn best_move(values: &mut Values, state: State, stance: Stance, detour: u8) -> (Move, f64) {
+/// A `COMPLETE` search leaves no move untried.
+fn best_move<const COMPLETE: bool>(
+    values: &mut Values,
+    state: State,
+    stance: Stance,
+    detour: u8,
+) -> (Move, f64) {
     let situation = state.situation;
+    let prices = situation.belief.rules.points;
+    let [prize, death, shot] = [prices.gold, prices.death, prices.arrow - 1].map(f64::from);
     let routes = Routes::new(stance.at, &[stance.facing], situation.visited);
     let from_home = Routes::new(Square::HOME, &Direction::ALL, situation.belief.safe());
     // A route home is a route from home, run backwards. Climbing out is one more action.
@@ -48,7 +54,7 @@ fn best_move(values: &mut Values, state: State, stance: Stance, detour: u8) -> (
     };
 
     let safe = state.safe_frontier();
-    let is_stuck = safe.is_empty();
+    let is_stuck = COMPLETE || safe.is_empty();
     let squares = if is_stuck { situation.frontier() } else { safe };
     let steps = || squares.iter().filter_map(|square| routes.doorstep(square));
     let nearest = steps().map(|(_, cost)| cost).min().unwrap_or(0);
@@ -59,15 +65,16 @@ fn best_move(values: &mut Values, state: State, stance: Stance, detour: u8) -> (
         } else {
             1.0
         };
-        if survival < 0.5 - TIE {
+        if survival < if COMPLETE { TIE } else { 0.5 - TIE } {
             continue;
         }
         // From a square not known to be safe, the way back starts with two turns and a step.
         let way_back = leaving(arrived).or_else(|| Some(leaving(doorstep.turned_round())? - 3.0));
-        let with_gold = PRIZE - 1.0 + way_back.unwrap_or(0.0);
-        let mut points = (1.0 - survival) * DEATH - f64::from(cost);
+        let with_gold = prize - 1.0 + way_back.unwrap_or(0.0);
+        let mut points = (1.0 - survival) * death - f64::from(cost);
         state.enter(arrived.at, |chance, next| {
-            points += chance * next.map_or(with_gold, |next| value(values, next, arrived));
+            points +=
+                chance * next.map_or(with_gold, |next| value::<COMPLETE>(values, next, arrived));
         });
         consider(Move::Enter(doorstep), points);
     }
@@ -78,13 +85,41 @@ fn best_move(values: &mut Values, state: State, stance: Stance, detour: u8) -> (
         for (post, hits) in shots {
             let outcomes = state.shoot(hits);
             let after: f64 = outcomes
-                .map(|(chance, next)| chance * value(values, next, post))
+                .map(|(chance, next)| chance * value::<COMPLETE>(values, next, post))
                 .sum();
             consider(
                 Move::Shoot(post),
-                after + SHOT - routes.cost(post).map_or(0.0, f64::from),
+                after + shot - routes.cost(post).map_or(0.0, f64::from),
             );
         }
     }
     best
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arena::{Rules, Size, SquareSet};
+    use crate::mind::belief::Belief;
+    use crate::mind::plan::Situation;
+
+    #[test]
+    #[ignore = "takes minutes; docs/figures.md has the command"]
+    fn the_complete_search_gives_the_best_score_that_reports_show() {
+        let (rules, values) = (Rules::AIMA, &mut Values::default());
+        let situation = Situation {
+            belief: Belief::new(rules, Size::STANDARD),
+            visited: SquareSet::EMPTY,
+            has_arrow: true,
+        };
+        let mut mean = 0.0;
+        State {
+            situation,
+            horizon: None,
+        }
+        .enter(Square::HOME, |chance, next| {
+            mean += chance * value::<true>(values, next.unwrap(), Stance::start(rules));
+        });
+        assert!((mean - rules.best_score.unwrap()).abs() < 0.005, "{mean}");
+    }
 }

@@ -1,9 +1,10 @@
 //! Saying where a failed game went wrong, from what the brain had sensed by then.
 
-use super::tally::{Specimen, Tally};
+use super::tally::{Proof, Specimen};
 use crate::arena::{Action, Board, Game, Outcome, Rules, Square, SquareSet};
 use crate::mind::knowledge::list;
 use crate::mind::{AgentKind, Knowledge, Order, play};
+use crate::text::percent;
 
 /// The simplest board for one kind of failure.
 #[derive(Clone, Debug)]
@@ -16,7 +17,7 @@ pub(crate) struct Counterexample {
     pub why: String,
 }
 
-impl Tally {
+impl Proof {
     pub fn counterexamples(&self, rules: Rules) -> Vec<Counterexample> {
         // Giving up is the mildest failure, so it comes last.
         let mut all: Vec<_> = self
@@ -127,8 +128,8 @@ impl Inquest {
 
     fn death(&self) -> String {
         let (step, at) = (self.last_step(), self.game.at);
-        let risk = self.knowledge.odds(at).death * 100.0;
-        let mut why = format!("{step} to {at}, which by what it had sensed was {risk:.0}% deadly.");
+        let risk = percent(self.knowledge.odds(at).death);
+        let mut why = format!("{step} to {at}, which by what it had sensed was {risk} deadly.");
         if !self.asked_on.contains(self.came_from()) {
             why += &format!(
                 " It had not asked what could be sensed at {}.",

@@ -4,18 +4,18 @@
 //! carrying the weight of all the boards that share it.
 
 mod diagnose;
-mod referee;
+mod games;
 mod replay;
 mod tally;
 #[cfg(test)]
 mod tests;
 
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
-use std::thread;
+use std::sync::{Mutex, PoisonError};
 
 pub(crate) use diagnose::Counterexample;
-use referee::{Games, play_forking};
-pub(crate) use tally::Tally;
+use games::{Games, play_forking};
+pub(crate) use tally::Proof;
 
 use super::agent::play_recorded;
 use super::belief::Belief;
@@ -24,13 +24,11 @@ use super::hunter::Hunter;
 use super::plan::{self, Goal};
 use super::{Agent, AgentKind, Order};
 use crate::arena::{Board, Game, Outcome, Percept, Rules, Size};
-use crate::input::InputError;
+use crate::text::InputError;
 
 /// The most squares on which every board can be played.
 pub(crate) const MAX_SQUARES: usize = plan::EXACT_SQUARES;
-/// The best mean score on 4×4 under `aima`, from the score search with no move left untried.
-/// That takes too long to repeat for each report, and no agent uses it.
-pub(crate) const BEST_AIMA_SCORE: f64 = 345.67;
+
 /// After keeping us waiting this many times, a brain forfeits the boards that are left.
 pub(crate) const MAX_STALLS: u32 = 10;
 
@@ -54,14 +52,17 @@ pub(crate) trait Contestant: Agent {
 
 pub(crate) enum Entrant<'a> {
     BuiltIn(AgentKind),
-    /// Called once for each thread.
+    /// Called once for each worker.
     Other(&'a (dyn Fn() -> Box<dyn Contestant> + Sync)),
 }
+
+/// Runs some work once on each of the host's workers, and returns when all have finished.
+pub(crate) type Workers<'a> = &'a (dyn Fn(&(dyn Fn() + Sync)) + Sync);
 
 pub(crate) struct Contest<'a> {
     pub entrant: Entrant<'a>,
     pub rules: Rules,
-    pub jobs: usize,
+    pub workers: Workers<'a>,
     /// Told the weight of boards as they finish.
     pub progress: &'a (dyn Fn(u64) + Sync),
 }
@@ -77,9 +78,10 @@ pub(crate) struct BoardResult {
 /// How many different random boards there are.
 pub(crate) fn count_boards(rules: Rules, size: Size) -> u64 {
     let away = size.area().len() as u64 - 1;
-    match rules {
-        Rules::Crabbot => (away * (away - 1)) << (away - 2),
-        Rules::Aima => (away * away) << away,
+    if rules.squares_are_shared {
+        (away * away) << away
+    } else {
+        (away * (away - 1)) << (away - 2)
     }
 }
 
@@ -95,7 +97,7 @@ pub(crate) fn best_chance(rules: Rules, size: Size, takes_risks: bool) -> f64 {
 
 impl Contest<'_> {
     /// Plays every board of `size`, each weighed by its chance.
-    pub fn every_board(&self, size: Size) -> Result<Tally, InputError> {
+    pub fn every_board(&self, size: Size) -> Result<Proof, InputError> {
         let tally = match self.entrant {
             Entrant::Other(enter) => replay::play_every_history(self, enter, size)?,
             Entrant::BuiltIn(kind) => match kind.goal(self.rules) {
@@ -110,10 +112,10 @@ impl Contest<'_> {
     }
 
     /// Plays each of `boards` in the plain way, with equal weight.
-    pub fn these_boards(&self, boards: &[Board]) -> Result<Tally, InputError> {
+    pub fn these_boards(&self, boards: &[Board]) -> Result<Proof, InputError> {
         let (next, stalls) = (AtomicUsize::new(0), AtomicU32::new(0));
-        let mut tally = self.on_threads(|| {
-            let (mut tally, mut contestant) = (Tally::default(), None);
+        let mut tally = self.on_workers(|| {
+            let (mut tally, mut contestant) = (Proof::default(), None);
             while stalls.load(Ordering::Relaxed) < MAX_STALLS {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(&board) = boards.get(index) else {
@@ -140,9 +142,9 @@ impl Contest<'_> {
         Ok(tally.forfeiting_up_to(boards.len() as u64))
     }
 
-    fn fork(&self, agent: impl Agent + Clone, size: Size, may_miss_gold: bool) -> Tally {
+    fn fork(&self, agent: impl Agent + Clone, size: Size, may_miss_gold: bool) -> Proof {
         let rival = may_miss_gold.then(|| tally::rival(self.rules, size));
-        let mut tally = Tally::default();
+        let mut tally = Proof::default();
         let mut scorer = |outcome, games, orders: &[Order]| {
             (self.progress)(tally.add_games(outcome, games, orders, rival.as_ref()));
         };
@@ -151,21 +153,22 @@ impl Contest<'_> {
         tally
     }
 
-    fn on_threads(
+    fn on_workers(
         &self,
-        work: impl Fn() -> Result<Tally, InputError> + Sync,
-    ) -> Result<Tally, InputError> {
-        thread::scope(|scope| {
-            let threads: Vec<_> = (0..self.jobs).map(|_| scope.spawn(&work)).collect();
-            threads
-                .into_iter()
-                .try_fold(Tally::default(), |sum, thread| {
-                    let tally = thread
-                        .join()
-                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                    Ok(sum.merge(tally?))
-                })
-        })
+        work: impl Fn() -> Result<Proof, InputError> + Sync,
+    ) -> Result<Proof, InputError> {
+        let shares = Mutex::new(Vec::new());
+        (self.workers)(&|| {
+            let share = work();
+            shares
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(share);
+        });
+        let shares = shares.into_inner().unwrap_or_else(PoisonError::into_inner);
+        shares
+            .into_iter()
+            .try_fold(Proof::default(), |sum, share| Ok(sum.merge(share?)))
     }
 }
 

@@ -3,14 +3,14 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use super::referee::Games;
-use super::tally::{Tally, rival};
+use super::games::Games;
+use super::tally::{Proof, rival};
 use super::{Contest, Contestant, MAX_STALLS};
 use crate::arena::{Action, Outcome, Percept, Size};
-use crate::input::InputError;
 use crate::mind::belief::Belief;
 use crate::mind::hunter::Hunter;
 use crate::mind::{Agent, Order};
+use crate::text::InputError;
 
 /// The games that share a beginning.
 #[derive(Clone)]
@@ -33,7 +33,7 @@ pub(super) fn play_every_history(
     contest: &Contest,
     enter: &(dyn Fn() -> Box<dyn Contestant> + Sync),
     size: Size,
-) -> Result<Tally, InputError> {
+) -> Result<Proof, InputError> {
     let root = Branch {
         games: Games::new(Belief::new(contest.rules, size)),
         orders: Vec::new(),
@@ -44,13 +44,13 @@ pub(super) fn play_every_history(
         changed: Condvar::new(),
         stalls: AtomicU32::new(0),
     };
-    contest.on_threads(|| {
+    contest.on_workers(|| {
         let mut contestant = enter();
         let mut worker = Worker {
             contest,
             agenda: &agenda,
             rival: rival(contest.rules, size),
-            tally: Tally::default(),
+            tally: Proof::default(),
         };
         while let Some(branch) = agenda.take() {
             let played = worker.play(contestant.as_mut(), branch);
@@ -99,7 +99,7 @@ struct Worker<'a> {
     contest: &'a Contest<'a>,
     agenda: &'a Agenda,
     rival: Hunter,
-    tally: Tally,
+    tally: Proof,
 }
 
 impl Worker<'_> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::BoardResult;
-use super::referee::{Games, play_forking};
+use super::games::{Games, play_forking};
 use crate::arena::{Board, Game, Outcome, Rules, Size, Square};
 use crate::mind::belief::Belief;
 use crate::mind::hunter::Hunter;
@@ -12,7 +12,7 @@ use crate::mind::{Order, play};
 
 /// Sums of whole-number weights, so that the order of adding never shows.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tally {
+pub(crate) struct Proof {
     pub(super) weights: [u64; Outcome::ALL.len()],
     pub(super) points: i128,
     /// The boards on which it gave up and `safe` wins.
@@ -34,16 +34,22 @@ pub(super) struct Specimen {
 }
 
 impl Specimen {
+    fn new(board: Board, orders: Vec<Order>, actions: u32) -> Self {
+        Self {
+            board,
+            orders,
+            actions,
+        }
+    }
+
     /// Fewest pits, then fewest moves. The rest only makes the choice repeatable.
     fn complexity(&self) -> (usize, u32, u64, Option<Square>, Option<Square>) {
-        let Board {
-            pits, wumpus, gold, ..
-        } = self.board;
-        (pits.len(), self.actions, pits.0, wumpus, gold)
+        let (board, pits) = (self.board, self.board.pits);
+        (pits.len(), self.actions, pits.0, board.wumpus, board.gold)
     }
 }
 
-impl Tally {
+impl Proof {
     fn total(&self) -> u64 {
         self.weights.iter().sum()
     }
@@ -118,14 +124,7 @@ impl Tally {
                 == Some(Outcome::Gold);
         self.missed += weight * u64::from(is_missed);
         if is_missed || !outcome.is_success() {
-            self.consider(
-                outcome,
-                Specimen {
-                    board,
-                    orders,
-                    actions,
-                },
-            );
+            self.consider(outcome, Specimen::new(board, orders, actions));
         }
     }
 
@@ -166,14 +165,7 @@ impl Tally {
             budget.and_then(|budget| (0..=budget).find_map(|extra| example(boards, extra)));
         if let Some(board) = simplest {
             let orders = orders.to_vec();
-            self.consider(
-                outcome,
-                Specimen {
-                    board,
-                    orders,
-                    actions,
-                },
-            );
+            self.consider(outcome, Specimen::new(board, orders, actions));
         }
     }
 
@@ -206,7 +198,7 @@ fn example(boards: Belief, extra: usize) -> Option<Board> {
     let sharing = boards.wumpus().iter().zip(boards.gold.iter()).next();
     let (lair, hoard) = pairs
         .find(is_apart)
-        .or(sharing.filter(|_| boards.rules == Rules::Aima))?;
+        .or(sharing.filter(|_| boards.rules.squares_are_shared))?;
     let corner = boards.area.iter().last()?;
     Some(Board {
         size: Size {

@@ -13,12 +13,12 @@ fn contest(entrant: Entrant, rules: Rules) -> Contest {
     Contest {
         entrant,
         rules,
-        jobs: 2,
+        workers: &|work| ((), ()) = rayon::join(work, work),
         progress: &|_| {},
     }
 }
 
-fn prove(kind: AgentKind, rules: Rules, size: Size) -> Tally {
+fn prove(kind: AgentKind, rules: Rules, size: Size) -> Proof {
     contest(Entrant::BuiltIn(kind), rules)
         .every_board(size)
         .unwrap()
@@ -26,14 +26,14 @@ fn prove(kind: AgentKind, rules: Rules, size: Size) -> Tally {
 
 /// Checks every figure, and each counterexample, against playing the boards one by one.
 fn assert_equals_plain_play(
-    proof: &Tally,
+    proof: &Proof,
     rules: Rules,
     size: Size,
     new_agent: impl Fn() -> Box<dyn Agent>,
 ) {
     let boards = every_board(size, rules);
     assert_eq!(boards.len() as u64, count_boards(rules, size));
-    let mut plain = Tally::default();
+    let mut plain = Proof::default();
     for (board, weight) in boards {
         let (game, orders) = play_recorded(new_agent().as_mut(), board, rules);
         plain.add_game(0, &game, orders, weight as u64);
@@ -146,18 +146,21 @@ fn the_agents_reach_their_limits_and_sampling_agrees() {
             let gold = proof.chance(Outcome::Gold);
             let is_near = |limit: f64| (gold - limit).abs() < 5e-7;
             let meets_its_mark = match (kind, rules) {
-                (Safe, Rules::Crabbot) => {
+                (Safe, Rules::CRABBOT) => {
                     is_near(0.533864) && is_near(best_chance(rules, size, false))
                 }
-                (Safe, Rules::Aima) => {
+                (Safe, Rules::AIMA) => {
                     is_near(0.351958) && is_near(best_chance(rules, size, false))
                 }
-                (Bold, Rules::Crabbot) => {
+                (Bold, Rules::CRABBOT) => {
                     is_near(0.719296) && is_near(best_chance(rules, size, true))
                 }
-                (Bold, Rules::Aima) => (345.0..BEST_AIMA_SCORE).contains(&proof.mean_score()),
-                (Classic, Rules::Crabbot) => (0.42..0.48).contains(&gold),
-                (Classic, Rules::Aima) => gold < 0.351958,
+                (Bold, Rules::AIMA) => {
+                    (345.0..rules.best_score.unwrap()).contains(&proof.mean_score())
+                }
+                (Classic, Rules::CRABBOT) => (0.42..0.48).contains(&gold),
+                (Classic, Rules::AIMA) => gold < 0.351958,
+                _ => unreachable!(),
             };
             assert!(
                 meets_its_mark,

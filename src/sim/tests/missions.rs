@@ -2,24 +2,24 @@
 
 use rayon::prelude::*;
 
-use super::{random_mission, with_fault};
+use super::{play_as, play_out, random_mission, start, with_fault};
 use crate::arena::{Board, Outcome, Rules, Size, built_in_boards};
 use crate::mind::{self, AgentKind};
-use crate::robot::{Grid, RobotSpec};
-use crate::sim::{Cause, Fault, Mission, Pilot, Preset, Simulation, Summary, run_quietly};
+use crate::robot::{Body, Grid, RobotSpec};
+use crate::sim::{Cause, Fault, Mission, Preset, Verdict};
 use crate::telemetry::Event;
 
-fn play(mission: &Mission) -> Summary {
-    run_quietly(mission).unwrap()
+fn play(mission: &Mission) -> Verdict {
+    play_as(mission, AgentKind::Safe)
 }
 
 fn showpiece() -> Mission {
-    Mission::new(built_in_boards()[0].board, Rules::Crabbot)
+    Mission::new(built_in_boards()[0].board, Rules::CRABBOT)
 }
 
 #[test]
 fn clean_runs_equal_the_game_without_physics_and_safe_never_dies() {
-    for rules in [Rules::Crabbot, Rules::Aima] {
+    for rules in [Rules::CRABBOT, Rules::AIMA] {
         (0..500).into_par_iter().for_each(|seed| {
             let mission = random_mission(rules, Preset::Clean, "default", seed);
             let summary = play(&mission);
@@ -41,35 +41,36 @@ fn clean_runs_equal_the_game_without_physics_and_safe_never_dies() {
 #[test]
 fn every_agent_stays_on_plan_on_boards_of_any_size() {
     (0..42).into_par_iter().for_each(|seed| {
-        let rules = [Rules::Crabbot, Rules::Aima][seed as usize / 3 % 2];
+        let rules = [Rules::CRABBOT, Rules::AIMA][seed as usize / 3 % 2];
         let size = Size {
             columns: 2 + seed as i32 % 7,
             rows: 8 - seed as i32 / 6,
         };
         let mission = Mission {
             board: Board::random(size, rules, seed),
-            pilot: Pilot::Agent(AgentKind::ALL[seed as usize % 3]),
+
             ..random_mission(rules, Preset::DemoDay, "default", seed)
         };
-        assert_eq!(play(&mission).on_plan, Some(true), "seed {seed}");
+        let agent = AgentKind::ALL[seed as usize % 3];
+        assert_eq!(play_as(&mission, agent).on_plan, Some(true), "seed {seed}");
     });
 }
 
 #[test]
 fn the_controller_copes_with_demo_day() {
     for (robot, least_on_plan) in [("default", 995), ("romi", 995), ("original", 950)] {
-        let runs: Vec<Summary> = (0..1700)
+        let runs: Vec<Verdict> = (0..1700)
             .into_par_iter()
             .map(|seed| {
                 play(&random_mission(
-                    Rules::Crabbot,
+                    Rules::CRABBOT,
                     Preset::DemoDay,
                     robot,
                     seed,
                 ))
             })
             .collect();
-        let outings: Vec<&Summary> = runs.iter().filter(|run| run.left_home).take(1000).collect();
+        let outings: Vec<&Verdict> = runs.iter().filter(|run| run.left_home).take(1000).collect();
         let on_plan = outings
             .iter()
             .filter(|run| run.on_plan == Some(true))
@@ -110,7 +111,7 @@ fn the_controller_drives_other_robots_on_other_floors() {
                 board: showpiece().board,
                 robot: RobotSpec::parse(file).unwrap(),
                 grid: Grid { square_mm, line_mm },
-                ..random_mission(Rules::Crabbot, preset, "default", 1)
+                ..random_mission(Rules::CRABBOT, preset, "default", 1)
             };
             let summary = play(&mission);
             assert_eq!(
@@ -126,23 +127,26 @@ fn the_controller_drives_other_robots_on_other_floors() {
 fn a_seed_gives_one_trace_however_it_is_run() {
     let mission = Mission {
         board: showpiece().board,
-        ..random_mission(Rules::Crabbot, Preset::DemoDay, "default", 3)
+        ..random_mission(Rules::CRABBOT, Preset::DemoDay, "default", 3)
     };
     let in_frames_of = |ticks: usize| {
-        let mut simulation = Simulation::start(&mission).unwrap();
+        let mut simulation = start(&mission, AgentKind::Safe).with_records();
         let mut records = Vec::new();
-        while simulation.summary().is_none() {
+        while !simulation.has_ended() {
             (0..ticks).for_each(|_| simulation.tick());
-            records.extend(simulation.take_records());
+            records.extend(std::iter::from_fn(|| simulation.take_record()));
         }
-        (simulation.summary().unwrap(), records)
+        (simulation.verdict(None), records)
     };
     let (summary, records) = in_frames_of(1);
     assert_eq!(in_frames_of(50), (summary.clone(), records));
-    let mut abandoned = Simulation::start(&mission).unwrap();
+    let mut abandoned = start(&mission, AgentKind::Safe);
     (0..500).for_each(|_| abandoned.tick());
     drop(abandoned);
-    assert_eq!(play(&mission), summary);
+    assert_eq!(
+        play_out(start(&mission, AgentKind::Safe)).verdict(None),
+        summary
+    );
     assert_ne!(
         play(&Mission {
             seed: 4,
@@ -157,7 +161,7 @@ fn a_seed_gives_one_trace_however_it_is_run() {
 fn halving_the_physics_step_moves_the_final_pose_less_than_5_mm() {
     for robot in RobotSpec::built_in_names() {
         (0..40).into_par_iter().for_each(|seed| {
-            let mission = random_mission(Rules::Crabbot, Preset::DemoDay, robot, seed);
+            let mission = random_mission(Rules::CRABBOT, Preset::DemoDay, robot, seed);
             let moved = play(&mission).pose.distance_to(
                 play(&Mission {
                     physics_steps: 2,
@@ -172,14 +176,11 @@ fn halving_the_physics_step_moves_the_final_pose_less_than_5_mm() {
 
 #[test]
 fn the_robot_speeds_up_smoothly_and_parks_at_home() {
-    let mut simulation = Simulation::start(&showpiece()).unwrap();
-    while simulation.summary().is_none() {
-        simulation.tick();
-    }
+    let mut simulation = play_out(start(&showpiece(), AgentKind::Safe).with_records());
     let mut poses = Vec::new();
-    for record in simulation.take_records() {
+    while let Some(record) = simulation.take_record() {
         match record.event {
-            Event::Truth { pose, .. } if (record.t * 100.0).round() % 10.0 == 1.0 => {
+            Event::Truth(Body { pose, .. }) if (record.t * 100.0).round() % 10.0 == 1.0 => {
                 poses.push(pose)
             }
             _ => {}
@@ -195,7 +196,7 @@ fn the_robot_speeds_up_smoothly_and_parks_at_home() {
             .windows(2)
             .all(|pair| (pair[1] - pair[0]).abs() / 0.1 < 1200.0)
     );
-    let pose = simulation.summary().unwrap().pose;
+    let pose = simulation.verdict(None).pose;
     assert!(pose.x.hypot(pose.y) < 10.0, "{pose:?}");
 }
 

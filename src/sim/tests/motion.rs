@@ -3,11 +3,10 @@
 use std::f64::consts::PI;
 use std::sync::mpsc::{Sender, channel};
 
-use super::with_fault;
+use super::{play_out, with_fault};
 use crate::arena::{Board, Outcome, Rules, Size, Square};
-use crate::robot::{Commands, Driver, Grid, RobotSpec, Sensors, wrap_degrees};
-use crate::sim::mission::Program;
-use crate::sim::{Fault, Mission, Simulation, Summary};
+use crate::robot::{Commands, Driver, Grid, Pilot, RobotSpec, Sensors, wrap_degrees};
+use crate::sim::{Fault, Mission, Simulation, Verdict};
 
 /// Holds the motors steady, keeps asking for the percept, and passes on what it senses.
 struct Steady {
@@ -26,14 +25,17 @@ impl Driver for Steady {
     }
 }
 
-fn hold(mission: &Mission, motors: [i16; 2], seconds: f64) -> (Summary, Vec<Sensors>) {
+fn hold(mission: &Mission, motors: [i16; 2], seconds: f64) -> (Verdict, Vec<Sensors>) {
     let (seen, log) = channel();
     let mission = Mission {
         time_limit: Some(seconds),
         ..mission.clone()
     };
-    let summary =
-        Simulation::quiet(&mission, Program::Driver(Box::new(Steady { motors, seen }))).play_out();
+    let summary = play_out(Simulation::new(
+        &mission,
+        Pilot::Driver(Box::new(Steady { motors, seen })),
+    ))
+    .verdict(None);
     (summary, log.iter().collect())
 }
 
@@ -48,7 +50,7 @@ fn open_floor(robot: RobotSpec) -> Mission {
             square_mm: 2000.0,
             line_mm: 19.0,
         },
-        ..Mission::new(board, Rules::Crabbot)
+        ..Mission::new(board, Rules::CRABBOT)
     }
 }
 
@@ -80,7 +82,7 @@ fn speed_and_turn_rate_agree_with_the_motor_figures() {
     };
     for (robot, rpm, diameter, track) in [
         (RobotSpec::default(), 120.0, 66.0, 120.0),
-        (RobotSpec::load("romi").unwrap(), 150.0, 70.0, 141.0),
+        (RobotSpec::named("romi").unwrap(), 150.0, 70.0, 141.0),
         (heavy, 120.0, 100.0, 200.0),
     ] {
         let top_speed = PI * diameter * rpm / 60.0;
@@ -205,7 +207,7 @@ fn sensors_read_the_wheels_and_the_floor() {
         assert!(from_line > 5.0 || sensors.light == [960; 2], "{sensors:?}");
         assert!(from_line < 14.0 || sensors.light == [60; 2], "{sensors:?}");
     }
-    let blind = open_floor(RobotSpec::load("original").unwrap());
+    let blind = open_floor(RobotSpec::named("original").unwrap());
     assert_eq!(hold(&blind, [100, 100], 0.1).1[5].encoders, None);
 }
 
@@ -231,7 +233,7 @@ fn key_presses_come_late_and_some_are_lost() {
 
 #[test]
 fn a_robot_that_strays_over_a_pit_falls_in() {
-    let mut mission = Mission::new(Board::empty(Size::STANDARD), Rules::Crabbot);
+    let mut mission = Mission::new(Board::empty(Size::STANDARD), Rules::CRABBOT);
     mission.board.pits.insert(Square::new(1, 1));
     assert_eq!(hold(&mission, [200, 200], 9.0).0.outcome, Outcome::OffBoard);
     let (veering, _) = hold(
@@ -263,10 +265,10 @@ fn the_hardest_reversal_does_not_flip_the_robot() {
     }
     let mission = Mission {
         time_limit: Some(5.0),
-        ..open_floor(RobotSpec::load("romi").unwrap())
+        ..open_floor(RobotSpec::named("romi").unwrap())
     };
-    let pose = Simulation::quiet(&mission, Program::Driver(Box::new(Jerky)))
-        .play_out()
+    let pose = play_out(Simulation::new(&mission, Pilot::Driver(Box::new(Jerky))))
+        .verdict(None)
         .pose;
     assert!(
         (pose.h - 90.0).abs() < 20.0 && pose.x.hypot(pose.y) < 150.0,

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::number;
 use crate::arena::Direction;
 use crate::telemetry::{Field, Profile, Sample, unit};
+use crate::text::reads_as;
 
 /// Further names are ignored, so that plots and tables stay bounded.
 const MAX_EXTRA_NAMES: usize = 256;
@@ -66,7 +67,7 @@ impl<'a> Fields<'a> {
         let mut rules = self.vocabulary.profile.rules.iter();
         Field::named(name).is_some()
             || name.eq_ignore_ascii_case("shoot")
-            || rules.any(|rule| rule.from.eq_ignore_ascii_case(name))
+            || rules.any(|rule| reads_as(&rule.from, name))
     }
 
     /// The line was text after all. What a pattern found in it stays.
@@ -120,7 +121,7 @@ impl<'a> Fields<'a> {
             return true;
         }
         let mut rules = self.vocabulary.profile.rules.iter();
-        let target = rules.find(|rule| rule.from.eq_ignore_ascii_case(name));
+        let target = rules.find(|rule| reads_as(&rule.from, name));
         let target = target.map_or(name, |rule| &rule.name);
         if target.eq_ignore_ascii_case("shoot") {
             // Robots that print it on every line have their own word for "not now".
@@ -164,7 +165,7 @@ impl<'a> Fields<'a> {
         let rules = std::mem::take(&mut self.vocabulary.profile.rules);
         let (mut used, mut shadowed) = (false, false);
         for (index, rule) in rules.iter().enumerate() {
-            if rule.from.eq_ignore_ascii_case(name) {
+            if reads_as(&rule.from, name) {
                 if !std::mem::replace(&mut self.vocabulary.in_use[index], true) {
                     self.forget(&rule.name);
                 }

@@ -8,15 +8,17 @@ mod number;
 mod pairs;
 #[cfg(test)]
 mod tests;
-mod utf16;
+
 mod wrapping;
 
+use encoding_rs::UTF_8;
+
 use super::{Profile, Sample};
-use crate::input::printable;
+use crate::text::printable;
 use csv::Csv;
 use fields::{Fields, Vocabulary};
 use lines::{Line, Splitter};
-use utf16::Utf16;
+
 use wrapping::Checksum;
 
 /// What a line turned out to be.
@@ -43,7 +45,8 @@ pub(crate) struct Counts {
 }
 
 pub(crate) struct Decoder {
-    utf16: Option<Utf16>,
+    /// PowerShell saves a capture in UTF-16. Any other bytes are the robot's own, noise and all.
+    utf16: Option<encoding_rs::Decoder>,
     started: bool,
     splitter: Splitter,
     reader: LineReader,
@@ -64,10 +67,17 @@ impl Decoder {
 
     pub fn push(&mut self, bytes: &[u8], out: &mut impl FnMut(Reading)) {
         if !std::mem::replace(&mut self.started, true) {
-            self.utf16 = Utf16::detect(bytes);
+            // Boot noise can look like the mark, but is not followed by text.
+            let start = bytes.get(..4).map(|start| UTF_8.decode(start));
+            let marked = start.filter(|(text, encoding, _)| *encoding != UTF_8 && text.is_ascii());
+            self.utf16 = marked.map(|(_, encoding, _)| encoding.new_decoder());
         }
-        let converted = self.utf16.as_mut().map(|utf16| utf16.convert(bytes));
-        let bytes = converted.as_deref().unwrap_or(bytes);
+        let converted = self.utf16.as_mut().map(|utf16| {
+            let mut text = String::with_capacity(2 * bytes.len() + 16);
+            let _ = utf16.decode_to_string(bytes, &mut text, false);
+            text
+        });
+        let bytes = converted.as_ref().map_or(bytes, String::as_bytes);
         self.splitter
             .push(bytes, &mut |line| self.reader.read(line, out));
     }

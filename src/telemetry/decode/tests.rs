@@ -4,7 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::input::fuzz;
+use crate::text::fuzz;
 
 #[derive(Debug, Default, PartialEq)]
 struct Decoded {

@@ -3,34 +3,33 @@
 //! Messages are written one by one, without chunks, so a file cut anywhere is good up to the cut,
 //! and the writer holds no index that would grow with the run.
 
-mod playback;
 mod recorder;
+mod replay;
+mod stored;
 mod topics;
 
-pub(crate) use playback::{Item, Playback, is_recording};
 pub(crate) use recorder::Recorder;
-
-/// Raised when an older reader would misread a newer file. Readers skip topics that they do not know.
-const FORMAT_VERSION: u64 = 1;
+pub(crate) use replay::{Item, Replay, starts_a_recording};
+pub(super) use stored::RobotVersion1;
 
 #[cfg(test)]
 mod tests {
     use std::io::Cursor;
 
     use super::*;
-    use crate::input::fuzz;
     use crate::telemetry::Input;
+    use crate::text::fuzz;
 
     const FIXTURE: &[u8] = include_bytes!("../../../tests/fixtures/recordings/format-1.mcap");
 
     /// The raw bytes that a file yields, and whether it was cut.
     fn raw(file: &[u8]) -> Option<(Vec<u8>, bool)> {
-        let (mut playback, _) = Playback::from_reader(Cursor::new(file.to_vec())).ok()?;
-        let bytes = playback.by_ref().flat_map(|(_, item)| match item {
+        let (mut replay, _) = Replay::open(Cursor::new(file.to_vec())).ok()?;
+        let bytes = replay.by_ref().flat_map(|(_, item)| match item {
             Item::Input(Input::Bytes(bytes)) => bytes,
             _ => Vec::new(),
         });
-        Some((bytes.collect(), playback.was_cut()))
+        Some((bytes.collect(), replay.was_cut()))
     }
 
     #[test]
@@ -60,7 +59,7 @@ mod tests {
         let mut file = FIXTURE.to_vec();
         let at = file.windows(11).position(|bytes| bytes == b"\"version\":1");
         file[at.unwrap() + 10] = b'2';
-        let error = Playback::from_reader(Cursor::new(file)).err().unwrap();
+        let error = Replay::open(Cursor::new(file)).err().unwrap();
         assert!(error.message.contains("install a newer one"), "{error}");
     }
 

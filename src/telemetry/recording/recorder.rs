@@ -1,81 +1,45 @@
 //! Writing a recording.
 
 use std::collections::BTreeMap;
-use std::fs::{File, OpenOptions};
+
 use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
 use mcap::records::MessageHeader;
 use mcap::{McapError, McapResult, WriteOptions, Writer};
 use serde::Serialize;
 
-use super::FORMAT_VERSION;
-use super::topics::{Flat, Log, PoseInFrame, Simulated, Timestamp, Topic, Versioned};
-use crate::input::InputError;
-use crate::telemetry::{Event, Input, Notice, Origin, Preamble, Record, Setup};
+use super::stored::write_preamble;
+use super::topics::{Flat, Simulated, Topic, log_entry, pose_in_frame};
+use crate::telemetry::{Event, Input, Notice, Preamble, Record};
+use crate::text::InputError;
 
 /// The most that is lost if the process is killed.
 const FLUSH_EVERY: Duration = Duration::from_millis(200);
 
 /// Writing never fails: the first error stops the recording, and is kept for whoever asks.
 pub(crate) struct Recorder {
-    path: PathBuf,
+    name: String,
     /// Gone once the file is complete, or has failed.
     writer: Option<Writer<Sink>>,
     error: Option<InputError>,
     channels: [Option<u16>; Topic::ALL.len()],
     /// Since 1970. Each message's time is this plus its time in the stream.
     start: Duration,
-    flushed: Instant,
+    flushed: Duration,
     json: Vec<u8>,
 }
 
 impl Recorder {
-    /// A recording of a simulated run.
-    pub fn create(path: &Path, setup: &Setup) -> Result<Self, InputError> {
-        Self::create_at(path, &Preamble::new(Origin::Simulator, *setup))
-    }
-
-    /// Refuses a file that already holds anything.
-    pub fn create_at(path: &Path, preamble: &Preamble) -> Result<Self, InputError> {
-        let file = OpenOptions::new().append(true).create(true).open(path);
-        let problem = match file.and_then(|file| Ok((file.metadata()?.len(), file))) {
-            Ok((0, file)) => return Ok(Self::begin(path.to_owned(), file, preamble)),
-            Ok(_) => "already exists, and a recording never overwrites; choose a new name".into(),
-            Err(error) => format!("cannot be created: {error}; choose another place"),
-        };
-        Err(InputError::new(problem).in_file(path))
-    }
-
-    /// A recording in the current folder, named for the time.
-    pub fn create_dated(preamble: &Preamble) -> Result<Self, InputError> {
-        let stem = format!("crabbot-{}", date_and_time(since_1970().as_secs()));
-        let mut path = PathBuf::from(format!("{stem}.mcap"));
-        let mut copy = 1;
-        loop {
-            match File::create_new(&path) {
-                Ok(file) => return Ok(Self::begin(path, file, preamble)),
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => copy += 1,
-                Err(error) => {
-                    let cure = "use --record to name another place";
-                    let problem = format!("cannot be created: {error}; {cure}");
-                    return Err(InputError::new(problem).in_file(path));
-                }
-            }
-            path = PathBuf::from(format!("{stem}-{copy}.mcap"));
-        }
-    }
-
-    fn begin(path: PathBuf, file: File, preamble: &Preamble) -> Self {
-        // Past a limit on file size, a write should fail as on a full disk, not end the process.
-        #[cfg(unix)]
-        // SAFETY: ignoring a signal installs no handler.
-        unsafe {
-            libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
-        }
+    /// Begins a recording called `name`, at the time `start` since 1970.
+    pub fn begin(
+        name: String,
+        out: impl Write + Send + 'static,
+        start: Duration,
+        preamble: &Preamble,
+    ) -> Self {
         let sink = Sink {
-            file: BufWriter::with_capacity(64 * 1024, file),
+            file: BufWriter::with_capacity(64 * 1024, Box::new(out)),
             position: 0,
         };
         let writer = WriteOptions::new()
@@ -84,26 +48,21 @@ impl Recorder {
             .calculate_data_section_crc(false)
             .create(sink);
         let mut recorder = Self {
-            error: writer.as_ref().err().map(|error| failure(&path, error)),
+            error: writer.as_ref().err().map(|error| failure(&name, error)),
             writer: writer.ok(),
-            path,
+            name,
             channels: Default::default(),
-            start: since_1970(),
-            flushed: Instant::now(),
+            start,
+            flushed: Duration::ZERO,
             json: Vec::new(),
         };
-        let version = FORMAT_VERSION;
-        recorder.write_json(
-            Topic::Setup,
-            Duration::ZERO,
-            &Versioned { version, preamble },
-        );
+        recorder.write_json(Topic::Setup, Duration::ZERO, &write_preamble(preamble));
         recorder.attempt(Writer::flush);
         recorder
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     pub fn error(&self) -> Option<&InputError> {
@@ -120,23 +79,20 @@ impl Recorder {
     /// Writes what other tools can show of an event. A replay does not read it.
     pub fn write_event(&mut self, at: Duration, event: &Event) {
         let time = self.start.saturating_add(at);
-        let timestamp = Timestamp {
-            sec: time.as_secs(),
-            nsec: time.subsec_nanos(),
-        };
+
         let (topic, pose) = match event {
             Event::Sample(sample) => return self.write_json(Topic::Samples, at, &Flat(sample)),
             Event::Pose { pose, .. } => (Topic::Pose, pose),
             Event::Ghost(pose) => (Topic::Ghost, pose),
-            Event::Truth { pose, .. } => (Topic::Truth, pose),
+            Event::Truth(body) => (Topic::Truth, &body.pose),
             _ => {
-                if let Some(log) = Log::of(timestamp, event) {
+                if let Some(log) = log_entry(time, event) {
                     self.write_json(Topic::Log, at, &log);
                 }
                 return;
             }
         };
-        self.write_json(topic, at, &PoseInFrame::new(timestamp, *pose));
+        self.write_json(topic, at, &pose_in_frame(time, *pose));
     }
 
     /// Takes any record of a simulated run. Its samples and log are kept as the lines a robot prints.
@@ -152,12 +108,12 @@ impl Recorder {
             self.write_json(Topic::Simulator, at, &simulated);
         }
         self.write_event(at, &record.event);
-        self.flush_if_due();
     }
 
-    pub fn flush_if_due(&mut self) {
-        if self.flushed.elapsed() >= FLUSH_EVERY {
-            self.flushed = Instant::now();
+    /// `now` is on any steady clock.
+    pub fn flush_if_due(&mut self, now: Duration) {
+        if now >= self.flushed + FLUSH_EVERY {
+            self.flushed = now;
             self.attempt(Writer::flush);
         }
     }
@@ -172,7 +128,7 @@ impl Recorder {
     pub fn close(&mut self) {
         self.attempt(Writer::finish);
         if let Some(Err(error)) = self.writer.take().map(|writer| writer.into_inner().flush()) {
-            self.error = Some(failure(&self.path, &error.into()));
+            self.error = Some(failure(&self.name, &error.into()));
         }
     }
 
@@ -203,7 +159,7 @@ impl Recorder {
     fn attempt<T>(&mut self, step: impl FnOnce(&mut Writer<Sink>) -> McapResult<T>) -> Option<T> {
         let error = match step(self.writer.as_mut()?) {
             Ok(value) => return Some(value),
-            Err(error) => failure(&self.path, &error),
+            Err(error) => failure(&self.name, &error),
         };
         self.error = Some(error);
         if let Some(writer) = self.writer.take() {
@@ -225,18 +181,18 @@ fn add_channel(writer: &mut Writer<Sink>, topic: Topic) -> McapResult<u16> {
     writer.add_channel(schema_id, topic.name(), encoding, &BTreeMap::new())
 }
 
-fn failure(path: &Path, error: &McapError) -> InputError {
+fn failure(name: &str, error: &McapError) -> InputError {
     let cause = match error {
         McapError::Io(cause) => cause.to_string(),
         other => other.to_string(),
     };
     let cure = "what was written so far can be replayed; free some space, or record elsewhere";
-    InputError::new(format!("recording stopped: {cause}; {cure}")).in_file(path)
+    InputError::new(format!("recording stopped: {cause}; {cure}")).in_file(name)
 }
 
 /// A file that knows its position, so that asking for it neither flushes nor needs a real seek.
 struct Sink {
-    file: BufWriter<File>,
+    file: BufWriter<Box<dyn Write + Send>>,
     position: u64,
 }
 
@@ -258,50 +214,5 @@ impl Seek for Sink {
             SeekFrom::Current(0) => Ok(self.position),
             _ => Err(ErrorKind::Unsupported.into()),
         }
-    }
-}
-
-fn since_1970() -> Duration {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
-}
-
-/// Such as `20240229-235959`, in UTC.
-fn date_and_time(seconds: u64) -> String {
-    let (mut days, mut year, mut month) = (seconds / 86_400, 1970_u64, 0);
-    loop {
-        let leap = year.is_multiple_of(if year.is_multiple_of(100) { 400 } else { 4 });
-        let length = [
-            31,
-            28 + u64::from(leap),
-            31,
-            30,
-            31,
-            30,
-            31,
-            31,
-            30,
-            31,
-            30,
-            31,
-        ][month];
-        if days < length {
-            break;
-        }
-        days -= length;
-        month = (month + 1) % 12;
-        year += u64::from(month == 0);
-    }
-    let (hour, minute, second) = (seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
-    let (month, day) = (month + 1, days + 1);
-    format!("{year}{month:02}{day:02}-{hour:02}{minute:02}{second:02}")
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn dates_follow_the_calendar() {
-        assert_eq!(super::date_and_time(0), "19700101-000000");
-        assert_eq!(super::date_and_time(1_709_251_199), "20240229-235959");
-        assert_eq!(super::date_and_time(4_107_542_400), "21000301-000000");
     }
 }

@@ -1,50 +1,32 @@
 //! The topics of a recording, their schemas, and the messages that are not plain JSON of our types.
 
+use std::time::Duration;
+
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::arena::Outcome;
-use crate::robot::Pose;
-use crate::telemetry::{Event, Preamble, Sample};
+use crate::robot::{Body, Pose};
+use crate::telemetry::{Event, Sample};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Topic {
-    Setup,
-    Raw,
-    Link,
-    Simulator,
-    Samples,
-    Pose,
-    Ghost,
-    Truth,
-    Log,
+crate::text::vocabulary! {
+    pub(super) enum Topic {
+        Setup = "/setup",
+        Raw = "/raw",
+        Link = "/link",
+        Simulator = "/simulator",
+        Samples = "/samples",
+        Pose = "/pose",
+        Ghost = "/ghost",
+        Truth = "/truth",
+        Log = "/log",
+    }
 }
 
 impl Topic {
-    pub const ALL: [Self; 9] = {
-        use Topic::*;
-        [
-            Setup, Raw, Link, Simulator, Samples, Pose, Ghost, Truth, Log,
-        ]
-    };
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Setup => "/setup",
-            Self::Raw => "/raw",
-            Self::Link => "/link",
-            Self::Simulator => "/simulator",
-            Self::Samples => "/samples",
-            Self::Pose => "/pose",
-            Self::Ghost => "/ghost",
-            Self::Truth => "/truth",
-            Self::Log => "/log",
-        }
-    }
-
     /// The name and the JSON Schema of its messages. Raw bytes have none.
-    pub fn schema(self) -> Option<(&'static str, serde_json::Value)> {
-        use serde_json::json;
+    pub fn schema(self) -> Option<(&'static str, Value)> {
         let object = |properties| json!({ "type": "object", "properties": properties });
         let of_type = |kind: &str, names: &[&str]| {
             let each = names.iter().map(|&name| (name, json!({ "type": kind })));
@@ -81,18 +63,11 @@ impl Topic {
     }
 }
 
-#[derive(Serialize)]
-pub(super) struct Versioned<'a> {
-    pub version: u64,
-    #[serde(flatten)]
-    pub preamble: &'a Preamble,
-}
-
 /// What only a simulator knows, and so a replay cannot work out from the robot's lines.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub(super) enum Simulated {
-    Truth { pose: Pose, wheel_radians: [f64; 2] },
+    Truth(Body),
     Reason { text: String },
     Ended { outcome: Outcome, score: i32 },
 }
@@ -100,13 +75,7 @@ pub(super) enum Simulated {
 impl Simulated {
     pub fn of(event: &Event) -> Option<Self> {
         Some(match *event {
-            Event::Truth {
-                pose,
-                wheel_radians,
-            } => Self::Truth {
-                pose,
-                wheel_radians,
-            },
+            Event::Truth(body) => Self::Truth(body),
             Event::Reason(ref text) => Self::Reason { text: text.clone() },
             Event::Ended { outcome, score } => Self::Ended { outcome, score },
             _ => return None,
@@ -115,14 +84,8 @@ impl Simulated {
 
     pub fn into_event(self) -> Event {
         match self {
-            Self::Truth {
-                pose,
-                wheel_radians,
-            } => Event::Truth {
-                pose,
-                wheel_radians,
-            },
-            Self::Reason { text } => Event::Reason(crate::input::printable(&text).into_owned()),
+            Self::Truth(body) => Event::Truth(body),
+            Self::Reason { text } => Event::Reason(crate::text::printable(&text).into_owned()),
             Self::Ended { outcome, score } => Event::Ended { outcome, score },
         }
     }
@@ -144,90 +107,31 @@ impl Serialize for Flat<'_> {
     }
 }
 
-#[derive(Serialize)]
-pub(super) struct Timestamp {
-    pub sec: u64,
-    pub nsec: u32,
+fn timestamp(time: Duration) -> Value {
+    json!({ "sec": time.as_secs(), "nsec": time.subsec_nanos() })
 }
 
 /// Foxglove's pose: metres, and a quaternion.
-#[derive(Serialize)]
-pub(super) struct PoseInFrame {
-    timestamp: Timestamp,
-    frame_id: &'static str,
-    pose: Placement,
-}
-
-#[derive(Serialize)]
-struct Placement {
-    position: Vector,
-    orientation: Quaternion,
-}
-
-#[derive(Serialize)]
-struct Vector {
-    x: f64,
-    y: f64,
-    z: f64,
-}
-
-#[derive(Serialize)]
-struct Quaternion {
-    x: f64,
-    y: f64,
-    z: f64,
-    w: f64,
-}
-
-impl PoseInFrame {
-    pub fn new(timestamp: Timestamp, pose: Pose) -> Self {
-        let (z, w) = (pose.h.to_radians() / 2.0).sin_cos();
-        let (x, y) = (pose.x / 1e3, pose.y / 1e3);
-        Self {
-            timestamp,
-            frame_id: "arena",
-            pose: Placement {
-                position: Vector { x, y, z: 0.0 },
-                orientation: Quaternion {
-                    x: 0.0,
-                    y: 0.0,
-                    z,
-                    w,
-                },
-            },
-        }
-    }
+pub(super) fn pose_in_frame(time: Duration, pose: Pose) -> Value {
+    let (z, w) = (pose.h.to_radians() / 2.0).sin_cos();
+    let position = json!({ "x": pose.x / 1e3, "y": pose.y / 1e3, "z": 0.0 });
+    let pose =
+        json!({ "position": position, "orientation": { "x": 0.0, "y": 0.0, "z": z, "w": w } });
+    json!({ "timestamp": timestamp(time), "frame_id": "arena", "pose": pose })
 }
 
 /// Foxglove's log entry.
-#[derive(Serialize)]
-pub(super) struct Log<'a> {
-    timestamp: Timestamp,
-    level: u8,
-    message: &'a str,
-    name: &'static str,
-    file: &'static str,
-    line: u32,
-}
-
-impl<'a> Log<'a> {
-    pub fn of(timestamp: Timestamp, event: &'a Event) -> Option<Self> {
-        const INFO: u8 = 2;
-        const WARNING: u8 = 3;
-        let (level, name, message) = match event {
-            Event::Log(text) => (INFO, "robot", text.as_str()),
-            Event::Reason(text) => (INFO, "reason", text.as_str()),
-            Event::Reboot => (WARNING, "reboot", "The robot started afresh."),
-            Event::Alert(alert) => (WARNING, alert.kind.name(), alert.message.as_str()),
-            _ => return None,
-        };
-        Some(Self {
-            timestamp,
-            level,
-            message,
-            name,
-            file: "",
-            line: 0,
-        })
-    }
+pub(super) fn log_entry(time: Duration, event: &Event) -> Option<Value> {
+    const INFO: u8 = 2;
+    const WARNING: u8 = 3;
+    let (level, name, message) = match event {
+        Event::Log(text) => (INFO, "robot", text.as_str()),
+        Event::Reason(text) => (INFO, "reason", text.as_str()),
+        Event::Reboot => (WARNING, "reboot", "The robot started afresh."),
+        Event::Alert(alert) => (WARNING, alert.kind.name(), alert.message.as_str()),
+        _ => return None,
+    };
+    Some(json!({
+        "timestamp": timestamp(time), "level": level, "message": message, "name": name, "file": "", "line": 0,
+    }))
 }

@@ -13,7 +13,7 @@ const SQUARES_PATIENCE_SECONDS: f64 = 15.0;
 const BOOT_NOISE_BYTES: usize = 1024;
 const LEAST_NOISE_BYTES: usize = 32;
 
-pub(in crate::twin) struct LinkWatch {
+pub(crate) struct LinkWatch {
     pub state: LinkState,
     pub baud: Option<u32>,
     pub reconnects: u64,

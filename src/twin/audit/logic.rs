@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::alert;
 use super::keys::Key;
-use crate::arena::{Action, Direction, Game, Percept, Rules, Square, SquareSet};
-use crate::mind::Knowledge;
-use crate::telemetry::{AlertKind, Event, Setup};
+use crate::arena::{Action, Direction, Game, Percept, Square, SquareSet};
+use crate::telemetry::{AlertKind, Event, Experience, Setup};
+use crate::text::percent;
 
 /// Going over the whole board a second time makes each move twice.
 const LOOP_AT_REPEATS: u32 = 4;
@@ -32,23 +32,17 @@ pub(in crate::twin) struct LogicAudit {
     lossy: bool,
     prints_percepts: bool,
     senses_at_home: bool,
-    run: Run,
+    run: Watch,
 }
 
 /// What is forgotten at a reboot.
-struct Run {
-    knowledge: Knowledge,
-    at: Option<Square>,
+struct Watch {
+    seen: Experience,
     trust: Trust,
-    sensed: FxHashMap<Square, Percept>,
     /// Squares where the robot may have sensed something that we did not hear.
     unheard: SquareSet,
     lost_a_line_here: bool,
-    shot_from: Option<Square>,
-    /// The robot has shot, and reported no percept since.
-    just_shot: bool,
-    wumpus_dead: bool,
-    has_gold: bool,
+
     misled: bool,
     /// A key that was either wrong or never asked for. It is blamed only if harm follows.
     suspect: Option<Event>,
@@ -59,19 +53,15 @@ struct Run {
     looping: bool,
 }
 
-impl Run {
+impl Watch {
     fn new(setup: &Setup) -> Self {
         Self {
-            knowledge: Knowledge::new(setup.rules, setup.size),
-            at: None,
+            seen: Experience::new(setup),
             trust: Trust::Guessed,
-            sensed: FxHashMap::default(),
+
             unheard: SquareSet::EMPTY,
             lost_a_line_here: false,
-            shot_from: None,
-            just_shot: false,
-            wumpus_dead: false,
-            has_gold: false,
+
             misled: false,
             suspect: None,
             foreseen: None,
@@ -89,7 +79,7 @@ impl Run {
 impl LogicAudit {
     pub fn new(setup: Setup, lossy: bool) -> Self {
         Self {
-            run: Run::new(&setup),
+            run: Watch::new(&setup),
             setup,
             lossy,
             prints_percepts: false,
@@ -98,11 +88,11 @@ impl LogicAudit {
     }
 
     pub fn restart(&mut self) {
-        self.run = Run::new(&self.setup);
+        self.run = Watch::new(&self.setup);
     }
 
     pub fn square(&self) -> Option<Square> {
-        self.run.at
+        self.run.seen.square
     }
 
     pub fn note_loss(&mut self) {
@@ -111,21 +101,26 @@ impl LogicAudit {
 
     /// The key for the square that the robot is on, if the board is known.
     pub fn right_key(&self) -> Option<(Square, Percept)> {
-        let at = self.run.at.filter(|&at| self.setup.size.contains(at))?;
-        let screams = self.setup.rules == Rules::Aima && self.run.just_shot && self.run.wumpus_dead;
+        let at = self
+            .run
+            .seen
+            .square
+            .filter(|&at| self.setup.size.contains(at))?;
+        let screams =
+            self.setup.rules.screams && self.run.seen.just_shot && self.run.seen.wumpus_dead;
         Some((at, self.game(at)?.percept().with(Percept::SCREAM, screams)))
     }
 
     pub fn sensed_here(&self) -> Option<Percept> {
-        self.run.sensed.get(&self.run.at?).copied()
+        self.run.seen.percepts.get(&self.run.seen.square?).copied()
     }
 
     pub fn enter(&mut self, square: Square, trust: Trust, out: &mut Vec<Event>) {
-        out.push(Event::Entered(square));
-        let from = self.run.at.replace(square);
+        let (from, entered) = (self.run.seen.square, Event::Entered(square));
+        self.tell(&entered, out);
         self.note_what_was_unheard(from, square);
         self.run.trust = trust;
-        (self.run.lost_a_line_here, self.run.just_shot) = (false, false);
+        self.run.lost_a_line_here = false;
         if trust == Trust::Guessed {
             self.run.unheard = self.setup.size.squares().collect();
             return;
@@ -141,14 +136,10 @@ impl LogicAudit {
                 self.count_move(from, square, out);
             }
         }
-        self.run.knowledge.enter(square);
-        if let Some(board) = self
-            .setup
-            .board
-            .filter(|_| self.setup.rules == Rules::Crabbot)
-        {
+        self.deduce(&entered, out);
+        if let Some(board) = self.setup.board.filter(|_| !self.setup.rules.must_grab) {
             // Whoever stands on the wumpus's square has shot it, whether or not that was printed.
-            self.run.wumpus_dead |= board.wumpus == Some(square) && !self.prints_percepts;
+            self.run.seen.wumpus_dead |= board.wumpus == Some(square) && !self.prints_percepts;
             if board.gold == Some(square) {
                 self.take_gold(out);
             }
@@ -157,7 +148,7 @@ impl LogicAudit {
 
     /// The robot was last heard about to cross into `square`. One that falls in never reports arriving.
     pub fn foresee(&mut self, square: Square, out: &mut Vec<Event>) {
-        let from = self.run.at.filter(|from| from.touches(square));
+        let from = self.run.seen.square.filter(|from| from.touches(square));
         let is_news = self.run.trust != Trust::Guessed && self.run.foreseen != Some(square);
         // Its last percept may be the very thing that went missing.
         if let Some(from) = from.filter(|_| is_news && self.sensed_here().is_some())
@@ -169,16 +160,16 @@ impl LogicAudit {
     }
 
     pub fn sense(&mut self, key: Key, out: &mut Vec<Event>) {
-        let Some(square) = self.run.at else {
+        let Some(square) = self.run.seen.square else {
             return;
         };
         self.prints_percepts = true;
         self.senses_at_home |= square == Square::HOME;
         let (before, mut percept) = (self.sensed_here(), key.percept);
         if key.may_be_echo {
-            let stench_lifted = self.run.shot_from == Some(square)
+            let stench_lifted = self.run.seen.shot_from == Some(square)
                 && (before, percept) == (Some(Percept::STENCH), Percept(0))
-                && self.run.just_shot;
+                && self.run.seen.just_shot;
             if before.is_some() && !stench_lifted {
                 return;
             }
@@ -189,30 +180,32 @@ impl LogicAudit {
                 return;
             }
             // A robot that can tell what it would sense need not ask, and then the old key stays.
-            if !key.changed && self.run.knowledge.clone().observe(square, percept).is_err() {
+            if !key.changed
+                && self
+                    .run
+                    .seen
+                    .knowledge
+                    .clone()
+                    .observe(square, percept)
+                    .is_err()
+            {
                 return;
             }
         }
-        let repeated = before == Some(percept) && !self.run.just_shot;
+        let repeated = before == Some(percept) && !self.run.seen.just_shot;
         if repeated || !self.setup.size.contains(square) {
             return;
         }
-        self.run.sensed.insert(square, percept);
-        out.push(Event::Sensed { square, percept });
+        let (sensed, wrong_key) = (
+            Event::Sensed { square, percept },
+            self.check_key(square, percept),
+        );
+        self.tell(&sensed, out);
         if self.run.trust != Trust::Guessed {
-            if let Some(alert) = self.check_key(square, percept) {
-                self.run.misled = true;
-                out.push(alert);
-            }
-            match self.run.knowledge.observe(square, percept) {
-                Ok(news) => out.extend(news.into_iter().map(Event::Reason)),
-                Err(contradiction) => {
-                    self.run.unheard.insert(square);
-                    out.push(alert(AlertKind::Contradiction, contradiction.to_string()));
-                }
-            }
+            self.run.misled |= wrong_key.is_some();
+            out.extend(wrong_key);
+            self.deduce(&sensed, out);
         }
-        self.run.just_shot = false;
         if percept.has(Percept::GOLD) {
             self.take_gold(out);
         }
@@ -220,7 +213,7 @@ impl LogicAudit {
 
     /// There is one arrow, so a robot that goes on printing its shot has not shot again.
     pub fn shoot(&mut self, direction: Direction, out: &mut Vec<Event>) {
-        let Some(from) = self.run.at.filter(|_| self.has_arrow()) else {
+        let Some(from) = self.run.seen.square.filter(|_| self.has_arrow()) else {
             return;
         };
         let killed = self.game(from).map(|mut game| {
@@ -228,19 +221,33 @@ impl LogicAudit {
             game.begin(Action::Shoot);
             game.wumpus_dead
         });
-        (self.run.shot_from, self.run.just_shot) = (Some(from), true);
-        self.run.wumpus_dead = killed == Some(true);
-        self.run.knowledge.shoot(from, direction);
-        self.run.note_progress();
-        out.push(Event::Shot {
+        let shot = Event::Shot {
             from,
             direction,
             killed,
-        });
+        };
+        self.tell(&shot, out);
+        self.deduce(&shot, out);
+        self.run.note_progress();
     }
 
     pub fn has_arrow(&self) -> bool {
-        self.run.shot_from.is_none()
+        self.run.seen.shot_from.is_none()
+    }
+
+    fn tell(&mut self, event: &Event, out: &mut Vec<Event>) {
+        self.run.seen.note(event);
+        out.push(event.clone());
+    }
+
+    fn deduce(&mut self, event: &Event, out: &mut Vec<Event>) {
+        match self.run.seen.deduce(event) {
+            Ok(news) => out.extend(news.into_iter().map(Event::Reason)),
+            Err(contradiction) => {
+                self.run.unheard = self.run.unheard | self.run.seen.square.into_iter().collect();
+                out.push(alert(AlertKind::Contradiction, contradiction.to_string()));
+            }
+        }
     }
 
     /// A robot that reports no percepts may not be playing the game at all.
@@ -249,7 +256,7 @@ impl LogicAudit {
     }
 
     fn is_new(&self, square: Square) -> bool {
-        self.setup.size.contains(square) && !self.run.knowledge.visited().contains(square)
+        self.setup.size.contains(square) && !self.run.seen.knowledge.visited().contains(square)
     }
 
     fn judge(&self, from: Square, to: Square) -> Option<Event> {
@@ -268,13 +275,13 @@ impl LogicAudit {
 
     fn game(&self, at: Square) -> Option<Game> {
         let mut game = Game::new(self.setup.board?, self.setup.rules);
-        (game.at, game.wumpus_dead) = (at, self.run.wumpus_dead);
+        (game.at, game.wumpus_dead) = (at, self.run.seen.wumpus_dead);
         Some(game)
     }
 
     fn take_gold(&mut self, out: &mut Vec<Event>) {
-        if !std::mem::replace(&mut self.run.has_gold, true) {
-            out.push(Event::GoldTaken);
+        if !self.run.seen.has_gold {
+            self.tell(&Event::GoldTaken, out);
         }
     }
 
@@ -287,13 +294,13 @@ impl LogicAudit {
             None => squares.collect(),
             Some(from) if !from.touches(to) => squares
                 .filter(|s| between(from.x, to.x, s.x) && between(from.y, to.y, s.y))
-                .filter(|square| *square != to && !run.sensed.contains_key(square))
+                .filter(|square| *square != to && !run.seen.percepts.contains_key(square))
                 .collect(),
             Some(from) => {
                 let would_have_heard = self.prints_percepts
                     && (from != Square::HOME || self.senses_at_home)
                     && !(self.lossy || run.lost_a_line_here);
-                match would_have_heard || run.sensed.contains_key(&from) {
+                match would_have_heard || run.seen.percepts.contains_key(&from) {
                     true => SquareSet::EMPTY,
                     false => SquareSet::of(from),
                 }
@@ -305,19 +312,24 @@ impl LogicAudit {
     /// Why the robot should have known better than to enter `to`.
     fn known_risk(&self, from: Square, to: Square) -> Option<String> {
         let run = &self.run;
-        if run.knowledge.is_safe(to) || !self.prints_percepts {
+        if run.seen.knowledge.is_safe(to) || !self.prints_percepts {
             return None;
         }
-        let odds = run.knowledge.odds(to);
+        let odds = run.seen.knowledge.odds(to);
         let unheard_nearby =
             (self.setup.size.neighbours(to).chain([to])).any(|square| run.unheard.contains(square));
-        let warned = |cue| run.sensed.get(&from).is_some_and(|sensed| sensed.has(cue));
+        let warned = |cue| {
+            run.seen
+                .percepts
+                .get(&from)
+                .is_some_and(|sensed| sensed.has(cue))
+        };
         // A warning next door stands, unless what we missed could have placed the wumpus.
         let despite_unheard = warned(Percept::BREEZE) && odds.pit > 0.0
             || warned(Percept::STENCH) && run.unheard.len() == 1;
         let certain = odds.pit > 0.999 && !run.unheard.contains(to)
             || from.touches(to) && (run.unheard.is_empty() || despite_unheard && !unheard_nearby);
-        let percent = |share: f64| format!("{:.0}%", share * 100.0);
+
         let hint = match odds.wumpus > 0.0 && self.has_arrow() {
             true => " It printed no `shoot`.",
             false => "",
@@ -336,7 +348,8 @@ impl LogicAudit {
     /// What the true board holds at `square`, unless a wrong key explains going there.
     fn hazard(&self, square: Square) -> Option<String> {
         let board = self.setup.board.filter(|_| !self.run.misled)?;
-        let eaten = board.wumpus == Some(square) && !self.run.wumpus_dead && self.prints_percepts;
+        let eaten =
+            board.wumpus == Some(square) && !self.run.seen.wumpus_dead && self.prints_percepts;
         let hazard = match board.pits.contains(square) {
             true => "a pit",
             false => eaten.then_some("the wumpus")?,
@@ -376,13 +389,12 @@ impl LogicAudit {
     fn check_key(&self, square: Square, given: Percept) -> Option<Event> {
         let (_, right) = self.right_key()?;
         // Bumps, screams and grabs depend on actions that a robot does not report.
-        let unknowable = match self.setup.rules {
-            Rules::Crabbot => 0,
-            Rules::Aima if self.run.has_gold && right.has(Percept::GOLD) => {
-                Percept::BUMP.0 | Percept::SCREAM.0 | Percept::GOLD.0
-            }
-            Rules::Aima => Percept::BUMP.0 | Percept::SCREAM.0,
-        };
+        let rules = self.setup.rules;
+        let grabbed = rules.must_grab && self.run.seen.has_gold && right.has(Percept::GOLD);
+        let Percept(unknowable) = Percept(0)
+            .with(Percept::BUMP, rules.has_walls)
+            .with(Percept::SCREAM, rules.screams)
+            .with(Percept::GOLD, grabbed);
         ((given.0 ^ right.0) & !unknowable != 0).then(|| {
             let message = format!(
                 "At {square} the robot was given {} ({}), but the right key is {} ({}). If the \

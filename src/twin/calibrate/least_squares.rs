@@ -1,12 +1,46 @@
 //! Levenberg–Marquardt least squares for a few parameters of about unit size, with their errors.
 
+use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
+use nalgebra::{DMatrix, DVector, Dyn, Owned};
+
 pub(super) struct Fit<const N: usize> {
     pub values: [f64; N],
     /// Huge for a parameter that the data does not pin down.
     pub standard_errors: [f64; N],
 }
 
-type Matrix<const N: usize> = [[f64; N]; N];
+struct Problem<const N: usize, Residuals>([f64; N], Residuals);
+
+impl<const N: usize, Residuals: Fn([f64; N]) -> Vec<f64>> LeastSquaresProblem<f64, Dyn, Dyn>
+    for Problem<N, Residuals>
+{
+    type ResidualStorage = Owned<f64, Dyn>;
+    type JacobianStorage = Owned<f64, Dyn, Dyn>;
+    type ParameterStorage = Owned<f64, Dyn>;
+
+    fn set_params(&mut self, values: &DVector<f64>) {
+        self.0.copy_from_slice(values.as_slice());
+    }
+
+    fn params(&self) -> DVector<f64> {
+        DVector::from_row_slice(&self.0)
+    }
+
+    fn residuals(&self) -> Option<DVector<f64>> {
+        Some(self.1(self.0).into())
+    }
+
+    fn jacobian(&self) -> Option<DMatrix<f64>> {
+        const NUDGE: f64 = 1e-6;
+        let before = self.residuals()?;
+        let columns: [DVector<f64>; N] = std::array::from_fn(|index| {
+            let mut nudged = self.0;
+            nudged[index] += NUDGE;
+            (DVector::from(self.1(nudged)) - &before) / NUDGE
+        });
+        Some(DMatrix::from_columns(&columns))
+    }
+}
 
 /// `least_noise` is how well one residual can be measured at best, however well the model fits.
 pub(super) fn fit<const N: usize>(
@@ -14,74 +48,29 @@ pub(super) fn fit<const N: usize>(
     least_noise: f64,
     residuals: impl Fn([f64; N]) -> Vec<f64>,
 ) -> Fit<N> {
-    let (mut values, mut misses, mut damping) = (start, residuals(start), 1e-3);
-    let (mut normal, mut gradient) = linearise(values, &misses, &residuals);
-    for _ in 0..60 {
-        let step = solve(normal, damping, gradient);
-        let tried = std::array::from_fn(|index| values[index] - step[index]);
-        let tried_misses = residuals(tried);
-        if dot(&tried_misses, &tried_misses) < dot(&misses, &misses) {
-            (values, misses, damping) = (tried, tried_misses, damping / 5.0);
-            (normal, gradient) = linearise(values, &misses, &residuals);
-        } else {
-            damping *= 10.0;
-        }
-        if dot(&step, &step) < 1e-14 {
-            break;
-        }
-    }
-    let freedom = misses.len().saturating_sub(N).max(1) as f64;
-    let noise = (dot(&misses, &misses) / freedom).sqrt().max(least_noise);
-    let standard_errors = std::array::from_fn(|index| {
-        let unit = std::array::from_fn(|other| f64::from(other == index));
-        noise * solve(normal, 1e-13, unit)[index].abs().sqrt()
-    });
+    let solver = LevenbergMarquardt::new()
+        .with_stepbound(0.5)
+        .with_tol(1e-10);
+    let (problem, report) = solver.minimize(Problem(start, residuals));
+    let slopes = problem.jacobian().unwrap_or_default();
+    let freedom = slopes.nrows().saturating_sub(N).max(1) as f64;
+    let noise = (2.0 * report.objective_function / freedom)
+        .sqrt()
+        .max(least_noise);
+    let covariance = (slopes.tr_mul(&slopes) + DMatrix::identity(N, N) * 1e-12).try_inverse();
+    let variance = |index| {
+        covariance
+            .as_ref()
+            .map_or(f64::MAX, |inverse| inverse[(index, index)].abs())
+    };
     Fit {
-        values,
-        standard_errors,
+        values: problem.0,
+        standard_errors: std::array::from_fn(|index| noise * variance(index).sqrt()),
     }
 }
 
 pub(super) fn root_mean_square(values: &[f64]) -> f64 {
-    (dot(values, values) / values.len().max(1) as f64).sqrt()
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-/// JᵀJ and Jᵀr, with the Jacobian J by finite differences.
-fn linearise<const N: usize>(
-    values: [f64; N],
-    misses: &[f64],
-    residuals: impl Fn([f64; N]) -> Vec<f64>,
-) -> (Matrix<N>, [f64; N]) {
-    const NUDGE: f64 = 1e-6;
-    let columns: [Vec<f64>; N] = std::array::from_fn(|index| {
-        let mut nudged = values;
-        nudged[index] += NUDGE;
-        let changes = residuals(nudged).into_iter().zip(misses);
-        changes
-            .map(|(after, before)| (after - before) / NUDGE)
-            .collect()
-    });
-    let normal = (columns.each_ref()).map(|row| columns.each_ref().map(|column| dot(row, column)));
-    (normal, columns.each_ref().map(|column| dot(column, misses)))
-}
-
-/// Gauss–Jordan. The damped matrix is positive definite, so it needs no pivoting.
-fn solve<const N: usize>(mut matrix: Matrix<N>, damping: f64, mut side: [f64; N]) -> [f64; N] {
-    for (index, row) in matrix.iter_mut().enumerate() {
-        row[index] += row[index] * damping + 1e-12;
-    }
-    for pivot in 0..N {
-        for row in (0..N).filter(|&row| row != pivot) {
-            let factor = matrix[row][pivot] / matrix[pivot][pivot];
-            matrix[row] = std::array::from_fn(|at| matrix[row][at] - factor * matrix[pivot][at]);
-            side[row] -= factor * side[pivot];
-        }
-    }
-    std::array::from_fn(|index| side[index] / matrix[index][index])
+    (values.iter().map(|value| value * value).sum::<f64>() / values.len().max(1) as f64).sqrt()
 }
 
 #[cfg(test)]

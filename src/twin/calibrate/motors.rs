@@ -2,12 +2,10 @@
 
 use super::least_squares::{Fit, fit, root_mean_square};
 use super::{Calibration, Figure};
-use crate::input::InputError;
 use crate::robot::{Pose, RobotSpec};
-use crate::telemetry::{Event, Field};
+use crate::telemetry::{Event, Field, Preamble, Record};
 use crate::twin::model::MotorModel;
 use crate::twin::tracker::{Tracker, Wheels};
-use crate::twin::{Config, Detail, Follower};
 
 /// Over an hour at 50 samples a second, and far more than a fit needs.
 const MAX_STEPS: usize = 200_000;
@@ -33,24 +31,22 @@ struct Step {
 }
 
 impl MotorLog {
-    /// Adds a recording or a capture, and returns the robot that it was read as.
-    pub fn read(&mut self, config: &Config) -> Result<RobotSpec, InputError> {
-        let mut follower = Follower::open(config, Detail::Everything)?;
-        let robot = follower.preamble().setup.robot;
-        let mut tracker = Tracker::new(follower.preamble());
+    /// Begins another run. Hand what this returns each of the run's records.
+    pub fn run(&mut self, preamble: &Preamble) -> impl FnMut(Record) + use<'_> {
+        let mut tracker = Tracker::new(preamble);
         let mut commands = [None; 2];
         // The time and the commands at the last reading of the wheels.
         let mut last: Option<(f64, [f64; 2])> = None;
         let mut has_clock = false;
-        follower.visit_all(|record| {
+        move |record| {
             let sample = match &record.event {
                 Event::Sample(sample) if self.steps.len() < MAX_STEPS => sample,
                 Event::Reboot => {
                     tracker.restart();
                     last = None;
-                    return Ok(());
+                    return;
                 }
-                _ => return Ok::<(), InputError>(()),
+                _ => return,
             };
             has_clock |= sample.get(Field::T).is_some();
             let printed = [Field::Ml, Field::Mr].map(|field| sample.get(field));
@@ -59,7 +55,7 @@ impl MotorLog {
             let (Some(Wheels::Counted(travel) | Wheels::Inferred(travel)), [Some(ml), Some(mr)]) =
                 (wheels, commands)
             else {
-                return Ok(());
+                return;
             };
             self.from_poses |= matches!(wheels, Some(Wheels::Inferred(_)));
             let (then, held) = last.unwrap_or((f64::NEG_INFINITY, [ml, mr]));
@@ -70,9 +66,7 @@ impl MotorLog {
                 travel: unbroken.then_some(travel),
             });
             last = Some((record.t, [ml, mr]));
-            Ok(())
-        })?;
-        Ok(robot)
+        }
     }
 
     /// For each window and wheel, the measured speed and the model's, in mm a second.

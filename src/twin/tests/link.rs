@@ -3,7 +3,10 @@
 use super::*;
 
 fn live() -> Mirror {
-    Mirror::new(&config().preamble(Origin::Stream), Detail::Events)
+    Mirror::new(
+        &Overrides::default().preamble(Origin::Stream),
+        Detail::Events,
+    )
 }
 
 fn hear(mirror: &mut Mirror, seconds: f64, text: &str) {
@@ -47,9 +50,9 @@ fn without_a_clock_the_time_of_arrival_serves() {
 #[test]
 fn noise_is_a_baud_alert_unless_it_is_a_burst_at_boot() {
     assert_eq!(
-        kinds(&run_with(&config(), [0xE0; 100_000])),
+        kinds(&run_with(&Overrides::default(), [0xE0; 100_000])),
         [AlertKind::Baud]
     );
     let boot = [&[0xE0; 400][..], b"\nt:0 x:0 y:0\n"].concat();
-    assert_eq!(kinds(&run_with(&config(), boot)), []);
+    assert_eq!(kinds(&run_with(&Overrides::default(), boot)), []);
 }

@@ -4,15 +4,15 @@ use super::*;
 
 #[test]
 fn an_unsafe_move_is_given_with_the_textbooks_odds() {
-    let aima = Config {
-        rules: Some(Rules::Aima),
-        ..config()
+    let aima = Overrides {
+        rules: Some(Rules::AIMA),
+        ..Overrides::default()
     };
     let path = [[0, 0, 0], [0, 1, 1], [0, 0, 0], [1, 0, 1], [1, 1, 0]];
     let fault = run_with(&aima, visits(&path)).first_fault.unwrap();
     assert_eq!(
         (fault.kind, fault.cause),
-        (AlertKind::UnsafeMove, Cause::Logic)
+        (AlertKind::UnsafeMove, Blame::Logic)
     );
     assert!(fault.message.contains("pit 86%"), "{}", fault.message);
 }
@@ -81,7 +81,7 @@ fn impossible_percepts_are_a_contradiction() {
         .unwrap();
     assert_eq!(
         (fault.kind, fault.cause),
-        (AlertKind::Contradiction, Cause::WrongKey)
+        (AlertKind::Contradiction, Blame::WrongKey)
     );
 }
 

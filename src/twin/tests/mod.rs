@@ -8,26 +8,24 @@ mod pose;
 use std::f64::consts::PI;
 use std::time::Duration;
 
-use super::summary::Cause;
+use super::summary::Blame;
 use super::*;
 use crate::arena::{Board, Rules, Square};
-use crate::input::fuzz;
-use crate::link::port::Source;
 use crate::telemetry::{AlertKind, Event, Input, Notice, Origin, PoseSource, Profile};
+use crate::text::fuzz;
 
 const MM_PER_TICK: f64 = PI * 66.0 / 360.0;
 const TOP_SPEED: f64 = PI * 66.0 * 2.0;
 
-fn config() -> Config {
-    Config::new(Source::Memory)
+fn with_board() -> Overrides {
+    let board = Board::parse("...P\nWGP.\n....\n..P.", Rules::CRABBOT).ok();
+    Overrides {
+        board,
+        ..Overrides::default()
+    }
 }
 
-fn with_board() -> Config {
-    let board = Board::parse("...P\nWGP.\n....\n..P.", Rules::Crabbot).ok();
-    Config { board, ..config() }
-}
-
-fn run_with(config: &Config, text: impl AsRef<[u8]>) -> Summary {
+fn run_with(config: &Overrides, text: impl AsRef<[u8]>) -> Summary {
     let mut mirror = Mirror::new(&config.preamble(Origin::Capture), Detail::Everything);
     mirror.feed(Duration::ZERO, &Input::Bytes(text.as_ref().to_vec()));
     for notice in [Notice::Exhausted, Notice::Stopped] {
@@ -38,7 +36,7 @@ fn run_with(config: &Config, text: impl AsRef<[u8]>) -> Summary {
 }
 
 fn run(text: &str) -> Summary {
-    run_with(&config(), text)
+    run_with(&Overrides::default(), text)
 }
 
 fn kinds(summary: &Summary) -> Vec<AlertKind> {
@@ -98,10 +96,10 @@ fn fuzz_the_whole_mirror() {
         b"t:0 ml:9\nt:900 mr:99\n",
     ];
     let configs = [
-        config(),
+        Overrides::default(),
         with_board(),
-        Config {
-            rules: Some(Rules::Aima),
+        Overrides {
+            rules: Some(Rules::AIMA),
             ..with_board()
         },
     ];

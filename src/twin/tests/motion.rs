@@ -43,7 +43,10 @@ fn a_pose_that_stands_still_under_power_is_a_stall() {
 
 #[test]
 fn the_ghost_starts_again_from_the_robot_on_each_square() {
-    let mut mirror = Mirror::new(&config().preamble(Origin::Capture), Detail::Everything);
+    let mut mirror = Mirror::new(
+        &Overrides::default().preamble(Origin::Capture),
+        Detail::Everything,
+    );
     let text = steps(100, |n| format!("x:0 y:{} h:90 ml:255 mr:255", n * 6));
     mirror.feed(Duration::ZERO, &Input::Bytes(text.into()));
     let ghosts = mirror

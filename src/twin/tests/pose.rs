@@ -46,18 +46,18 @@ fn encoders_trace_an_arc_on_one_line_or_two() {
 #[test]
 fn the_start_frame_puts_the_first_pose_at_home() {
     let text = "time=0 x=1 y=2 yaw=0\ntime=1 x=1.3 y=1.7 yaw=-1.5708\n";
-    let profile = Profile::load("ros").ok();
-    let north = Config {
+    let profile = Profile::named("ros").ok();
+    let north = Overrides {
         profile,
-        ..config()
+        ..Overrides::default()
     };
     assert_pose(
         &run_with(&north, text),
         PoseSource::Reported,
         [300.0, 300.0, 0.0],
     );
-    let east = Config {
-        rules: Some(Rules::Aima),
+    let east = Overrides {
+        rules: Some(Rules::AIMA),
         ..north
     };
     assert_pose(
@@ -97,9 +97,9 @@ fn wrapping_counters_go_on_smoothly() {
 fn a_clock_in_microseconds_wraps_at_its_own_size() {
     let profile = Profile::parse("[fields]\nt = { from = 'us', unit = 'us' }").ok();
     let summary = run_with(
-        &Config {
+        &Overrides {
             profile,
-            ..config()
+            ..Overrides::default()
         },
         "us:4294467296 x:0\nus:500000 x:1\n",
     );
@@ -131,12 +131,12 @@ fn jitter_on_a_line_is_one_crossing() {
 
 #[test]
 fn a_robot_that_prints_sentences_is_followed() {
-    let profile = Profile::load("prose").ok();
+    let profile = Profile::named("prose").ok();
     let text = "At (1, 1)\nGot key 2\nShooting north\nGot key 0\nAt (1, 2)\n";
     let summary = run_with(
-        &Config {
+        &Overrides {
             profile,
-            ..config()
+            ..Overrides::default()
         },
         text,
     );

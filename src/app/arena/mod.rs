@@ -1,0 +1,46 @@
+//! The arena on screen, for the simulator and the twin alike.
+//!
+//! Each screen feeds records to its [`stage`], which folds them up to a cursor. The [`scene`] and
+//! the [`panels`] draw that, and never read physics, so a live robot, a replay and a simulation look the same.
+
+mod panels;
+mod scene;
+mod simulator;
+mod stage;
+mod twin;
+
+use bevy::prelude::*;
+
+use crate::app::shell::Screen;
+use stage::{Shown, Stages};
+
+pub(crate) use simulator::Simulator;
+pub(crate) use twin::Twin;
+
+/// The steps of a frame, in order. The panels come after them all.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Step {
+    /// Records arrive, and the cursor moves.
+    Feed,
+    Fold,
+    Draw,
+}
+
+/// The simulator and twin screens. Insert a [`Simulator`] or a [`Twin`] to start one with something to show.
+pub(crate) fn plugin(app: &mut App) {
+    let shows_arena =
+        |screen: Res<State<Screen>>| matches!(**screen, Screen::Simulator | Screen::Twin);
+    app.init_resource::<Stages>()
+        .configure_sets(
+            Update,
+            (Step::Feed, Step::Fold, Step::Draw)
+                .chain()
+                .run_if(shows_arena),
+        )
+        .add_systems(Update, fold.in_set(Step::Fold))
+        .add_plugins((scene::plugin, simulator::plugin, twin::plugin));
+}
+
+fn fold(mut stage: Shown) {
+    stage.fold();
+}

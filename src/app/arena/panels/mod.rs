@@ -1,0 +1,90 @@
+//! The panels that the simulator and the twin have in common.
+//!
+//! A click on a button is treated as a press of the key shown on it, so each action is written once.
+
+pub(super) mod journal;
+pub(super) mod keys;
+pub(super) mod plots;
+pub(super) mod senses;
+pub(super) mod timeline;
+pub(super) mod viewport;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Align, Color32, Key, Layout, Panel, RichText, Ui};
+
+use super::scene::Rig;
+use super::stage::Shown;
+use crate::app::kit::{theme, widgets};
+use crate::app::shell::{Screen, nav_buttons};
+
+/// What the panels of either screen work on.
+#[derive(SystemParam)]
+pub(super) struct Desk<'w, 's> {
+    contexts: EguiContexts<'w, 's>,
+    pub stage: Shown<'w>,
+    pub rig: ResMut<'w, Rig>,
+    pub next_screen: ResMut<'w, NextState<Screen>>,
+}
+
+impl Desk<'_, '_> {
+    /// The whole window, and the keys pressed since the last frame.
+    pub fn open(&mut self) -> Result<(Ui, Vec<Key>)> {
+        let context = self.contexts.ctx_mut()?;
+        Ok((widgets::root_ui(context), widgets::pressed_keys(context)))
+    }
+
+    /// The tabs, with the screen's own `controls` laid out from the right.
+    pub fn top_bar(&mut self, ui: &mut Ui, controls: impl FnOnce(&mut Ui)) {
+        Panel::top("top").frame(theme::panel()).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                nav_buttons(ui, self.stage.screen(), &mut self.next_screen);
+                ui.with_layout(Layout::right_to_left(Align::Center), controls);
+            });
+        });
+    }
+}
+
+pub(super) fn bottom_bar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let panel = Panel::bottom("bottom").resizable(false);
+    panel.frame(theme::panel()).show(ui, contents);
+}
+
+pub(super) fn side_panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let width = (ui.available_width() * 0.3).clamp(260.0, 370.0);
+    let panel = Panel::right("side").exact_size(width).resizable(false);
+    panel
+        .frame(theme::panel().inner_margin(12))
+        .show(ui, contents);
+}
+
+/// A card as wide as its panel.
+pub(super) fn card(ui: &mut Ui, edge: Color32, contents: impl FnOnce(&mut Ui)) -> egui::Response {
+    let card = theme::card().stroke((1.0, edge)).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        contents(ui);
+    });
+    card.response
+}
+
+/// A drop-down list of `(value, name, about)`. Returns the value that was clicked.
+pub(super) fn choice<Value, Name: AsRef<str>>(
+    ui: &mut Ui,
+    [title, current]: [&str; 2],
+    options: impl IntoIterator<Item = (Value, Name, Name)>,
+) -> Option<Value> {
+    let mut chosen = None;
+    let list = egui::ComboBox::from_id_salt(title).width(40.0);
+    list.selected_text(format!("{title}: {current}"))
+        .show_ui(ui, |ui| {
+            for (value, name, about) in options {
+                let about = RichText::new(about.as_ref()).size(13.0).color(theme::MUTED);
+                let button = egui::Button::selectable(name.as_ref() == current, name.as_ref());
+                if ui.add(button.right_text(about).gap(16.0)).clicked() {
+                    chosen = Some(value);
+                }
+            }
+        });
+    chosen
+}

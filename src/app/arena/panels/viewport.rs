@@ -1,0 +1,74 @@
+//! The part of the window where the scene shows: dragging, zooming, and pointing at squares.
+
+use bevy::math::{Rect, Vec2};
+use bevy_egui::egui::{self, Align2, Area, Pos2, Response, Sense, Ui};
+
+use super::Desk;
+use crate::app::arena::stage::{Marks, Stage};
+use crate::app::kit::widgets::muted;
+use crate::app::kit::{theme, widgets};
+use crate::arena::Square;
+use crate::text::percent;
+
+const RADIANS_PER_POINT: f32 = 0.006;
+const ZOOM_PER_POINT: f32 = 0.003;
+
+/// Takes what the panels have left of `ui`. Returns the square that was clicked, if any.
+pub(in crate::app::arena) fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Square> {
+    let (window, free) = (ui.ctx().viewport_rect(), ui.available_rect_before_wrap());
+    let share = |point: Pos2| Vec2::new(point.x / window.width(), point.y / window.height());
+    let response = ui.interact(free, "viewport".into(), Sense::CLICK | Sense::DRAG);
+
+    let rig = &mut desk.rig;
+    let roomy = free.width().min(free.height()) > 40.0;
+    let area = if roomy { free } else { window };
+    rig.free_area = Some(Rect::from_corners(share(area.min), share(area.max)));
+    let drag = response.drag_delta() * RADIANS_PER_POINT;
+    rig.turn_by(Vec2::new(-drag.x, drag.y));
+    if response.hovered() {
+        rig.zoom_by(ui.input(|input| input.smooth_scroll_delta.y) * ZOOM_PER_POINT);
+    }
+
+    let pointer = response.hover_pos().filter(|_| !response.dragged());
+    let square = pointer
+        .and_then(|point| rig.square_at(share(point), window.aspect_ratio()))
+        .filter(|&square| desk.stage.setup().size.contains(square));
+    desk.stage.look.pointed_at = square;
+    let clicked = square.filter(|_| response.clicked());
+    if let Some(square) = square.filter(|_| desk.stage.look.marks != Marks::Percepts) {
+        describe(response, &desk.stage, square);
+    }
+    clicked
+}
+
+fn describe(response: Response, stage: &Stage, square: Square) {
+    let moment = &stage.moment;
+    let odds = moment.seen.knowledge.odds(square);
+    response.on_hover_ui_at_pointer(|ui| {
+        ui.set_width(130.0);
+        widgets::bold(ui, &square.to_string(), 17.0, theme::TEXT);
+        if let Some(percept) = moment.seen.percepts.get(&square) {
+            ui.label(format!("Sensed {}", percept.describe()));
+        }
+        for (name, chance) in [
+            ("Pit", odds.pit),
+            ("Wumpus", odds.wumpus),
+            ("Gold", odds.gold),
+        ] {
+            muted(ui, format!("{name} {}", percent(chance)));
+        }
+    });
+}
+
+/// A card that floats at the top of the scene.
+pub(in crate::app::arena) fn banner(ui: &Ui, contents: impl FnOnce(&mut Ui)) {
+    let free = ui.available_rect_before_wrap();
+    let area = Area::new("banner".into()).pivot(Align2::CENTER_TOP);
+    area.fixed_pos(free.center_top() + egui::vec2(0.0, 12.0))
+        .show(ui.ctx(), |ui| {
+            theme::overlay().fill(theme::PANEL).show(ui, |ui| {
+                ui.set_max_width((free.width() - 60.0).clamp(100.0, 620.0));
+                contents(ui);
+            });
+        });
+}

@@ -1,0 +1,166 @@
+//! The gold and the arrow, each of which spends part of the game on the crab's back.
+
+use std::f32::consts::{PI, TAU};
+
+use bevy::prelude::*;
+
+use super::{ARROW_SECONDS, Paint, Rig, Workshop, crab, progress, scatter, square_centre, wumpus};
+use crate::app::arena::stage::{Shot, Shown, Stage};
+use crate::app::kit::mesh::{hex, shade, sized, visible_if};
+use crate::app::kit::sculpt::Sculpt;
+
+const ARROW_LENGTH: f32 = 0.5;
+
+#[derive(Component)]
+pub(super) struct Gold;
+
+#[derive(Component)]
+pub(super) struct Arrow;
+
+pub(super) fn spawn(mut workshop: Workshop) {
+    let gold = workshop.model(gold(), Paint::METAL);
+    workshop.spawn((Gold, gold));
+    let arrow = workshop.model(arrow(), Paint::GLOSS);
+    workshop.spawn((Arrow, arrow));
+}
+
+/// Where the gold is, if it is on show.
+pub(super) fn gold_place(stage: &Stage, rig: &Rig) -> Option<Transform> {
+    let board = stage.visible_board();
+    let square = board
+        .gold
+        .or(stage.moment.gold_taken.map(|taken| taken.1))?;
+    // The textbook's rules let it share a square.
+    let crowded = board.wumpus == Some(square) || board.pits.contains(square);
+    let (spot, size) = if crowded {
+        (Vec3::new(-0.3, 0.0, 0.12), 0.6)
+    } else {
+        (Vec3::NEG_Z * 0.16, 1.0)
+    };
+    let to_viewer = Quat::from_rotation_y(rig.yaw());
+    let lying = sized(square_centre(square) + to_viewer * spot, Vec3::splat(size));
+    let Some((taken, _)) = stage.moment.gold_taken else {
+        return Some(lying);
+    };
+    let carried =
+        crab::back(stage) * Transform::from_xyz(-0.08, -0.04, 0.0).with_scale(Vec3::splat(1.35));
+    Some(toss(
+        lying,
+        carried,
+        progress(stage.now(), taken, 0.9),
+        0.45,
+    ))
+}
+
+pub(super) fn place_gold(
+    stage: Shown,
+    rig: Res<Rig>,
+    gold: Single<(&mut Transform, &mut Visibility), With<Gold>>,
+) {
+    let (mut transform, mut visibility) = gold.into_inner();
+    let place = gold_place(&stage, &rig);
+    *visibility = visible_if(place.is_some());
+    *transform = place.unwrap_or_default();
+}
+
+pub(super) fn place_arrow(
+    stage: Shown,
+    rig: Res<Rig>,
+    mut arrow: Single<&mut Transform, With<Arrow>>,
+) {
+    let Some(shot) = stage.moment.shot else {
+        **arrow =
+            crab::back(&stage) * Transform::from_xyz(0.3, 0.07, 0.0).with_scale(Vec3::splat(1.9));
+        return;
+    };
+    let flown = (stage.now() - shot.t) as f32 / ARROW_SECONDS;
+    let victim = wumpus::place(&stage, &rig).filter(|_| shot.killed && flown >= 1.0);
+    **arrow = if let Some(victim) = victim {
+        victim * pointing(Vec3::new(0.0, 0.15, 0.14), Vec3::new(-0.8, 0.3, -1.0))
+    } else {
+        let flown = flown.min(1.0);
+        let way = flight(shot, flown) - flight(shot, flown - 0.01);
+        // Larger in the air, where it has only an instant to be seen.
+        pointing(flight(shot, flown), way).with_scale(Vec3::splat(1.0 + 0.6 * (PI * flown).sin()))
+    };
+}
+
+/// Where the arrow's point is, `flown` of the way along.
+pub(super) fn flight(shot: Shot, flown: f32) -> Vec3 {
+    let (from, to) = (square_centre(shot.from), square_centre(shot.to));
+    let start = from + (to - from).normalize_or_zero() * 0.25 + Vec3::Y * 0.3;
+    let end = to + Vec3::Y * if shot.killed { 0.25 } else { -0.03 };
+    start.lerp(end, flown) + Vec3::Y * 0.9 * flown * (1.0 - flown)
+}
+
+fn pointing(tip: Vec3, way: Vec3) -> Transform {
+    Transform::from_translation(tip)
+        .with_rotation(Quat::from_rotation_arc(Vec3::X, way.normalize_or(Vec3::X)))
+}
+
+fn toss(from: Transform, to: Transform, share: f32, height: f32) -> Transform {
+    Transform {
+        translation: from.translation.lerp(to.translation, share)
+            + Vec3::Y * height * (PI * share).sin(),
+        rotation: from.rotation.slerp(to.rotation, share),
+        scale: from.scale.lerp(to.scale, share),
+    }
+}
+
+/// A pyramid of ingots among coins.
+fn gold() -> Sculpt {
+    let colour = hex(0xFFC22E);
+    let mut ingot = Sculpt::default();
+    let corners = |x: f32, y: f32, z: f32| {
+        [(x, z), (x, -z), (-x, -z), (-x, z)].map(|(x, z)| Vec3::new(x, y, z))
+    };
+    let (base, top) = (corners(0.058, 0.0, 0.125), corners(0.04, 0.062, 0.105));
+    ingot.face(top, hex(0xFFDB5E));
+    for (this, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+        ingot.face(
+            [base[this], base[next], top[next], top[this]],
+            shade(colour, 0.85),
+        );
+    }
+
+    let mut model = Sculpt::default();
+    let turn = Quat::from_rotation_y(0.6);
+    for (x, layer) in [
+        (-2.0, 0.0),
+        (0.0, 0.0),
+        (2.0, 0.0),
+        (-1.0, 1.0),
+        (1.0, 1.0),
+        (0.0, 2.0),
+    ] {
+        let place = Transform::from_translation(turn * Vec3::new(x * 0.062, layer * 0.062, 0.0));
+        model.join(&ingot, place.with_rotation(turn));
+    }
+    for coin in 0..9 {
+        let way = Quat::from_rotation_y(TAU * (coin as f32 + scatter(coin, 3)) / 9.0) * Vec3::X;
+        let base = way * (0.215 + 0.03 * scatter(coin, 4));
+        let pile = Vec3::Y * 0.014 * (1 + coin % 3) as f32;
+        model.rod(
+            [base, base + pile],
+            [0.036; 2],
+            shade(colour, 0.8 + 0.3 * scatter(coin, 5)),
+        );
+    }
+    model
+}
+
+/// Its point is at the origin, and it flies along +x.
+fn arrow() -> Sculpt {
+    let mut model = Sculpt::default();
+    let back = |distance: f32| Vec3::NEG_X * distance;
+    model.rod([back(0.1), Vec3::ZERO], [0.042, 0.001], hex(0xE8EEF8));
+    model.rod([back(ARROW_LENGTH), back(0.1)], [0.014; 2], hex(0xF2D49B));
+    for feather in 0..3 {
+        let turn = Quat::from_rotation_x(TAU * feather as f32 / 3.0);
+        let place = Transform::from_translation(back(ARROW_LENGTH - 0.06) + turn * Vec3::Y * 0.022)
+            .with_rotation(turn * Quat::from_rotation_z(-0.3))
+            .with_scale(Vec3::new(0.075, 0.034, 0.007));
+        model.turned_ball(place, hex(0x3FD8F0));
+    }
+    model
+}

@@ -1,0 +1,260 @@
+//! The simulator screen: a mission, its runs, and the changes that the viewer makes to it.
+
+mod editor;
+mod panels;
+
+use std::path::Path;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::window::PrimaryWindow;
+use bevy_egui::EguiPrimaryContextPass;
+
+use super::Step;
+use super::stage::{FINALE_SECONDS, Stage, Stages};
+use crate::app::shell::{Pace, Photo, Screen};
+use crate::arena::{Board, Game, Percept, Rules, built_in_boards};
+use crate::host::{BackgroundRun, PilotSpec};
+use crate::mind::AgentKind;
+use crate::sim::{Conditions, Mission, Preset, Verdict};
+use crate::text::InputError;
+use editor::Editor;
+
+const PATIENCE: Duration = Duration::from_millis(700);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Simulator>()
+        .add_systems(OnEnter(Screen::Simulator), start_if_idle)
+        .add_systems(
+            Update,
+            (play, show_title)
+                .chain()
+                .in_set(Step::Feed)
+                .run_if(in_state(Screen::Simulator)),
+        )
+        .add_systems(
+            EguiPrimaryContextPass,
+            panels::show.run_if(in_state(Screen::Simulator)),
+        );
+}
+
+#[derive(Resource)]
+pub(crate) struct Simulator {
+    mission: Mission,
+    pilot: PilotSpec,
+    /// The brain or driver from the command line, which stays on offer beside our agents.
+    users_pilot: Option<PilotSpec>,
+    run: Option<BackgroundRun>,
+    runs_started: u32,
+    /// The last run to have ended.
+    summary: Option<Verdict>,
+    editor: Option<Editor>,
+    /// Why the last change was refused.
+    complaint: Option<String>,
+}
+
+impl Default for Simulator {
+    fn default() -> Self {
+        let mission = Mission::new(built_in_boards()[0].board, Rules::default());
+        Self::idle(mission, PilotSpec::Agent(AgentKind::default()))
+    }
+}
+
+impl Simulator {
+    /// Starts the mission at once. Only this first run is recorded.
+    pub fn start(
+        mission: Mission,
+        pilot: PilotSpec,
+        record: Option<&Path>,
+    ) -> Result<Self, InputError> {
+        Ok(Self {
+            run: Some(BackgroundRun::first(&mission, &pilot, record)?),
+            runs_started: 1,
+            ..Self::idle(mission, pilot)
+        })
+    }
+
+    /// Stops the run under way, and gives the last one to have ended.
+    pub fn finish(mut self) -> Result<Option<Verdict>, InputError> {
+        self.feed(&mut Stage::default());
+        self.run.map_or(Ok(()), BackgroundRun::stop)?;
+        Ok(self.summary)
+    }
+
+    fn idle(mission: Mission, pilot: PilotSpec) -> Self {
+        Self {
+            users_pilot: Some(pilot.clone()).filter(|pilot| !matches!(pilot, PilotSpec::Agent(_))),
+            mission,
+            pilot,
+            run: None,
+            runs_started: 0,
+            summary: None,
+            editor: None,
+            complaint: None,
+        }
+    }
+
+    fn feed(&mut self, stage: &mut Stage) {
+        if let Some(run) = &mut self.run {
+            let was_running = run.result.is_none();
+            stage.receive(run.take_records());
+            if let (true, Some(Ok(summary))) = (was_running, &run.result) {
+                self.summary = Some(summary.clone());
+            }
+        }
+    }
+
+    fn result(&self) -> Option<&Result<Verdict, InputError>> {
+        self.run.as_ref()?.result.as_ref()
+    }
+
+    /// Whether playback has been held up for long enough to say so.
+    fn is_stalled(&self, stage: &Stage) -> bool {
+        let silent = |run: &BackgroundRun| run.last_news.elapsed() > PATIENCE;
+        stage.now() >= stage.end && self.run.as_ref().is_some_and(silent)
+    }
+
+    fn restart(&mut self, stage: &mut Stage) {
+        self.run = Some(BackgroundRun::after(
+            self.run.take(),
+            self.mission.clone(),
+            self.pilot.clone(),
+        ));
+        self.runs_started += 1;
+        self.complaint = None;
+        stage.begin(self.mission.setup());
+    }
+
+    /// Restarts with a change, if the board and the pilot can play by the mission's rules.
+    fn change(&mut self, stage: &mut Stage, change: impl FnOnce(&mut Mission, &mut PilotSpec)) {
+        let (mut mission, mut pilot) = (self.mission.clone(), self.pilot.clone());
+        change(&mut mission, &mut pilot);
+        if !mission.rules.suit_a_robot() && matches!(pilot, PilotSpec::Driver(_)) {
+            self.complaint = Some("A driver plays by the crabbot rules only.".to_owned());
+        } else if Board::parse(&mission.board.to_file_text(), mission.rules).is_err() {
+            self.complaint = Some(
+                "Only the aima rules let things share a square. Edit the board first.".to_owned(),
+            );
+        } else {
+            (self.mission, self.pilot) = (mission, pilot);
+            self.restart(stage);
+        }
+    }
+
+    fn pilots(&self) -> impl Iterator<Item = PilotSpec> {
+        AgentKind::ALL
+            .map(PilotSpec::Agent)
+            .into_iter()
+            .chain(self.users_pilot.clone())
+    }
+}
+
+fn pilot_name(pilot: &PilotSpec) -> &'static str {
+    match pilot {
+        PilotSpec::Agent(kind) => kind.name(),
+        PilotSpec::Brain(_) => "your brain",
+        PilotSpec::Driver(_) => "your driver",
+    }
+}
+
+fn board_name(mission: &Mission) -> String {
+    let Mission {
+        board, rules, seed, ..
+    } = *mission;
+    match built_in_boards().iter().find(|known| known.board == board) {
+        Some(known) => known.name.to_owned(),
+        None if board == Board::random(board.size, rules, seed) => format!("seed {seed}"),
+        None => "your own".to_owned(),
+    }
+}
+
+/// `None` where faults were set one by one.
+fn preset(mission: &Mission) -> Option<Preset> {
+    let drew = |&preset: &Preset| Conditions::draw(preset, mission.seed) == mission.conditions;
+    [Preset::Clean, Preset::DemoDay].into_iter().find(drew)
+}
+
+/// Moves on to the next seed whose board lets the robot leave home in safety.
+fn draw_new_board(mission: &mut Mission) {
+    let preset = preset(mission);
+    loop {
+        mission.seed = mission.seed.wrapping_add(1);
+        mission.board = Board::random(mission.board.size, mission.rules, mission.seed);
+        let at_home = Game::new(mission.board, mission.rules).percept();
+        if !at_home.has(Percept::BREEZE) && !at_home.has(Percept::STENCH) {
+            break;
+        }
+    }
+    if let Some(preset) = preset {
+        mission.conditions = Conditions::draw(preset, mission.seed);
+    }
+}
+
+fn start_if_idle(mut simulator: ResMut<Simulator>, mut stages: ResMut<Stages>) {
+    if simulator.run.is_none() {
+        simulator.restart(&mut stages.simulator);
+    }
+}
+
+fn play(
+    mut simulator: ResMut<Simulator>,
+    mut stages: ResMut<Stages>,
+    mut pace: ResMut<Pace>,
+    time: Res<Time>,
+    photo: Option<ResMut<Photo>>,
+) {
+    if simulator.editor.is_some() {
+        return;
+    }
+    let stage = &mut stages.simulator;
+    simulator.feed(stage);
+    let complete = simulator.result().is_some();
+    stage.end = stage.stream.end + if complete { FINALE_SECONDS } else { 0.0 };
+
+    if let Some(mut photo) = photo {
+        stage.playback.cursor = photo.at.unwrap_or(0.0).min(stage.end);
+        photo.set_due(complete);
+    } else if pace.has_appeared() {
+        let (cursor, playing) = (
+            stage.now(),
+            stage.playback.advance(time.delta_secs_f64(), stage.end),
+        );
+        if playing || stage.now() != cursor || (!complete && !stage.playback.paused) {
+            pace.animate();
+        } else if !complete {
+            pace.check_back();
+        }
+    }
+}
+
+fn show_title(
+    simulator: Res<Simulator>,
+    stages: Res<Stages>,
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+) {
+    let (stage, mission) = (&stages.simulator, &simulator.mission);
+    let state = match stage.moment.ended {
+        _ if simulator.editor.is_some() => "editing".to_owned(),
+        Some(ending) if simulator.result().is_some() => format!("ended: {}", ending.outcome.name()),
+        _ if stage.playback.paused => {
+            format!(
+                "paused at {:.1} s on {}",
+                stage.now(),
+                stage.moment.square()
+            )
+        }
+        _ => format!("playing at {}x", stage.playback.speed()),
+    };
+    let (pilot, board, run) = (
+        pilot_name(&simulator.pilot),
+        board_name(mission),
+        simulator.runs_started,
+    );
+    let title = format!(
+        "{} - run {run}: {pilot} on {board} - {state}",
+        Screen::Simulator.title()
+    );
+    if window.title != title {
+        window.title = title;
+    }
+}

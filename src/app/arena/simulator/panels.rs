@@ -1,0 +1,223 @@
+//! The simulator's own panels and keys.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Key, Ui};
+
+use super::{Editor, Simulator, board_name, draw_new_board, editor, pilot_name, preset};
+use crate::app::arena::panels::keys::{self, Help};
+use crate::app::arena::panels::{self, Desk, journal, plots, senses, timeline, viewport};
+use crate::app::arena::stage::Stage;
+use crate::app::kit::{theme, widgets};
+use crate::arena::{Outcome, Rules, built_in_boards};
+use crate::host::PilotSpec;
+use crate::mind::AgentKind;
+use crate::sim::{Conditions, Mission, Preset};
+use crate::text::printable;
+
+const HELP: &Help = &[
+    ("R", "Restart"),
+    ("N", "A new random board"),
+    ("B", "The next built-in board"),
+    ("E", "Edit, save or open a board"),
+    ("A", "The next agent"),
+    ("D", "Clean, or demo-day conditions"),
+];
+
+type Change = Box<dyn FnOnce(&mut Mission, &mut PilotSpec)>;
+
+pub(super) fn show(mut desk: Desk, mut simulator: ResMut<Simulator>) -> Result {
+    let (mut ui, mut pressed) = desk.open()?;
+    let (ui, keys, simulator) = (&mut ui, &mut pressed, &mut *simulator);
+    if simulator.editor.is_some() {
+        editor::show(ui, keys, &mut desk, simulator);
+    } else {
+        watch(ui, keys, &mut desk, simulator);
+    }
+    for key in pressed {
+        if simulator.editor.is_some() {
+            editor::obey(key, &mut desk, simulator);
+        } else {
+            obey(key, &mut desk, simulator);
+        }
+    }
+    Ok(())
+}
+
+fn watch(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, simulator: &mut Simulator) {
+    let mut change = None;
+    desk.top_bar(ui, |ui| change = mission_choices(ui, simulator));
+    panels::bottom_bar(ui, |ui| {
+        timeline::show(ui, keys, &mut desk.stage);
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 6.0;
+            keys::playback_buttons(ui, keys, &desk.stage);
+            for (key, text) in [
+                (Key::R, "Restart"),
+                (Key::N, "New board"),
+                (Key::E, "Edit"),
+                (Key::A, "Agent"),
+            ] {
+                keys::button(ui, keys, key, text, false);
+            }
+            keys::view_buttons(ui, keys, &desk.stage, desk.rig.viewpoint);
+        });
+    });
+    panels::side_panel(ui, |ui| {
+        senses::show(ui, &desk.stage.moment);
+        ui.add_space(2.0);
+        verdict(ui, simulator, &desk.stage);
+        journal::show(ui, &mut desk.stage, false);
+    });
+    plots::show(ui, &desk.stage);
+    viewport::show(ui, desk);
+    trouble(ui, simulator, &desk.stage);
+    keys::help(ui, &mut desk.stage, "Simulator", HELP);
+    if let Some(change) = change {
+        simulator.change(&mut desk.stage, change);
+    }
+}
+
+fn obey(key: Key, desk: &mut Desk, simulator: &mut Simulator) {
+    let stage = &mut *desk.stage;
+    match key {
+        Key::R => simulator.restart(stage),
+        Key::N => simulator.change(stage, |mission, _| draw_new_board(mission)),
+        Key::B => {
+            let boards: Vec<_> = built_in_boards().iter().map(|known| known.board).collect();
+            let next = after(&boards, |board| *board == simulator.mission.board);
+            simulator.change(stage, |mission, _| mission.board = next);
+        }
+        Key::A => {
+            let pilots: Vec<_> = simulator.pilots().collect();
+            let next = after(&pilots, |pilot| {
+                pilot_name(pilot) == pilot_name(&simulator.pilot)
+            });
+            simulator.change(stage, |_, pilot| *pilot = next);
+        }
+        Key::D => {
+            let next = after(&[Preset::Clean, Preset::DemoDay], |known| {
+                Some(*known) == preset(&simulator.mission)
+            });
+            simulator.change(stage, with_conditions(next));
+        }
+        Key::E => simulator.editor = Some(Editor::open(&simulator.mission, stage)),
+        key => keys::obey(desk, key),
+    }
+}
+
+/// The option that follows the current one, or else the first.
+fn after<Value: Clone>(options: &[Value], is_current: impl Fn(&Value) -> bool) -> Value {
+    let next = options
+        .iter()
+        .position(is_current)
+        .map_or(0, |index| index + 1);
+    options[next % options.len()].clone()
+}
+
+fn with_conditions(preset: Preset) -> Change {
+    Box::new(move |mission, _| mission.conditions = Conditions::draw(preset, mission.seed))
+}
+
+/// Laid out from the right.
+fn mission_choices(ui: &mut Ui, simulator: &Simulator) -> Option<Change> {
+    let mission = &simulator.mission;
+    let presets = [
+        (Preset::Clean, "clean", "No faults and no noise"),
+        (
+            Preset::DemoDay,
+            "demo-day",
+            "Unequal motors, a tired battery, a tilted board",
+        ),
+    ];
+    let current = presets
+        .iter()
+        .find(|option| Some(option.0) == preset(mission));
+    let conditions = panels::choice(
+        ui,
+        ["Conditions", current.map_or("your own", |option| option.1)],
+        presets,
+    );
+
+    let rule_sets = Rules::ALL.map(|rules| (rules, rules.name, rules.about));
+    let rules = panels::choice(ui, ["Rules", mission.rules.name], rule_sets);
+
+    let boards = built_in_boards()
+        .into_iter()
+        .map(|known| (known.board, known.name, known.about));
+    let board = panels::choice(ui, ["Board", &board_name(mission)], boards);
+
+    let pilots = simulator.pilots().map(|pilot| {
+        let about = match pilot {
+            PilotSpec::Agent(AgentKind::Classic) => "The 2008 robot's procedure",
+            PilotSpec::Agent(AgentKind::Safe) => "Never takes a risk",
+            PilotSpec::Agent(AgentKind::Bold) => "Gambles when it must",
+            PilotSpec::Brain(_) | PilotSpec::Driver(_) => "From the command line",
+        };
+        let name = pilot_name(&pilot);
+        (pilot, name, about)
+    });
+    let pilot = panels::choice(ui, ["Agent", pilot_name(&simulator.pilot)], pilots);
+
+    Some(match (conditions, rules, board, pilot) {
+        (Some(preset), ..) => with_conditions(preset),
+        (_, Some(rules), ..) => Box::new(move |mission, _| mission.rules = rules),
+        (.., Some(board), _) => Box::new(move |mission, _| mission.board = board),
+        (.., Some(pilot)) => Box::new(move |_, chosen| *chosen = pilot),
+        _ => return None,
+    })
+}
+
+/// How the run ended, once the cursor has got there.
+fn verdict(ui: &mut Ui, simulator: &Simulator, stage: &Stage) {
+    let (Some(Ok(summary)), Some(_)) = (simulator.result(), stage.moment.ended) else {
+        return;
+    };
+    let (score, sim_seconds, trace_hash) =
+        (summary.score, summary.sim_seconds, &summary.trace_hash);
+    let outcome = summary.outcome;
+    let (headline, colour) = match outcome {
+        Outcome::Gold => ("Home with the gold", theme::GOLD),
+        Outcome::GaveUp => ("Home, without the gold", theme::BREEZE),
+        Outcome::Stranded => ("Stranded", theme::DANGER),
+        Outcome::Pit => ("Fell into a pit", theme::DANGER),
+        Outcome::Wumpus => ("Eaten by the wumpus", theme::DANGER),
+        Outcome::OffBoard => ("Off the board", theme::DANGER),
+        Outcome::Loop => ("Going round in circles", theme::DANGER),
+        Outcome::Timeout => ("Out of time", theme::DANGER),
+        Outcome::Fault => ("The program failed", theme::DANGER),
+    };
+    panels::card(ui, colour, |ui| {
+        widgets::bold(ui, headline, 26.0, colour);
+        let plan = summary.on_plan.map_or(
+            "",
+            |on_plan| if on_plan { ", on plan" } else { ", off plan" },
+        );
+        ui.label(format!("Score {score} in {sim_seconds:.1} s{plan}"));
+        if let Some(cause) = summary.cause {
+            ui.label(format!("Cause: {}", cause.describe()));
+        }
+        widgets::muted(ui, format!("Trace {trace_hash}"));
+    });
+}
+
+fn trouble(ui: &Ui, simulator: &Simulator, stage: &Stage) {
+    let message = match simulator.result() {
+        _ if simulator.complaint.is_some() => simulator.complaint.clone(),
+        Some(Err(error)) => Some(error.to_string()),
+        Some(Ok(summary)) => summary
+            .fault
+            .clone()
+            .filter(|_| stage.moment.ended.is_some()),
+        None if simulator.is_stalled(stage) => {
+            Some(format!("Waiting for {}…", pilot_name(&simulator.pilot)))
+        }
+        None => None,
+    };
+    if let Some(message) = message {
+        viewport::banner(ui, |ui| {
+            for line in message.lines().take(12) {
+                ui.colored_label(theme::GOLD, printable(line));
+            }
+        });
+    }
+}

@@ -1,0 +1,148 @@
+//! What a screen shows: a stream of records, folded up to a cursor. Nothing here draws.
+
+mod moment;
+mod playback;
+mod stream;
+mod track;
+
+use std::ops::{Deref, DerefMut};
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use crate::app::shell::Screen;
+use crate::arena::{Board, Square};
+use crate::robot::Body;
+use crate::telemetry::{Record, Setup};
+
+pub(super) use moment::{Moment, Shot};
+pub(super) use playback::Playback;
+pub(super) use stream::Stream;
+pub(super) use track::Track;
+
+/// The cursor runs on this long after the last record, for the closing animation.
+pub(super) const FINALE_SECONDS: f64 = 2.6;
+
+#[derive(Default)]
+pub(super) struct Stage {
+    pub stream: Stream,
+    pub playback: Playback,
+    pub moment: Moment,
+    /// As far as the cursor can go: a little past the last record, to let animations end.
+    pub end: f64,
+    pub look: Look,
+}
+
+/// The viewer's choices, which outlast a run.
+#[derive(Default)]
+pub(super) struct Look {
+    /// Show only what the robot has proved to be there.
+    pub truth_hidden: bool,
+    pub marks: Marks,
+    pub page: Page,
+    pub plots: bool,
+    pub help: bool,
+    /// The square under the pointer.
+    pub pointed_at: Option<Square>,
+}
+
+/// What is written on the squares.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Marks {
+    /// Odds beside the explored part, and a question mark beyond it.
+    #[default]
+    Frontier,
+    AllOdds,
+    Nothing,
+    /// For the editor: what would be sensed on each square.
+    Percepts,
+}
+
+/// The list at the side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
+pub(super) enum Page {
+    #[default]
+    Reasons,
+    Alerts,
+    Console,
+}
+
+impl Stage {
+    /// Begins an empty stream. The speed and the viewer's choices stay.
+    pub fn begin(&mut self, setup: Setup) {
+        self.stream = Stream::new(setup);
+        self.moment = self.stream.opening().clone();
+        self.playback.rewind();
+        self.end = 0.0;
+    }
+
+    pub fn receive(&mut self, records: impl IntoIterator<Item = Record>) {
+        for record in records {
+            self.stream.push(record);
+        }
+    }
+
+    /// Brings the moment to the cursor.
+    pub fn fold(&mut self) {
+        self.stream.fold(&mut self.moment, self.playback.cursor);
+    }
+
+    pub fn now(&self) -> f64 {
+        self.playback.cursor
+    }
+
+    pub fn setup(&self) -> &Setup {
+        self.stream.setup()
+    }
+
+    pub fn robot(&self) -> Body {
+        self.stream.robot_at(self.now())
+    }
+
+    /// The true board if it is known and on show; otherwise what the robot has proved.
+    pub fn visible_board(&self) -> Board {
+        let editing = self.look.marks == Marks::Percepts;
+        let revealed = editing || !self.look.truth_hidden || self.moment.ended.is_some();
+        (self.setup().board.filter(|_| revealed)).unwrap_or(self.moment.proved)
+    }
+}
+
+/// Each screen keeps its stage while another is on show.
+#[derive(Resource, Default)]
+pub(super) struct Stages {
+    pub simulator: Stage,
+    pub twin: Stage,
+}
+
+/// The stage of the screen that is on show.
+#[derive(SystemParam)]
+pub(super) struct Shown<'w> {
+    screen: Res<'w, State<Screen>>,
+    stages: ResMut<'w, Stages>,
+}
+
+impl Shown<'_> {
+    pub fn screen(&self) -> Screen {
+        **self.screen
+    }
+}
+
+impl Deref for Shown<'_> {
+    type Target = Stage;
+
+    fn deref(&self) -> &Stage {
+        match self.screen() {
+            Screen::Twin => &self.stages.twin,
+            _ => &self.stages.simulator,
+        }
+    }
+}
+
+impl DerefMut for Shown<'_> {
+    fn deref_mut(&mut self) -> &mut Stage {
+        match self.screen() {
+            Screen::Twin => &mut self.stages.twin,
+            _ => &mut self.stages.simulator,
+        }
+    }
+}

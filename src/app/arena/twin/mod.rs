@@ -1,0 +1,197 @@
+//! The twin screen: a session's records on the stage, live or in replay.
+
+mod connection;
+mod panels;
+mod picker;
+
+use bevy::prelude::*;
+use bevy::window::PrimaryWindow;
+use bevy_egui::EguiPrimaryContextPass;
+
+use super::Step;
+use super::stage::{FINALE_SECONDS, Stage, Stages};
+use crate::app::shell::{Pace, Photo, Screen, Waker};
+use crate::host::Task;
+use crate::host::port::Source;
+use crate::host::twin::Config;
+use crate::text::InputError;
+use crate::twin::Summary;
+use connection::Connection;
+use picker::Picker;
+
+pub(super) fn plugin(app: &mut App) {
+    let on_show = || in_state(Screen::Twin);
+    app.init_resource::<Twin>()
+        // A robot goes on printing while another screen is on show.
+        .add_systems(Update, receive.before(Step::Feed))
+        .add_systems(
+            Update,
+            (watch_ports, play, show_title)
+                .chain()
+                .in_set(Step::Feed)
+                .run_if(on_show()),
+        )
+        .add_systems(EguiPrimaryContextPass, panels::show.run_if(on_show()));
+}
+
+#[derive(Resource)]
+pub(crate) struct Twin {
+    picker: Picker,
+    /// Opening can take seconds, so it has a thread.
+    opening: Option<Task<Result<Connection, InputError>>>,
+    link: Option<Connection>,
+    /// Of the link before this one.
+    earlier_summary: Option<Summary>,
+}
+
+impl Default for Twin {
+    fn default() -> Self {
+        Self::unconnected(Config::new(Source::Memory, default()))
+    }
+}
+
+impl Twin {
+    /// Shows the port picker. Whatever is picked takes its settings from `config`.
+    pub fn unconnected(config: Config) -> Self {
+        Self {
+            picker: Picker::new(config),
+            opening: None,
+            link: None,
+            earlier_summary: None,
+        }
+    }
+
+    /// Opens the source at once, so that a mistake on the command line is reported there.
+    pub fn start(config: Config) -> Result<Self, InputError> {
+        let link = Some(Connection::open(&config)?);
+        let mut twin = Self {
+            link,
+            ..Self::unconnected(config)
+        };
+        twin.picker.forget_one_off_settings();
+        Ok(twin)
+    }
+
+    /// Closes the link, and gives the summary of the last one that was open.
+    pub fn finish(mut self) -> Option<Summary> {
+        self.disconnect();
+        self.earlier_summary
+    }
+
+    fn connect(&mut self, open: impl FnOnce() -> Result<Connection, InputError> + Send + 'static) {
+        self.disconnect();
+        self.picker.complaint = None;
+        self.opening = Some(Task::start(open));
+    }
+
+    fn disconnect(&mut self) {
+        if let Some(mut link) = self.link.take() {
+            link.close();
+            self.earlier_summary = Some(link.summary);
+        }
+    }
+}
+
+fn receive(mut twin: ResMut<Twin>, mut stages: ResMut<Stages>, mut pace: ResMut<Pace>) {
+    let stage = &mut stages.twin;
+    if let Some(opened) = twin.opening.take_if(|opening| opening.is_finished()) {
+        match opened.wait() {
+            Ok(link) => {
+                twin.link = Some(link);
+                twin.picker.forget_one_off_settings();
+            }
+            Err(error) => twin.picker.complaint = Some(error.to_string()),
+        }
+        pace.animate();
+    }
+    if let Some(link) = &mut twin.link {
+        link.feed(stage);
+    }
+    if twin.opening.is_some() || twin.link.as_ref().is_some_and(|link| !link.status.ended) {
+        pace.check_back();
+    }
+}
+
+fn watch_ports(mut twin: ResMut<Twin>, waker: Res<Waker>) {
+    if twin.link.is_none() {
+        twin.picker.refresh_ports(&waker);
+    } else {
+        twin.picker.stop_watching_ports();
+    }
+}
+
+fn play(
+    twin: Res<Twin>,
+    mut stages: ResMut<Stages>,
+    mut pace: ResMut<Pace>,
+    time: Res<Time>,
+    photo: Option<ResMut<Photo>>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    let Some(link) = &twin.link else {
+        return;
+    };
+    let stage = &mut stages.twin;
+    let overrun = if link.is_live() {
+        link.silence().min(FINALE_SECONDS)
+    } else {
+        FINALE_SECONDS
+    };
+    stage.end = stage.stream.end + overrun;
+    if !link.is_live() {
+        stage.playback.live = false;
+    } else if !stage.playback.paused && stage.now() >= stage.stream.end {
+        stage.playback.go_live();
+    }
+
+    if let Some(mut photo) = photo {
+        let due = pose_for_photo(stage, link, photo.at);
+        return photo.set_due(due);
+    }
+    if link.status.ended && link.has_time_limit {
+        exit.write(AppExit::Success);
+    }
+    let cursor = stage.now();
+    let frame_seconds = if pace.has_appeared() {
+        time.delta_secs_f64()
+    } else {
+        0.0
+    };
+    let playing = stage.playback.advance(frame_seconds, stage.end);
+    if playing || stage.now() != cursor || !(link.status.live || link.status.ended) {
+        pace.animate();
+    }
+}
+
+/// Puts the cursor at `at`, or without that at the end. Returns whether the stream has got there.
+fn pose_for_photo(stage: &mut Stage, link: &Connection, at: Option<f64>) -> bool {
+    stage.playback.cursor = at.unwrap_or(f64::INFINITY).min(stage.end);
+    let waited = link.opened.elapsed().as_secs_f64() > at.unwrap_or(0.0) + 0.5;
+    link.status.ended || (link.status.live && waited)
+}
+
+fn show_title(
+    twin: Res<Twin>,
+    stages: Res<Stages>,
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+) {
+    let state = twin.link.as_ref().map_or_else(
+        || "choose a source".to_owned(),
+        |link| {
+            let fault = link.summary.first_fault.as_ref();
+            let fault = fault.map_or(String::new(), |fault| {
+                format!(" - first alert: {}", fault.kind.name())
+            });
+            format!(
+                "{}: {} - on {}{fault}",
+                link.name,
+                link.status.state.describe(),
+                stages.twin.moment.square()
+            )
+        },
+    );
+    let title = format!("{} - {state}", Screen::Twin.title());
+    if window.title != title {
+        window.title = title;
+    }
+}

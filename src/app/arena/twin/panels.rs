@@ -1,0 +1,304 @@
+//! The twin's own panels and keys.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, CursorIcon, Key, Label, RichText, ScrollArea, Sense, Ui, vec2};
+
+use super::picker::DEMOS;
+use super::{Connection, Twin};
+use crate::app::arena::panels::keys::{self, Help};
+use crate::app::arena::panels::{self, Desk, journal, plots, senses, timeline, viewport};
+use crate::app::arena::stage::Stage;
+use crate::app::kit::icons::Icon;
+use crate::app::kit::{theme, widgets};
+use crate::host::port::Request;
+use crate::host::twin::Status;
+use crate::robot::{Pose, wrap_degrees};
+use crate::telemetry::{Notice, PoseSource};
+use crate::text::printable;
+use crate::twin::{KeyPrompt, LinkState};
+
+/// A pose older than this many seconds is shown as a warning.
+const OLD_POSE: f64 = 1.0;
+
+const HELP: &Help = &[
+    ("X", "Close, and choose another source"),
+    ("U", "Release the port, or take it back"),
+    ("K", "Send the key that is due"),
+    ("B", "The robot is back at home"),
+    ("F", "Take the first pose as home"),
+    ("L", "Return to the live picture"),
+    ("G", "Go to what first went wrong"),
+];
+
+pub(super) fn show(mut desk: Desk, mut twin: ResMut<Twin>) -> Result {
+    let (mut ui, mut pressed) = desk.open()?;
+    match &twin.link {
+        Some(link) => follow(&mut ui, &mut pressed, &mut desk, link),
+        None => choose(&mut ui, &mut pressed, &mut desk, &mut twin),
+    }
+    for key in pressed {
+        match &twin.link {
+            Some(_) if key == Key::X => {
+                twin.disconnect();
+                let setup = *desk.stage.setup();
+                desk.stage.begin(setup);
+            }
+            Some(link) => obey(key, &mut desk, link),
+            None => obey_picker(key, &mut desk, &mut twin),
+        }
+    }
+    Ok(())
+}
+
+fn choose(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, twin: &mut Twin) {
+    desk.top_bar(ui, |ui| {
+        widgets::muted(
+            ui,
+            if twin.opening.is_some() {
+                "Opening…"
+            } else {
+                "Not connected"
+            },
+        );
+    });
+    panels::side_panel(ui, |ui| {
+        let chosen = ScrollArea::vertical().show(ui, |ui| twin.picker.show(ui, keys));
+        if let Some(source) = chosen.inner {
+            open(twin, &source);
+        }
+    });
+    viewport::show(ui, desk);
+}
+
+fn obey_picker(key: Key, desk: &mut Desk, twin: &mut Twin) {
+    if let Some(&(_, demo)) = DEMOS.iter().find(|demo| demo.0 == key) {
+        twin.connect(move || Connection::open_demo(demo));
+    } else if let Some(port) = twin.picker.port_for(key) {
+        open(twin, &port);
+    } else if matches!(key, Key::Escape | Key::C) {
+        keys::obey(desk, key);
+    }
+}
+
+fn open(twin: &mut Twin, source: &str) {
+    let config = twin.picker.config(source);
+    twin.connect(move || Connection::open(&config?));
+}
+
+fn follow(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, link: &Connection) {
+    let status = &link.status;
+    desk.top_bar(ui, |ui| link_controls(ui, keys, link));
+    panels::bottom_bar(ui, |ui| {
+        timeline::show(ui, keys, &mut desk.stage);
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 6.0;
+            keys::playback_buttons(ui, keys, &desk.stage);
+            if link.is_live() {
+                keys::button(ui, keys, Key::L, "Live", desk.stage.playback.live);
+                keys::button(ui, keys, Key::B, "Back at home", false);
+                keys::button(ui, keys, Key::F, "Frame = start", status.frame_start);
+            }
+            keys::view_buttons(ui, keys, &desk.stage, desk.rig.viewpoint);
+        });
+    });
+    panels::side_panel(ui, |ui| {
+        senses::show(ui, &desk.stage.moment);
+        ui.add_space(2.0);
+        first_fault(ui, keys, link);
+        pose(ui, &desk.stage, status);
+        if let Some(prompt) = status.key.filter(|_| link.is_live()) {
+            remote_control(ui, keys, prompt, status.two_way);
+        }
+        journal::show(ui, &mut desk.stage, true);
+    });
+    plots::show(ui, &desk.stage);
+    viewport::show(ui, desk);
+    advice(ui, status);
+    keys::help(ui, &mut desk.stage, "Twin", HELP);
+}
+
+fn obey(key: Key, desk: &mut Desk, link: &Connection) {
+    let (status, playback) = (&link.status, &mut desk.stage.playback);
+    match (key, link.session().filter(|_| link.is_live())) {
+        (Key::U, Some(session)) if status.state == LinkState::Released => {
+            session.request(Request::TakeBack)
+        }
+        (Key::U, Some(session)) if status.two_way => session.request(Request::Release),
+        (Key::K, Some(session)) if status.two_way => status
+            .key
+            .iter()
+            .for_each(|due| session.request(Request::SendKey(due.percept))),
+        (Key::B, Some(session)) => session.note(Notice::Home),
+        (Key::F, Some(session)) => session.note(Notice::Frame {
+            start: !status.frame_start,
+        }),
+        (Key::L | Key::End, Some(_)) => playback.go_live(),
+        (Key::G, _) => link
+            .summary
+            .first_fault
+            .iter()
+            .for_each(|fault| playback.pause_at(fault.seconds)),
+        _ => keys::obey(desk, key),
+    }
+}
+
+/// Laid out from the right.
+fn link_controls(ui: &mut Ui, keys: &mut Vec<Key>, link: &Connection) {
+    let status = &link.status;
+    keys::button(ui, keys, Key::X, "Close", false);
+    if status.state == LinkState::Released {
+        keys::button(ui, keys, Key::U, "Take the port back", true);
+    } else if status.two_way && link.is_live() {
+        keys::button(ui, keys, Key::U, "Release for an upload", false);
+    }
+    if let Some(path) = status
+        .recording
+        .as_ref()
+        .filter(|_| status.recording_error.is_none())
+    {
+        let label = ui.label(RichText::new("● REC").monospace().color(theme::DANGER));
+        label.on_hover_text(format!("Recording to {}", path));
+    }
+    let colour = match status.state {
+        LinkState::Connected => theme::GOOD,
+        LinkState::Reading | LinkState::Ended => theme::MUTED,
+        _ => theme::GOLD,
+    };
+    let state = match status.state {
+        LinkState::Ended if !status.live => "replay".to_owned(),
+        state => state.describe().to_owned(),
+    };
+    ui.add(Label::new(RichText::new(state).color(colour)).truncate());
+    let baud = status
+        .baud
+        .map_or(String::new(), |baud| format!(" at {baud}"));
+    ui.add(Label::new(format!("{}{baud}", link.name)).truncate());
+}
+
+fn first_fault(ui: &mut Ui, keys: &mut Vec<Key>, link: &Connection) {
+    let Some(fault) = &link.summary.first_fault else {
+        return;
+    };
+    let card = panels::card(ui, theme::DANGER, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.horizontal(|ui| {
+            Icon::Warning.show_in(ui, 10.0, theme::DANGER);
+            let headline = format!(
+                "First fault: {}, at {:.1} s",
+                fault.cause.describe(),
+                fault.seconds
+            );
+            widgets::bold(ui, &headline, 18.0, theme::DANGER);
+        });
+        ui.label(RichText::new(printable(&fault.message)).size(15.0));
+    });
+    let card = card
+        .interact(Sense::click())
+        .on_hover_cursor(CursorIcon::PointingHand);
+    if card.on_hover_text("Go to that moment (G)").clicked() {
+        keys.push(Key::G);
+    }
+}
+
+fn pose(ui: &mut Ui, stage: &Stage, status: &Status) {
+    let now = stage.now().min(stage.stream.end);
+    let card = panels::card(ui, theme::RAISED, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let Some((arrived, pose, source)) = stage.stream.estimate_at(now) else {
+            ui.label("No pose yet");
+            return;
+        };
+        let live_age = status.pose_age.filter(|_| stage.playback.live);
+        let age = live_age.map_or(now - arrived, |age| age.as_secs_f64());
+        let source = match source {
+            PoseSource::Reported => "as reported",
+            PoseSource::Encoders => "from encoders",
+            PoseSource::Squares => "from squares",
+            PoseSource::Motors => "from motor commands",
+        };
+        let colour = if age > OLD_POSE {
+            theme::GOLD
+        } else {
+            theme::TEXT
+        };
+        widgets::bold(ui, &format!("Pose {source}, {age:.1} s old"), 16.0, colour);
+        let Pose { x, y, h } = pose;
+        // Adding zero turns -0 into 0.
+        let [x, y, h] = [x, y, wrap_degrees(h)].map(|value| value.round() + 0.0);
+        ui.add(
+            Label::new(RichText::new(format!("x {x:4} mm   y {y:4} mm   h {h:4}°")).monospace())
+                .truncate(),
+        );
+        if let Some(ghost) = stage.stream.ghost_at(now) {
+            let apart = ghost.pose.distance_to(stage.robot().pose);
+            let text = format!("The ghost, driven by its commands, is {apart:.0} mm away");
+            ui.label(RichText::new(text).size(13.5).color(theme::BREEZE));
+        }
+    });
+
+    card.on_hover_text(format!(
+        "{} samples in {} lines\n{} rejected, {} reboots, {} reconnects",
+        status.samples, status.lines, status.rejected, status.reboots, status.reconnects
+    ));
+}
+
+fn remote_control(ui: &mut Ui, keys: &mut Vec<Key>, prompt: KeyPrompt, can_send: bool) {
+    let (square, percept, answered) = (prompt.square, prompt.percept, prompt.answered);
+    let (fill, ink) = if answered {
+        (theme::OUTLINE, theme::TEXT)
+    } else {
+        (theme::GOLD, theme::BACKDROP)
+    };
+    panels::card(
+        ui,
+        if answered { theme::RAISED } else { theme::GOLD },
+        |ui| {
+            ui.horizontal(|ui| {
+                let (cap, _) = ui.allocate_exact_size(vec2(42.0, 40.0), Sense::hover());
+                ui.painter().rect_filled(cap, 8, fill);
+                let number = percept.0.to_string();
+                widgets::paint_bold(
+                    ui.painter(),
+                    (cap.center(), Align2::CENTER_CENTER),
+                    &number,
+                    28.0,
+                    ink,
+                );
+                ui.vertical(|ui| {
+                    ui.set_width(ui.available_width() - if can_send { 84.0 } else { 0.0 });
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    let order = if answered {
+                        format!("Key {number} received")
+                    } else {
+                        format!("Press {number} on the remote")
+                    };
+                    widgets::bold(ui, &order, 16.0, theme::TEXT);
+                    widgets::muted(ui, format!("On {square}: {}", percept.describe()));
+                });
+                if can_send {
+                    keys::button(ui, keys, Key::K, "Send", !answered);
+                }
+            });
+        },
+    );
+}
+
+/// What to do about a link that is not giving a picture.
+fn advice(ui: &Ui, status: &Status) {
+    let silence = status.data_age.unwrap_or_default().as_secs();
+    let message = match status.state {
+        LinkState::Released => "The port is free for an upload. Press U to take it back.".to_owned(),
+        LinkState::Reconnecting => "The link has gone. The twin will carry on when it returns.".to_owned(),
+        LinkState::Silent => format!("Nothing has come from the robot for {silence} s."),
+        LinkState::Waiting => "Waiting for the robot to print a line such as  t:1200 x:10 y:25 h:90".to_owned(),
+        LinkState::FindingBaud => "Finding the baud rate…".to_owned(),
+        _ if status.samples == 0 && (status.ended || status.lines > 20) => {
+            "No line has held a sample. Print lines such as  t:1200 x:10 y:25 h:90, or give a profile for the robot's own prints.".to_owned()
+        }
+        _ => match &status.recording_error {
+            Some(error) => format!("Not recording: {}", printable(error)),
+            None => return,
+        },
+    };
+    viewport::banner(ui, |ui| drop(ui.colored_label(theme::GOLD, message)));
+}

@@ -1,0 +1,202 @@
+//! Choosing what to follow: a serial port, any other source, or a demo.
+
+use std::time::Duration;
+
+use bevy_egui::egui::{Button, Grid, Key, RichText, TextEdit, Ui};
+
+use crate::app::arena::panels::{self, keys};
+use crate::app::kit::{theme, widgets};
+use crate::app::shell::Waker;
+use crate::arena::Rules;
+use crate::host::files;
+use crate::host::port::{PortInfo, PortWatch, Source, list_ports};
+use crate::host::twin::{Config, Demo, Recording};
+use crate::text::{InputError, printable};
+use crate::twin::Overrides;
+
+const RESCAN: Duration = Duration::from_millis(900);
+const BAUD_RATES: [u32; 8] = [
+    9600, 19_200, 38_400, 57_600, 115_200, 230_400, 460_800, 921_600,
+];
+
+pub(super) const DEMOS: [(Key, Demo); 4] = [
+    (Key::D, Demo::Healthy),
+    (Key::J, Demo::JammedWheel),
+    (Key::W, Demo::WeakMotor),
+    (Key::R, Demo::Reckless),
+];
+
+pub(super) struct Picker {
+    /// From the command line; the fields below override it where they are filled in.
+    settings: Config,
+    source: String,
+    board: String,
+    robot: String,
+    profile: String,
+    ports: Vec<PortInfo>,
+    watch: Option<PortWatch>,
+    pub complaint: Option<String>,
+}
+
+impl Picker {
+    pub fn new(settings: Config) -> Self {
+        Self {
+            settings,
+            source: String::new(),
+            board: String::new(),
+            robot: String::new(),
+            profile: String::new(),
+            ports: Vec::new(),
+            watch: None,
+            complaint: None,
+        }
+    }
+
+    /// `--record FILE` and `--for` speak of the first source only.
+    pub fn forget_one_off_settings(&mut self) {
+        self.settings.time_limit = None;
+        if matches!(self.settings.record, Recording::To(_)) {
+            self.settings.record = Recording::IfLive;
+        }
+    }
+
+    pub fn refresh_ports(&mut self, waker: &Waker) {
+        let watch = self.watch.get_or_insert_with(|| {
+            let waker = waker.clone();
+            PortWatch::start(list_ports, RESCAN, move || waker.wake())
+        });
+        self.ports = watch.ports();
+    }
+
+    pub fn stop_watching_ports(&mut self) {
+        self.watch = None;
+    }
+
+    /// The first serial port, and so on, by number key.
+    pub fn port_for(&self, key: Key) -> Option<String> {
+        let index = key.name().parse::<usize>().ok()?.checked_sub(1)?;
+        self.ports.get(index).map(|port| port.name.clone())
+    }
+
+    pub fn config(&self, source: &str) -> Result<Config, InputError> {
+        fn filled(field: &str) -> Option<&str> {
+            Some(field.trim()).filter(|text| !text.is_empty())
+        }
+        let rules = self.settings.overrides.rules.unwrap_or_default();
+        let board = filled(&self.board).map(|board| files::load_board(board, rules));
+        let robot = filled(&self.robot).map(files::load_robot);
+        let profile = filled(&self.profile).map(files::load_profile);
+        Ok(Config {
+            source: Source::parse(source.trim())?,
+            overrides: Overrides {
+                board: board.transpose()?.or(self.settings.overrides.board),
+                robot: robot.transpose()?.or(self.settings.overrides.robot),
+                profile: profile
+                    .transpose()?
+                    .or(self.settings.overrides.profile.clone()),
+                ..self.settings.overrides.clone()
+            },
+            ..self.settings.clone()
+        })
+    }
+
+    /// Returns the source to open, if one was chosen.
+    pub fn show(&mut self, ui: &mut Ui, keys: &mut Vec<Key>) -> Option<String> {
+        widgets::bold(ui, "Mirror a robot", 24.0, theme::TEXT);
+        if let Some(complaint) = &self.complaint {
+            panels::card(ui, theme::GOLD, |ui| {
+                drop(ui.colored_label(theme::GOLD, complaint))
+            });
+        }
+
+        heading(ui, "Serial ports");
+        if self.ports.is_empty() {
+            widgets::muted(
+                ui,
+                "None found. Plug the robot in, and it will appear here.",
+            );
+        }
+        let mut chosen = None;
+        for (port, number) in self.ports.iter().zip(1..) {
+            let text = format!("{}  {}", port.name, port.description);
+            if widgets::key_button(ui, &format!("{number}"), &printable(&text), false).clicked() {
+                chosen = Some(port.name.clone());
+            }
+        }
+
+        heading(ui, "Or any other source");
+        ui.horizontal(|ui| {
+            let hint = "tcp://HOST:PORT, udp://…, or a file";
+            let field = ui
+                .add(text_field(&mut self.source, hint).desired_width(ui.available_width() - 80.0));
+            let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            let filled = !self.source.trim().is_empty();
+            if (ui.add_enabled(filled, Button::new("Open")).clicked() || entered) && filled {
+                chosen = Some(self.source.clone());
+            }
+        });
+
+        heading(ui, "No robot at hand? Try a demo");
+        ui.horizontal_wrapped(|ui| {
+            for (key, demo) in DEMOS {
+                keys::button(ui, keys, key, demo.name(), demo == Demo::Healthy);
+            }
+        });
+
+        heading(ui, "Settings, all optional");
+        self.settings_form(ui);
+        chosen
+    }
+
+    fn settings_form(&mut self, ui: &mut Ui) {
+        let width = ui.available_width() - 62.0;
+        Grid::new("settings").show(ui, |ui| {
+            for (name, text, hint) in [
+                ("Board", &mut self.board, "A board file, to check the keys"),
+                ("Robot", &mut self.robot, "original, romi, or a robot file"),
+                (
+                    "Profile",
+                    &mut self.profile,
+                    "A profile, to read other prints",
+                ),
+            ] {
+                ui.label(name);
+                ui.add_sized([width, 28.0], text_field(text, hint));
+                ui.end_row();
+            }
+        });
+        let settings = &mut self.settings;
+        ui.horizontal_wrapped(|ui| {
+            let rule_sets = Rules::ALL.map(|rules| (rules, rules.name, ""));
+            let current = settings.overrides.rules.unwrap_or_default().name;
+            settings.overrides.rules =
+                panels::choice(ui, ["Rules", current], rule_sets).or(settings.overrides.rules);
+
+            let name =
+                |baud: Option<u32>| baud.map_or("find it".to_owned(), |baud| baud.to_string());
+            let rates = [None].into_iter().chain(BAUD_RATES.map(Some));
+            let rates = rates.map(|baud| (baud, name(baud), String::new()));
+            settings.baud =
+                panels::choice(ui, ["Baud", &name(settings.baud)], rates).unwrap_or(settings.baud);
+        });
+        let mut records = settings.record != Recording::Never;
+        if ui.checkbox(&mut records, "Record to a new file").changed() {
+            settings.record = if records {
+                Recording::IfLive
+            } else {
+                Recording::Never
+            };
+        }
+    }
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(6.0);
+    widgets::bold(ui, text, 16.0, theme::ACCENT);
+}
+
+fn text_field<'a>(text: &'a mut String, hint: &str) -> TextEdit<'a> {
+    TextEdit::singleline(text)
+        .hint_text(RichText::new(hint).size(14.0))
+        .margin(5)
+}

@@ -1,0 +1,44 @@
+//! What a scene asks of the camera, the creatures and the picture in one frame.
+
+use bevy::prelude::*;
+
+use crate::cave::solid::Vertex;
+
+/// Hazards are drawn only when a cue calls for them.
+#[derive(Resource, Default)]
+pub(in crate::app::cave) struct Cue {
+    /// In place of the walker's own.
+    pub eye: Option<Transform>,
+    pub empty_handed: bool,
+    pub wumpus: Option<WumpusCue>,
+    pub bats: Option<BatsCue>,
+    pub pit: Option<PitCue>,
+    pub arrow: Option<Transform>,
+    /// How far the picture has faded to black, and to red.
+    pub darkness: f32,
+    pub blood: f32,
+}
+
+/// All but `at` run from 0 to 1.
+#[derive(Clone, Copy, Default)]
+pub(in crate::app::cave) struct WumpusCue {
+    pub at: Transform,
+    pub gape: f32,
+    pub arms_raised: f32,
+    pub eyes_shut: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::app::cave) struct BatsCue {
+    /// The room that the colony lives in.
+    pub roost: Vertex,
+    /// 0 when they are all about the player, and 1 when they are out of sight overhead.
+    pub scattered: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::app::cave) struct PitCue {
+    pub room: Vertex,
+    pub at: Transform,
+    pub radius: f32,
+}

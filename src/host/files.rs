@@ -1,0 +1,113 @@
+//! Users' files: reading them within a limit, finding them by name, and writing them whole.
+
+use std::env::var_os;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::arena::{Board, Rules};
+use crate::robot::RobotSpec;
+use crate::telemetry::Profile;
+use crate::text::{InputError, decode_text};
+
+/// Boards, robots, caves and profiles are a few lines; anything longer is the wrong file.
+const MAX_TEXT_KIB: u64 = 256;
+
+pub(crate) fn read_bytes(path: &Path, most_kib: u64) -> Result<Vec<u8>, InputError> {
+    let (mut bytes, most) = (Vec::new(), most_kib * 1024);
+    let problem =
+        match File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
+            Ok(length) if length as u64 <= most => return Ok(bytes),
+            Ok(_) => format!(
+                "is larger than the limit of {most_kib} KiB; check that this is the right file"
+            ),
+            Err(error) => match error.kind() {
+                ErrorKind::NotFound => "no such file; check the name and the folder".to_owned(),
+                ErrorKind::IsADirectory => "is a folder; name a file inside it".to_owned(),
+                _ => format!("cannot be read: {error}"),
+            },
+        };
+    Err(InputError::new(problem).in_file(path))
+}
+
+/// Reads a small text file. Lines end in `\n`.
+pub(crate) fn read_text(path: &Path) -> Result<String, InputError> {
+    Ok(decode_text(&read_bytes(path, MAX_TEXT_KIB)?))
+}
+
+/// Reads and parses a small text file, and names it in any error.
+pub(crate) fn read<Parsed>(
+    path: impl AsRef<Path>,
+    parse: impl FnOnce(&str) -> Result<Parsed, InputError>,
+) -> Result<Parsed, InputError> {
+    parse(&read_text(path.as_ref())?).map_err(|error| error.in_file(path))
+}
+
+/// A board file, a built-in board by name, or rows written inline.
+pub(crate) fn load_board(name: &str, rules: Rules) -> Result<Board, InputError> {
+    file_or_named(name, Board::named(name, rules), |text| {
+        Board::parse(text, rules)
+    })
+}
+
+pub(crate) fn load_profile(name: &str) -> Result<Profile, InputError> {
+    file_or_named(name, Profile::named(name), Profile::parse)
+}
+
+/// A built-in robot by name, or else a robot file.
+pub(crate) fn load_robot(name: &str) -> Result<RobotSpec, InputError> {
+    RobotSpec::named(name).or_else(|unknown| file_or_named(name, Err(unknown), RobotSpec::parse))
+}
+
+fn file_or_named<Parsed>(
+    name: &str,
+    named: Result<Parsed, InputError>,
+    parse: impl FnOnce(&str) -> Result<Parsed, InputError>,
+) -> Result<Parsed, InputError> {
+    if Path::new(name).is_file() || exists(name) && named.is_err() {
+        return read(name, parse);
+    }
+    named.map_err(|error| error.in_file(name))
+}
+
+pub(crate) fn exists(path: impl AsRef<Path>) -> bool {
+    path.as_ref().exists()
+}
+
+/// Replaces a file in one step, so that a failure leaves what was there. Gives its full path.
+pub(crate) fn write(path: &Path, content: &[u8]) -> Result<PathBuf, InputError> {
+    let replace = || -> io::Result<PathBuf> {
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
+        let mut draft =
+            tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+        draft.write_all(content)?;
+        draft.persist(&path)?;
+        Ok(path)
+    };
+    replace().map_err(|error| InputError::new(format!("cannot be saved: {error}")).in_file(path))
+}
+
+/// One of the files in which the program keeps a user's choices.
+pub(crate) fn read_setting(name: &str) -> Result<String, InputError> {
+    read_text(&settings_folder()?.join(name))
+}
+
+pub(crate) fn write_setting(name: &str, text: &str) -> Result<(), InputError> {
+    let folder = settings_folder()?;
+    // If this fails, so does the write, and says why.
+    let _ = fs::create_dir_all(&folder);
+    write(&folder.join(name), text.as_bytes()).map(drop)
+}
+
+fn settings_folder() -> Result<PathBuf, InputError> {
+    let named = var_os("XDG_CONFIG_HOME")
+        .or(var_os("APPDATA"))
+        .filter(|name| !name.is_empty());
+    let base = named
+        .map(PathBuf::from)
+        .or_else(|| Some(std::env::home_dir()?.join(".config")));
+    Ok(base
+        .ok_or_else(|| InputError::new("there is no home folder"))?
+        .join("crabbot"))
+}

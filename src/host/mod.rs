@@ -1,0 +1,30 @@
+//! The computer that we run on: every thread, clock, file, port and process.
+//!
+//! The rest of the program is handed bytes, the time and writers, so a new platform changes only this.
+
+#![allow(clippy::disallowed_methods, reason = "this is where they belong")]
+
+#[cfg(feature = "engine")]
+mod background_run;
+mod clock;
+pub(crate) mod desktop;
+pub(crate) mod files;
+mod interrupt;
+mod pilot;
+pub(crate) mod port;
+pub(crate) mod process;
+pub(crate) mod recording;
+#[cfg(feature = "engine")]
+mod run;
+mod serial_driver;
+mod serve;
+mod threads;
+pub(crate) mod twin;
+
+pub(crate) use clock::Stopwatch;
+pub(crate) use interrupt::{catch_interrupts, interrupted, on_interrupt};
+pub(crate) use pilot::{DriverSpec, PilotSpec};
+pub use serve::serve;
+pub(crate) use threads::{Task, cores, workers};
+#[cfg(feature = "engine")]
+pub(crate) use {background_run::BackgroundRun, run::Run};

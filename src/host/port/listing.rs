@@ -1,0 +1,68 @@
+//! The serial ports that this computer has.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::Serialize;
+use serialport::{SerialPortInfo, SerialPortType};
+
+use crate::text::printable;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct PortInfo {
+    /// What to give `twin` as its source.
+    pub name: String,
+    /// Such as "Arduino Uno".
+    pub description: String,
+    /// `VENDOR:PRODUCT` in hex, for a USB port.
+    pub usb_id: Option<String>,
+    pub serial_number: Option<String>,
+}
+
+/// USB ports come first, since a robot is most likely there.
+pub(crate) fn list_ports() -> Vec<PortInfo> {
+    // serialport panics where this folder is missing, as it is in some containers.
+    if cfg!(target_os = "linux") && Path::new("/sys/class/tty").read_dir().is_err() {
+        return Vec::new();
+    }
+    let found = serialport::available_ports().unwrap_or_default();
+    let mut ports: Vec<PortInfo> = found.into_iter().map(PortInfo::from).collect();
+    ports.sort_by_key(|port| (port.usb_id.is_none(), port.name.len(), port.name.clone()));
+    ports
+}
+
+/// A sentence for error messages.
+pub(super) fn existing_ports() -> String {
+    let ports: Vec<String> = list_ports().iter().map(PortInfo::to_string).collect();
+    if ports.is_empty() {
+        "There are no serial ports now; `crabbot ports` lists them.".to_owned()
+    } else {
+        format!("The serial ports that exist: {}.", ports.join(", "))
+    }
+}
+
+impl From<SerialPortInfo> for PortInfo {
+    fn from(found: SerialPortInfo) -> Self {
+        let (description, usb) = match found.port_type {
+            SerialPortType::UsbPort(usb) => {
+                let label = usb.product.as_ref().or(usb.manufacturer.as_ref());
+                let label = label.map_or("USB serial", String::as_str);
+                (printable(label).into_owned(), Some(usb))
+            }
+            SerialPortType::BluetoothPort => ("Bluetooth".to_owned(), None),
+            SerialPortType::PciPort | SerialPortType::Unknown => ("built in".to_owned(), None),
+        };
+        Self {
+            name: found.port_name,
+            description,
+            usb_id: (usb.as_ref()).map(|usb| format!("{:04x}:{:04x}", usb.vid, usb.pid)),
+            serial_number: usb.and_then(|usb| usb.serial_number),
+        }
+    }
+}
+
+impl fmt::Display for PortInfo {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} ({})", self.name, self.description)
+    }
+}

@@ -1,0 +1,61 @@
+//! Recordings as files.
+
+use std::fs::File;
+use std::io::{BufReader, ErrorKind, Read};
+use std::path::Path;
+
+use super::clock::{date_and_time, since_1970};
+use crate::telemetry::{Preamble, Recorder, Replay, starts_a_recording};
+use crate::text::InputError;
+
+pub(crate) fn is_recording(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(8).read_to_end(&mut start));
+    read.is_ok() && starts_a_recording(&start)
+}
+
+pub(crate) fn open(path: &Path) -> Result<(Replay, Option<Preamble>), InputError> {
+    File::open(path)
+        .map_err(|error| InputError::new(format!("cannot be read: {error}")))
+        .and_then(|file| Replay::open(BufReader::with_capacity(64 * 1024, file)))
+        .map_err(|error| error.in_file(path))
+}
+
+/// Refuses a file that already holds anything.
+pub(super) fn create(path: &Path, preamble: &Preamble) -> Result<Recorder, InputError> {
+    let file = File::options().append(true).create(true).open(path);
+    let problem = match file.and_then(|file| Ok((file.metadata()?.len(), file))) {
+        Ok((0, file)) => return Ok(begin(path.display().to_string(), file, preamble)),
+        Ok(_) => "already exists, and a recording never overwrites; choose a new name".into(),
+        Err(error) => format!("cannot be created: {error}; choose another place"),
+    };
+    Err(InputError::new(problem).in_file(path))
+}
+
+/// A recording in the current folder, named for the time.
+pub(super) fn create_dated(preamble: &Preamble) -> Result<Recorder, InputError> {
+    let stem = format!("crabbot-{}", date_and_time(since_1970().as_secs()));
+    let (mut name, mut copy) = (format!("{stem}.mcap"), 1);
+    loop {
+        match File::create_new(&name) {
+            Ok(file) => return Ok(begin(name, file, preamble)),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => copy += 1,
+            Err(error) => {
+                let problem =
+                    format!("cannot be created: {error}; use --record to name another place");
+                return Err(InputError::new(problem).in_file(name));
+            }
+        }
+        name = format!("{stem}-{copy}.mcap");
+    }
+}
+
+fn begin(name: String, file: File, preamble: &Preamble) -> Recorder {
+    // Past a limit on file size, a write should fail as on a full disk, not end the process.
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal installs no handler.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
+    Recorder::begin(name, file, since_1970(), preamble)
+}

@@ -1,0 +1,91 @@
+//! One mission with its pilot started, and perhaps recorded.
+
+use std::path::Path;
+use std::thread::sleep;
+use std::time::Duration;
+
+use super::{PilotSpec, Stopwatch, clock, interrupted, recording};
+use crate::sim::{Mission, Simulation, Verdict};
+use crate::telemetry::{Event, Origin, Preamble, Record, Recorder};
+use crate::text::InputError;
+
+/// Asking for the next record plays on until there is one. They end with the run, or at Ctrl-C.
+pub(crate) struct Run {
+    simulation: Simulation,
+    pilot: PilotSpec,
+    recorder: Option<Recorder>,
+}
+
+impl Run {
+    /// Making records costs time, so a batch may do without.
+    pub fn start(
+        mission: &Mission,
+        pilot: &PilotSpec,
+        makes_records: bool,
+    ) -> Result<Self, InputError> {
+        let mut simulation = Simulation::new(mission, pilot.start(mission.board, mission.rules)?);
+        if makes_records {
+            simulation = simulation.with_records();
+        }
+        Ok(Self {
+            simulation,
+            pilot: pilot.clone(),
+            recorder: None,
+        })
+    }
+
+    pub fn recorded_to(mut self, path: Option<&Path>) -> Result<Self, InputError> {
+        let preamble = Preamble::new(Origin::Simulator, self.simulation.mission().setup());
+        self.recorder = path
+            .map(|path| recording::create(path, &preamble))
+            .transpose()?;
+        Ok(self)
+    }
+
+    /// The lines that the robot prints, each when it is due at this many times real time.
+    pub fn lines_in_time(&mut self, speed: f64) -> impl Iterator<Item = String> {
+        let started = Stopwatch::start();
+        self.filter_map(move |record| {
+            sleep(Duration::from_secs_f64(record.t / speed).saturating_sub(started.elapsed()));
+            match record.event {
+                Event::Sample(sample) => Some(sample.to_string()),
+                Event::Log(text) => Some(text),
+                _ => None,
+            }
+        })
+    }
+
+    /// Present once the run has ended. A user's brain is started again here, to play without physics.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let Mission { board, rules, .. } = *self.simulation.mission();
+        (self.simulation.has_ended()).then(|| {
+            self.simulation
+                .verdict(self.pilot.plan(board, rules).as_ref())
+        })
+    }
+
+    /// Ends the pilot and completes the recording, or says why that is incomplete.
+    pub fn finish(self) -> Result<(), InputError> {
+        self.recorder.map_or(Ok(()), Recorder::finish)
+    }
+}
+
+impl Iterator for Run {
+    type Item = Record;
+
+    fn next(&mut self) -> Option<Record> {
+        loop {
+            if let Some(record) = self.simulation.take_record() {
+                if let Some(recorder) = &mut self.recorder {
+                    recorder.write_simulated(&record);
+                    recorder.flush_if_due(clock::now());
+                }
+                return Some(record);
+            }
+            if self.simulation.has_ended() || interrupted() {
+                return None;
+            }
+            self.simulation.tick();
+        }
+    }
+}

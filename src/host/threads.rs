@@ -1,0 +1,34 @@
+//! Work on other threads: the one pool for batches, and single tasks.
+
+use std::num::NonZero;
+use std::thread::{self, JoinHandle};
+
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// A pool that runs whatever it is given once on each of its `count` threads.
+pub(crate) fn workers(count: usize) -> impl Fn(&(dyn Fn() + Sync)) + Sync {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
+    let pool = pool.expect("the system has threads to spare");
+    move |work| drop(pool.broadcast(|_| work()))
+}
+
+/// Something slow, which the caller need not wait for.
+pub(crate) struct Task<Output>(JoinHandle<Output>);
+
+impl<Output: Send + 'static> Task<Output> {
+    pub fn start(work: impl FnOnce() -> Output + Send + 'static) -> Self {
+        Self(thread::spawn(work))
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.0.is_finished()
+    }
+
+    pub fn wait(self) -> Output {
+        self.0
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}

@@ -1,0 +1,7 @@
+//! What users' programs say to us and we to them, over any wire that carries lines.
+
+pub(crate) mod brain;
+pub(crate) mod driver;
+mod wire;
+
+pub(crate) use wire::{Breakdown, MAX_LINE_BYTES, Wire, quoted_line};

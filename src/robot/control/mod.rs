@@ -1,0 +1,9 @@
+//! Our controller: from a brain's orders to motor commands, by the sensors alone.
+
+mod autopilot;
+mod controller;
+mod lines;
+mod localiser;
+mod wheel;
+
+pub(crate) use autopilot::{Autopilot, Thought};

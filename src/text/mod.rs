@@ -1,0 +1,14 @@
+//! Text, to and from people: decoding, errors that point at the line, quoting and percentages.
+
+mod decode;
+mod error;
+#[cfg(test)]
+pub(crate) mod fuzz;
+pub(crate) mod page;
+mod phrase;
+mod vocabulary;
+
+pub(crate) use decode::{UNREADABLE, decode_text, printable, reads_as};
+pub(crate) use error::InputError;
+pub(crate) use phrase::{CERTAIN, listed, percent, percent_to, quoted};
+pub(crate) use vocabulary::vocabulary;

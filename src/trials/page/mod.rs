@@ -1,0 +1,141 @@
+//! Results as a page.
+
+mod charts;
+mod floor;
+
+use maud::{Markup, html};
+
+use super::Results;
+use super::tally::BINS;
+use super::text::percent;
+use crate::sim::Fault;
+use crate::text::page::{command, page};
+use crate::text::printable;
+
+impl Results {
+    pub fn to_page(&self) -> String {
+        let Self { batch, tally, .. } = self;
+        let sweep = batch
+            .sweep
+            .clone()
+            .map(|sweep| format!(" --sweep {}", String::from(sweep)));
+        let (runs, seed, sweep) = (batch.seeds, batch.first_seed, sweep.unwrap_or_default());
+        let body = html! {
+            (command(&format!("crabbot trials --runs {runs} --seed {seed}{}{sweep}", batch.options)))
+            @if let Some(shortfall) = self.shortfall() { p.notice { (shortfall) } }
+            @match &batch.sweep {
+                Some(sweep) => section { h2 { (sweep.conclusion(tally)) } (charts::sweep(sweep, tally)) },
+                None => (self.tiles()),
+            }
+            div.pair {
+                section {
+                    h2 { "Where it drove" }
+                    (floor::overview(batch, tally))
+                    p {
+                        span.good { "━" } " the first successes \u{2002} "
+                        span.bad { "━" } " the first failures \u{2002} "
+                        span.bad { "✕" } " where a failure ended"
+                    }
+                }
+                (self.causes())
+            }
+            (self.faults())
+            (self.gallery())
+        };
+        let small_print = "A run succeeds if it ends at home, and keeps to its plan where it has \
+                           one. Ranges are 95% Wilson intervals.";
+        page("Crabbot trials", &body, small_print)
+    }
+
+    fn tiles(&self) -> Markup {
+        let (tally, success) = (&self.tally, self.tally.success);
+        let likely =
+            |[low, high]: [f64; 2]| format!("likely {} to {}", percent(low), percent(high));
+        let range = success
+            .interval()
+            .map_or("no run left home".to_owned(), likely);
+        html! {
+            div.tiles {
+                section { b { (success.share().map_or("–".to_owned(), percent)) } " success" p { (range) } }
+                section { b { (success.of) } " runs set out" p { (success.passed) " came through" } }
+                section { b { (tally.failures.len()) } " failed" p { "each can be replayed" } }
+                section { b { (tally.runs - success.of) } " stayed home" p { "and are not in the rate" } }
+            }
+        }
+    }
+
+    fn causes(&self) -> Markup {
+        let tally = &self.tally;
+        let bar = |name: &str, count: u64, of: u64, tone: &str| {
+            let width = format!("width:{:.1}%", 100.0 * count as f64 / of as f64);
+            html! { div.bar { span { (name) } div { i.(tone) style=(width) {} } b { (count) } } }
+        };
+        html! {
+            section {
+                h2 { "How the runs ended" }
+                @for (outcome, &count) in &tally.outcomes {
+                    (bar(outcome.name(), count, tally.runs, if outcome.is_success() { "good" } else { "bad" }))
+                }
+                h2 { "Why they failed" }
+                @if tally.failures.is_empty() { p { "None did." } }
+                @for (cause, count, first) in tally.causes() {
+                    (bar(cause.name(), count as u64, tally.failures.len() as u64, "bad"))
+                    p.why { (cause.describe()) }
+                    (command(&self.batch.replay(first.task)))
+                    @if let Some(message) = &first.message {
+                        pre { @for line in message.lines() { (printable(line)) "\n" } }
+                    }
+                }
+            }
+        }
+    }
+
+    /// The failure rate across each fault that varied. A slope shows the fault that matters.
+    fn faults(&self) -> Markup {
+        let varied: Vec<_> = (Fault::ALL.into_iter().zip(&self.tally.by_fault))
+            .filter(|(_, bins)| bins.iter().filter(|bin| bin.of > 0).count() > BINS / 2)
+            .collect();
+        let bins = varied.iter().flat_map(|(_, bins)| bins.iter());
+        let worst = bins
+            .filter_map(|bin| Some(1.0 - bin.share()?))
+            .fold(0.0, f64::max);
+        html! {
+            @if !(varied.is_empty() || self.tally.failures.is_empty() || self.batch.sweep.is_some()) {
+                section {
+                    h2 { "Which fault matters" }
+                    p {
+                        "The share of runs that failed, across each fault's demo-day range. "
+                        "Look for a slope or a valley; a ragged level is only chance."
+                    }
+                    div.faults { @for (fault, bins) in varied { (charts::fault(fault, bins, worst)) } }
+                }
+            }
+        }
+    }
+
+    fn gallery(&self) -> Markup {
+        let Self { batch, tally, .. } = self;
+        html! {
+            @if !tally.failures.is_empty() {
+                section {
+                    h2 { "The first failures of each cause" }
+                    div.gallery {
+                        @for (cause, ..) in tally.causes() {
+                            @for example in tally.examples.iter().filter(|kept| kept.cause == Some(cause)) {
+                                figure {
+                                    (floor::single(batch.grid, example))
+                                    figcaption {
+                                        b { (cause.name()) } ", " (batch.title(example.task)) br;
+                                        "The robot " (example.outcome.describe()) "."
+                                        p { (printable(&example.conditions)) }
+                                        (command(&batch.replay(example.task)))
+                                    }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

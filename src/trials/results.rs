@@ -1,0 +1,204 @@
+//! Which runs were asked for, which were played, and how shards are put back together.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Sweep;
+use super::tally::Tally;
+use crate::arena::Size;
+use crate::robot::Grid;
+use crate::text::InputError;
+
+/// The runs that were asked for. Tasks count through every value of a sweep for one seed, then the next seed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Batch {
+    /// What to put after `crabbot sim` for the same missions, but for the seed.
+    pub options: String,
+    pub first_seed: u64,
+    pub seeds: u64,
+    pub sweep: Option<Sweep>,
+    pub size: Size,
+    pub grid: Grid,
+}
+
+impl Batch {
+    pub fn tasks(&self) -> u64 {
+        self.seeds * self.levels()
+    }
+
+    pub(super) fn seed(&self, task: u64) -> u64 {
+        self.first_seed + task / self.levels()
+    }
+
+    pub(super) fn level(&self, task: u64) -> usize {
+        (task % self.levels()) as usize
+    }
+
+    /// The swept fault as `NAME=VALUE`.
+    pub(super) fn setting(&self, task: u64) -> Option<String> {
+        let sweep = self.sweep.as_ref()?;
+        Some(format!(
+            "{}={}",
+            sweep.fault.name(),
+            sweep.values[self.level(task)]
+        ))
+    }
+
+    /// Such as "seed 12", or "seed 12, battery=0.5".
+    pub(super) fn title(&self, task: u64) -> String {
+        let setting = self
+            .setting(task)
+            .map_or(String::new(), |setting| format!(", {setting}"));
+        format!("seed {}{setting}", self.seed(task))
+    }
+
+    pub(super) fn replay(&self, task: u64) -> String {
+        let fault = self
+            .setting(task)
+            .map_or(String::new(), |setting| format!(" --fault {setting}"));
+        format!(
+            "crabbot sim --seed {}{}{fault}",
+            self.seed(task),
+            self.options
+        )
+    }
+
+    fn levels(&self) -> u64 {
+        self.sweep
+            .as_ref()
+            .map_or(1, |sweep| sweep.values.len() as u64)
+    }
+}
+
+/// Every `count`th task, starting from the `number`th.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Shard {
+    number: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self {
+        number: 1,
+        count: 1,
+    };
+
+    pub fn share_of(self, tasks: u64) -> u64 {
+        (tasks + self.count - self.number) / self.count
+    }
+
+    pub(super) fn task(self, turn: u64) -> u64 {
+        turn * self.count + self.number - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    /// Reads `I/N`. Shard 0 is shard N, so that job arrays may count from either 0 or 1.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/');
+        match numbers.and_then(|(number, count)| number.parse().ok().zip(count.parse().ok())) {
+            Some((0, count @ 1..=1_000_000)) => Ok(Self {
+                number: count,
+                count,
+            }),
+            Some((number, count @ 1..=1_000_000)) if number <= count => Ok(Self { number, count }),
+            _ => Err("write I/N, with I from 1 to N, such as 2/8"),
+        }
+    }
+}
+
+/// The part of one shard that was played: its first turns, but for a few cut short.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Coverage {
+    pub shard: Shard,
+    pub started: u64,
+    pub abandoned: Vec<u64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Results {
+    pub(super) batch: Batch,
+    coverage: Vec<Coverage>,
+    pub tally: Tally,
+    /// How many runs there should be.
+    pub(super) planned: u64,
+}
+
+impl Results {
+    pub(super) fn new(batch: Batch, coverage: Coverage, mut tally: Tally) -> Self {
+        tally.failures.sort_by_key(|failure| failure.task);
+        Self {
+            planned: coverage.shard.share_of(batch.tasks()),
+            batch,
+            coverage: vec![coverage],
+            tally,
+        }
+    }
+
+    /// Joins shards, each with the name of its file.
+    pub fn merge<'a>(
+        shards: impl IntoIterator<Item = (&'a std::path::Path, Result<Self, InputError>)>,
+    ) -> Result<Self, InputError> {
+        let mut merged: Option<Self> = None;
+        for (path, shard) in shards {
+            match (&mut merged, shard?) {
+                (None, first) => merged = Some(first),
+                (Some(merged), shard) => {
+                    merged.absorb(shard).map_err(|error| error.in_file(path))?
+                }
+            }
+        }
+        let mut merged =
+            merged.ok_or_else(|| InputError::new("name the shards' files after --merge"))?;
+        merged.planned = merged.batch.tasks();
+        merged.tally.failures.sort_by_key(|failure| failure.task);
+        Ok(merged)
+    }
+
+    /// What is missing, if anything is.
+    pub fn shortfall(&self) -> Option<String> {
+        let (runs, planned) = (self.tally.runs, self.planned);
+        (runs < planned).then(|| {
+            format!("Only {runs} of the {planned} runs are here: the rest were interrupted, or are in a missing shard.")
+        })
+    }
+
+    /// Every task that was played, in order.
+    pub(super) fn tasks(&self) -> impl Iterator<Item = u64> {
+        let last = self
+            .coverage
+            .iter()
+            .map(|part| part.shard.task(part.started))
+            .max();
+        let count = self.coverage[0].shard.count;
+        (0..last.unwrap_or(0)).filter(move |task| {
+            let (turn, number) = (task / count, task % count + 1);
+            let part = self
+                .coverage
+                .iter()
+                .find(|part| part.shard.number == number);
+            part.is_some_and(|part| turn < part.started && !part.abandoned.contains(&turn))
+        })
+    }
+
+    fn absorb(&mut self, other: Self) -> Result<(), InputError> {
+        let shard = other.coverage[0].shard;
+        if other.batch != self.batch || shard.count != self.coverage[0].shard.count {
+            return Err(InputError::new(
+                "comes from other options than the first file; give every shard the same command but for the I of --shard I/N",
+            ));
+        }
+        if self.coverage.iter().any(|part| part.shard == shard) {
+            let Shard { number, count } = shard;
+            return Err(InputError::new(format!(
+                "is shard {number}/{count} again; give each shard once"
+            )));
+        }
+        self.coverage.extend(other.coverage);
+        self.tally.merge(other.tally);
+        Ok(())
+    }
+}
