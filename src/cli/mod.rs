@@ -11,6 +11,7 @@ mod calibrate;
 mod cave;
 #[cfg(feature = "engine")]
 mod emulate;
+mod exit;
 mod export;
 mod options;
 mod ports;
@@ -28,7 +29,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::text::InputError;
+use exit::{Failure, notify, print_json};
 
 /// A Wumpus World robot simulator, a digital twin for real robots, and Hunt the Wumpus in 3D.
 ///
@@ -81,34 +82,9 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Why a command did not simply run to its end.
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    Input(#[from] InputError),
-    /// Writing to standard output failed. Errors on named files are `Input`, which says which file.
-    #[error("cannot write the output: {0}")]
-    Output(#[from] io::Error),
-    /// A threshold that the user asked for was missed.
-    #[error("{0}")]
-    Threshold(String),
-}
-
 /// Runs the `crabbot` command with this process's arguments.
 pub fn run_command_line() -> ExitCode {
-    let failure = match run(CommandLine::parse()) {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-            return ExitCode::SUCCESS;
-        }
-        Err(failure) => failure,
-    };
-    notify(format_args!("crabbot: {failure}"));
-    ExitCode::from(if matches!(failure, Failure::Threshold(_)) {
-        1
-    } else {
-        2
-    })
+    exit::status(run(CommandLine::parse()))
 }
 
 fn run(line: CommandLine) -> Result<(), Failure> {
@@ -138,15 +114,4 @@ fn run(line: CommandLine) -> Result<(), Failure> {
             Ok(io::stdout().write_all(&script)?)
         }
     }
-}
-
-/// Prints one line of JSON on standard output.
-fn print_json(value: &impl serde::Serialize) -> Result<(), Failure> {
-    let line = serde_json::to_string(value).map_err(io::Error::other)?;
-    Ok(writeln!(io::stdout(), "{line}")?)
-}
-
-/// Prints a line on standard error. Unlike `eprintln!`, it bears a closed pipe.
-fn notify(message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{message}");
 }

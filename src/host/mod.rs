@@ -8,6 +8,8 @@
 mod background_run;
 mod clock;
 pub(crate) mod desktop;
+#[cfg(feature = "engine")]
+pub(crate) mod devices;
 pub(crate) mod files;
 mod interrupt;
 mod pilot;
@@ -18,6 +20,7 @@ pub(crate) mod recording;
 mod run;
 mod serial_driver;
 mod serve;
+pub(crate) mod submission;
 mod threads;
 pub(crate) mod twin;
 

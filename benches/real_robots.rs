@@ -1,0 +1,3 @@
+//! Simulated against real: `cargo bench --bench real_robots -- FOLDER`.
+
+fn main() {}

@@ -1,0 +1,46 @@
+//! How a command prints, and how it ends.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::text::InputError;
+
+/// Why a command did not simply run to its end.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Failure {
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// Writing to standard output failed. Errors on named files are `Input`, which says which file.
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    /// A threshold that the user asked for was missed.
+    #[error("{0}")]
+    Threshold(String),
+}
+
+pub(super) fn status(ending: Result<(), Failure>) -> ExitCode {
+    let failure = match ending {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Err(failure) => failure,
+    };
+    notify(format_args!("crabbot: {failure}"));
+    ExitCode::from(if matches!(failure, Failure::Threshold(_)) {
+        1
+    } else {
+        2
+    })
+}
+
+/// Prints one line of JSON on standard output.
+pub(super) fn print_json(value: &impl serde::Serialize) -> Result<(), Failure> {
+    let line = serde_json::to_string(value).map_err(io::Error::other)?;
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// Prints a line on standard error. Unlike `eprintln!`, it bears a closed pipe.
+pub(super) fn notify(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

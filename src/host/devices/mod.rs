@@ -1,0 +1,1 @@
+//! Loudspeakers and gamepads.

@@ -1,0 +1,1 @@
+//! Students' programs, written for other courses' simulators.
