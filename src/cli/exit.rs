@@ -34,10 +34,35 @@ pub(super) fn status(ending: Result<(), Failure>) -> ExitCode {
     })
 }
 
+/// Standard output. Once its reader has gone, as `head` does, what is printed is dropped, so that
+/// the command still finishes its work and ends with its own status.
+pub(super) fn stdout() -> impl Write {
+    Forgiving(io::stdout())
+}
+
+struct Forgiving(io::Stdout);
+
+impl Write for Forgiving {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        forgive(self.0.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        forgive(self.0.flush(), ())
+    }
+}
+
+fn forgive<T>(result: io::Result<T>, instead: T) -> io::Result<T> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(instead),
+        other => other,
+    }
+}
+
 /// Prints one line of JSON on standard output.
 pub(super) fn print_json(value: &impl serde::Serialize) -> Result<(), Failure> {
     let line = serde_json::to_string(value).map_err(io::Error::other)?;
-    Ok(writeln!(io::stdout(), "{line}")?)
+    Ok(writeln!(stdout(), "{line}")?)
 }
 
 /// Prints a line on standard error. Unlike `eprintln!`, it bears a closed pipe.

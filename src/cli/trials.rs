@@ -1,7 +1,6 @@
 //! `crabbot trials`: many missions, and how often and why they fail.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,9 +8,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use clap::Args as _;
 
 use super::batch::{check_thresholds, exit_if_interrupted, jobs_or_cores, progress_bar};
+use super::exit::stdout;
 use super::options::number_in;
 use super::sim::MissionOptions;
 use super::{Failure, notify, print_json};
+use crate::host::files::Output;
 use crate::host::{DriverSpec, PilotSpec, Run, catch_interrupts, files, interrupted, workers};
 use crate::sim::{Mission, Verdict};
 use crate::telemetry::Record;
@@ -66,6 +67,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let [page, junit] = files::outputs([args.report.as_deref(), args.junit.as_deref()])?;
     let (results, error) = if args.merge.is_empty() {
         play(&args)?
     } else if mission_options_as_typed().is_empty() {
@@ -85,12 +87,12 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
     }
 
     // One file that cannot be written, or a closed pipe, must not lose the other results.
-    let page = save(args.report.as_deref(), || results.to_page());
-    let junit = save(args.junit.as_deref(), || results.to_junit());
+    let page = save(page, || results.to_page());
+    let junit = save(junit, || results.to_junit());
     let printed = if args.json {
         print_json(&results.to_json(args.shard.is_some()))
     } else {
-        write!(io::stdout(), "{results}").map_err(Failure::from)
+        write!(stdout(), "{results}").map_err(Failure::from)
     };
     results.shortfall().inspect(|shortfall| notify(shortfall));
     page.and(junit).and(error.map_or(Ok(()), Err))?;
@@ -108,14 +110,6 @@ fn play(args: &Args) -> Result<(Results, Option<InputError>), InputError> {
         return Err(InputError::new(
             "the seeds would run past the largest there is; give a smaller --seed",
         ));
-    }
-    // Better to learn of a bad path now than after the runs.
-    for path in args.report.iter().chain(&args.junit) {
-        File::options()
-            .append(true)
-            .create(true)
-            .open(path)
-            .map_err(|error| cannot_write(path, &error))?;
     }
     let first = plan.mission(Some(first_seed));
     let batch = Batch {
@@ -217,14 +211,8 @@ fn mission_options_as_typed() -> String {
     options
 }
 
-fn save(path: Option<&Path>, text: impl FnOnce() -> String) -> Result<(), InputError> {
-    path.map_or(Ok(()), |path| {
-        files::write(path, text().as_bytes()).map(drop)
-    })
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> InputError {
-    InputError::new(format!("cannot be written: {error}")).in_file(path)
+fn save(output: Option<Output>, text: impl FnOnce() -> String) -> Result<(), InputError> {
+    output.map_or(Ok(()), |output| output.write(text()))
 }
 
 fn check(args: &Args, results: &Results) -> Result<(), Failure> {

@@ -5,6 +5,7 @@ use std::io::{BufReader, ErrorKind, Read};
 use std::path::Path;
 
 use super::clock::{date_and_time, since_1970};
+use super::files::{note_input, survive_size_limits};
 use crate::telemetry::{Preamble, Recorder, Replay, starts_a_recording};
 use crate::text::InputError;
 
@@ -15,6 +16,7 @@ pub(crate) fn is_recording(path: &Path) -> bool {
 }
 
 pub(crate) fn open(path: &Path) -> Result<(Replay, Option<Preamble>), InputError> {
+    note_input(path);
     File::open(path)
         .map_err(|error| InputError::new(format!("cannot be read: {error}")))
         .and_then(|file| Replay::open(BufReader::with_capacity(64 * 1024, file)))
@@ -51,11 +53,6 @@ pub(super) fn create_dated(preamble: &Preamble) -> Result<Recorder, InputError> 
 }
 
 fn begin(name: String, file: File, preamble: &Preamble) -> Recorder {
-    // Past a limit on file size, a write should fail as on a full disk, not end the process.
-    #[cfg(unix)]
-    // SAFETY: ignoring a signal installs no handler.
-    unsafe {
-        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
-    }
+    survive_size_limits();
     Recorder::begin(name, file, since_1970(), preamble)
 }

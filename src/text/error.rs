@@ -69,3 +69,9 @@ impl fmt::Display for InputError {
 }
 
 impl std::error::Error for InputError {}
+
+impl From<InputError> for std::io::Error {
+    fn from(error: InputError) -> Self {
+        Self::other(error)
+    }
+}

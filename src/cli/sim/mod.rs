@@ -10,9 +10,10 @@ use clap::Parser;
 
 pub(super) use mission_options::MissionOptions;
 
+use super::exit::stdout;
 use super::options::WindowOptions;
 use super::{Failure, notify, print_json, window};
-use crate::host::{PilotSpec, Run, catch_interrupts};
+use crate::host::{PilotSpec, Run, catch_interrupts, files};
 use crate::sim::{Mission, Verdict};
 use crate::text::InputError;
 
@@ -50,6 +51,7 @@ pub(super) fn run_default(window: WindowOptions) -> Result<(), Failure> {
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
     let plan = args.mission.plan()?;
+    files::outputs([args.record.as_deref(), args.window.screenshot.as_deref()])?;
     let (mission, pilot) = (plan.mission(args.mission.seed), plan.pilot);
     let verdict = if args.headless {
         run_headless(&mission, &pilot, &args)?
@@ -69,7 +71,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
             verdict.fault.iter().for_each(notify);
             print_json(&verdict)
         }
-        Some(verdict) => Ok(narration::conclude(&mut io::stdout(), &verdict)?),
+        Some(verdict) => Ok(narration::conclude(&mut stdout(), &verdict)?),
         None => Ok(()),
     }
 }
@@ -85,7 +87,7 @@ fn run_headless(
     let mut out: Box<dyn io::Write> = if args.json {
         Box::new(io::sink())
     } else {
-        Box::new(io::stdout().lock())
+        Box::new(stdout())
     };
     let told = narration::introduce(&mut out, mission)
         .and_then(|()| run.try_for_each(|record| narration::tell(&mut out, &record)));

@@ -1,19 +1,24 @@
 //! Users' files: reading them within a limit, finding them by name, and writing them whole.
 
+mod output;
+
 use std::env::var_os;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use crate::arena::{Board, Rules};
 use crate::robot::RobotSpec;
 use crate::telemetry::Profile;
 use crate::text::{InputError, decode_text};
+pub(super) use output::survive_size_limits;
+pub(crate) use output::{Output, note_input, outputs, write};
 
 /// Boards, robots, caves and profiles are a few lines; anything longer is the wrong file.
 const MAX_TEXT_KIB: u64 = 256;
 
 pub(crate) fn read_bytes(path: &Path, most_kib: u64) -> Result<Vec<u8>, InputError> {
+    note_input(path);
     let (mut bytes, most) = (Vec::new(), most_kib * 1024);
     let problem =
         match File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
@@ -72,20 +77,6 @@ fn file_or_named<Parsed>(
 
 pub(crate) fn exists(path: impl AsRef<Path>) -> bool {
     path.as_ref().exists()
-}
-
-/// Replaces a file in one step, so that a failure leaves what was there. Gives its full path.
-pub(crate) fn write(path: &Path, content: &[u8]) -> Result<PathBuf, InputError> {
-    let replace = || -> io::Result<PathBuf> {
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
-        let mut draft =
-            tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-        draft.write_all(content)?;
-        draft.persist(&path)?;
-        Ok(path)
-    };
-    replace().map_err(|error| InputError::new(format!("cannot be saved: {error}")).in_file(path))
 }
 
 /// One of the files in which the program keeps a user's choices.
