@@ -15,7 +15,7 @@ use crate::host::recording::{self, is_recording};
 use crate::host::twin::{Config, Follower, Recording, Status};
 use crate::host::{catch_interrupts, files, interrupted};
 use crate::robot::{Grid, Pose};
-use crate::telemetry::Event;
+use crate::telemetry::{ColumnNames, Event};
 use crate::text::{InputError, printable};
 use crate::twin::{Detail, KeyPrompt, LinkState, Overrides, Summary};
 
@@ -42,6 +42,9 @@ pub(super) struct Args {
     /// How to read the robot's own prints
     #[arg(long, value_name = "FILE")]
     profile: Option<String>,
+    /// Names for rows or tuples that have no header, such as t,l,r
+    #[arg(long, value_name = "NAMES")]
+    columns: Option<ColumnNames>,
     /// Where the robot's x, y and h are measured from
     #[arg(long, value_enum, default_value_t)]
     frame: Frame,
@@ -91,6 +94,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
     let source = args.source.as_deref().map(Source::parse).transpose()?;
     let has_source = source.is_some();
     let config = args.config(source.unwrap_or(Source::Memory))?;
+    files::outputs([args.record.as_deref(), args.window.screenshot.as_deref()])?;
     let wants_window = !(args.headless || args.stream);
     let summary = if wants_window && has_display() {
         open_twin(config, has_source, &args.window)?
@@ -139,6 +143,7 @@ impl Args {
                     .as_deref()
                     .map(files::load_profile)
                     .transpose()?,
+                columns: self.columns.clone(),
                 board: board.transpose()?,
                 size: self.size,
                 frame_start: self.frame == Frame::Start,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Profile, Setup};
+use super::{ColumnNames, Profile, Setup};
 
 /// The settings under which a stream is read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -10,6 +10,9 @@ pub(crate) struct Preamble {
     pub origin: Origin,
     pub setup: Setup,
     pub profile: Profile,
+    /// They take the place of the profile's.
+    #[serde(default)]
+    pub columns: Option<ColumnNames>,
     pub frame_start: bool,
 }
 
@@ -19,6 +22,7 @@ impl Preamble {
             origin,
             setup,
             profile: Profile::default(),
+            columns: None,
             frame_start: false,
         }
     }

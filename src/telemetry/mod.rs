@@ -1,5 +1,6 @@
 //! Telemetry: the one stream of records, the dialects that robots print, and recordings.
 
+mod column_names;
 mod decode;
 mod experience;
 mod input;
@@ -10,6 +11,7 @@ mod sample;
 mod table;
 mod unit;
 
+pub(crate) use column_names::ColumnNames;
 pub(crate) use decode::{Decoder, Reading};
 pub(crate) use experience::Experience;
 pub(crate) use input::{Input, Notice, Origin, Preamble};

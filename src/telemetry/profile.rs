@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Field, unit};
+use super::{ColumnNames, Field, unit};
 use crate::text::{InputError, UNREADABLE};
 
 const BUILT_IN: [(&str, &str); 2] = [
@@ -25,6 +25,7 @@ pub(crate) struct Profile {
     text: String,
     pub(super) rules: Vec<Rule>,
     pub(super) patterns: Vec<Regex>,
+    pub(super) columns: Option<ColumnNames>,
     pub frame_start: bool,
 }
 
@@ -35,6 +36,8 @@ pub(super) struct Rule {
     pub from: String,
     pub scale: f64,
     pub offset: f64,
+    /// Each value is the change since the last, so the field is their sum.
+    pub per_sample: bool,
 }
 
 /// What is wrong, and where in the text.
@@ -67,6 +70,14 @@ impl Profile {
         Ok(profile)
     }
 
+    /// The same profile, with these columns in place of its own, if any are given.
+    pub fn with_columns(&self, columns: Option<&ColumnNames>) -> Self {
+        Self {
+            columns: columns.or(self.columns.as_ref()).cloned(),
+            ..self.clone()
+        }
+    }
+
     /// One step of the robot's own counter for `field`, in our units.
     pub fn step_of(&self, field: Field) -> f64 {
         let rule = self.rules.iter().find(|rule| rule.name == field.name());
@@ -77,6 +88,7 @@ impl Profile {
         for (key, value) in document {
             match (key.get_ref().to_lowercase().as_str(), value.get_ref()) {
                 ("frame", _) => self.read_frame(value)?,
+                ("columns", _) => self.read_columns(value)?,
                 ("fields", DeValue::Table(fields)) => {
                     for (name, value) in fields {
                         self.read_field(&name.get_ref().to_lowercase(), value)?;
@@ -89,7 +101,8 @@ impl Profile {
                 }
                 ("match", _) => self.read_match(value)?,
                 (other, _) => {
-                    let cure = "a profile has `frame`, a [fields] table and [[match]] entries";
+                    let cure =
+                        "a profile has `frame`, `columns`, a [fields] table and [[match]] entries";
                     return Err((key.span(), format!("{other} does not belong here; {cure}")));
                 }
             }
@@ -106,10 +119,25 @@ impl Profile {
         Ok(())
     }
 
+    fn read_columns(&mut self, value: &Value) -> Result<(), Mistake> {
+        let names = match value.get_ref() {
+            DeValue::Array(names) => {
+                let names = names.iter().map(|name| string(name).map(str::to_owned));
+                ColumnNames::try_from(names.collect::<Result<Vec<_>, _>>()?)
+            }
+            _ => string(value)?.parse(),
+        };
+        self.columns = Some(names.map_err(|why| (value.span(), why))?);
+        Ok(())
+    }
+
     fn read_field(&mut self, name: &str, value: &Value) -> Result<(), Mistake> {
         // TOML files a key written at the end under whichever table came last.
         if name == "frame" && value.get_ref().is_str() {
             return self.read_frame(value);
+        }
+        if name == "columns" && value.get_ref().is_array() {
+            return self.read_columns(value);
         }
         if self.rules.len() == MAX_RULES {
             let message = format!("too many fields; the limit is {MAX_RULES}");
@@ -120,6 +148,7 @@ impl Profile {
             from: name.to_owned(),
             scale: 1.0,
             offset: 0.0,
+            per_sample: false,
         };
         match value.get_ref() {
             DeValue::Table(settings) => {
@@ -148,13 +177,18 @@ impl Profile {
             "from" => rule.from = string(value)?.to_owned(),
             "scale" => rule.scale *= number()?,
             "offset" => rule.offset = number()?,
+            "per_sample" => {
+                let cure = || (value.span(), "per_sample is true or false".to_owned());
+                rule.per_sample = value.get_ref().as_bool().ok_or_else(cure)?;
+            }
             "unit" => {
                 let written = string(value)?;
                 rule.scale *= unit::factor(&rule.name, written)
                     .ok_or_else(|| (value.span(), unknown_unit(&rule.name, written)))?;
             }
             _ => {
-                let message = format!("a field has no {key}; use from, unit, scale or offset");
+                let message =
+                    format!("a field has no {key}; use from, unit, scale, offset or per_sample");
                 return Err((value.span(), message));
             }
         }
@@ -167,6 +201,7 @@ impl Profile {
         for (key, value) in settings.ok_or((entry.span(), cure.to_owned()))? {
             match key.get_ref().to_lowercase().as_str() {
                 "frame" => self.read_frame(value)?,
+                "columns" => self.read_columns(value)?,
                 "pattern" if self.patterns.len() == MAX_PATTERNS => {
                     let message = format!("too many patterns; the limit is {MAX_PATTERNS}");
                     return Err((value.span(), message));

@@ -20,6 +20,8 @@ crate::text::vocabulary! {
         Cx = "cx",
         Cy = "cy",
         Percept = "percept",
+        Lrpm = "lrpm",
+        Rrpm = "rrpm",
     }
 }
 
@@ -48,6 +50,8 @@ impl Field {
                 _ => return None,
             },
             _ if name.eq_ignore_ascii_case("percept") => Self::Percept,
+            _ if name.eq_ignore_ascii_case("lrpm") => Self::Lrpm,
+            _ if name.eq_ignore_ascii_case("rrpm") => Self::Rrpm,
             _ => return None,
         })
     }
@@ -73,6 +77,15 @@ impl Sample {
 
     pub fn clear(&mut self, field: Field) {
         self.known[field as usize] = None;
+    }
+
+    pub fn named_mut(&mut self, name: &str) -> Option<&mut f64> {
+        match Field::named(name) {
+            Some(field) => self.known[field as usize].as_mut(),
+            None => {
+                (self.extra.iter_mut()).find_map(|(other, value)| (other == name).then_some(value))
+            }
+        }
     }
 
     pub fn is_empty(&self) -> bool {

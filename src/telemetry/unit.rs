@@ -26,6 +26,12 @@ const ANGLES: Units = &[
     ("rad", 180.0 / std::f64::consts::PI),
 ];
 const COUNTS: Units = &[("ticks", 1.0)];
+const SPINS: Units = &[
+    ("rpm", 1.0),
+    ("rps", 60.0),
+    ("rad/s", 30.0 / std::f64::consts::PI),
+    ("deg/s", 1.0 / 6.0),
+];
 const COMMANDS: Units = &[("pwm", 1.0), ("%", 2.55)];
 const VOLTAGES: Units = &[("v", 1.0), ("mv", 1e-3)];
 /// These may follow a number that is only plotted.
@@ -38,6 +44,7 @@ pub(super) fn units_of(name: &str) -> Units {
         Some(Field::X | Field::Y) => LENGTHS,
         Some(Field::H) => ANGLES,
         Some(Field::L | Field::R) => COUNTS,
+        Some(Field::Lrpm | Field::Rrpm) => SPINS,
         Some(Field::Ml | Field::Mr) => COMMANDS,
         None if name.eq_ignore_ascii_case("batt") => VOLTAGES,
         _ => &[],
@@ -52,7 +59,7 @@ pub(super) fn factor(name: &str, unit: &str) -> Option<f64> {
 }
 
 pub(super) fn is_unit(word: &str) -> bool {
-    let tables = [TIMES, LENGTHS, ANGLES, COUNTS, COMMANDS, VOLTAGES];
+    let tables = [TIMES, LENGTHS, ANGLES, COUNTS, SPINS, COMMANDS, VOLTAGES];
     let convertible = tables.into_iter().flatten().map(|(unit, _)| *unit);
     convertible
         .chain(OTHERS)

@@ -34,7 +34,7 @@ impl Mirror {
     pub fn new(preamble: &Preamble, detail: Detail) -> Self {
         Self {
             origin: preamble.origin,
-            decoder: Decoder::new(preamble.profile.clone()),
+            decoder: Decoder::new(preamble.profile.with_columns(preamble.columns.as_ref())),
             robot: Robot::new(preamble, detail),
             link: LinkWatch::new(),
             posed: None,

@@ -2,7 +2,7 @@
 
 use crate::arena::{Board, Rules, Size};
 use crate::robot::{Grid, RobotSpec};
-use crate::telemetry::{Origin, Preamble, Profile, Setup};
+use crate::telemetry::{ColumnNames, Origin, Preamble, Profile, Setup};
 
 /// What is left as `None` comes from the recording, if the source is one, or else is the default.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,7 @@ pub(crate) struct Overrides {
     pub grid: Option<Grid>,
     pub robot: Option<RobotSpec>,
     pub profile: Option<Profile>,
+    pub columns: Option<ColumnNames>,
     pub board: Option<Board>,
     /// The arena's size, where no board gives it.
     pub size: Option<Size>,
@@ -36,6 +37,7 @@ impl Overrides {
                 board,
             },
             profile: self.profile.clone().unwrap_or(recorded.profile),
+            columns: self.columns.clone().or(recorded.columns),
             frame_start: self.frame_start || recorded.frame_start,
             ..recorded
         }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::fields::{Fields, MAX_NAME_BYTES};
 use super::number;
-use crate::telemetry::Field;
+use crate::telemetry::{ColumnNames, Field};
 
 const SEPARATORS: [u8; 5] = *b"\t;,| ";
 
@@ -14,6 +14,8 @@ pub(super) struct Csv {
     header: Option<Header>,
     /// A later line that looks like a header. A row that fits it settles the matter.
     candidate: Option<Header>,
+    /// The names that the user gave, as a header.
+    given: Option<String>,
 }
 
 struct Header {
@@ -31,8 +33,25 @@ struct Column {
 }
 
 impl Csv {
+    pub fn new(names: Option<&ColumnNames>) -> Self {
+        Self {
+            given: names.map(|names| Vec::from_iter(names.iter()).join("\t")),
+            ..Self::default()
+        }
+    }
+
     /// Returns whether the line was a row, usable or not.
     pub fn parse_row(&mut self, line: &str, fields: &mut Fields) -> bool {
+        let line = line.trim_matches(['(', ')', '[', ']']);
+        if let (Some(names), None) = (&self.given, &self.header)
+            && let Some(separator) = SEPARATORS.into_iter().find(|s| line.as_bytes().contains(s))
+            && let Some((_, header)) = Header::parse(names, b'\t', fields)
+        {
+            self.candidate = Some(Header {
+                separator,
+                ..header
+            });
+        }
         if let Some(candidate) = &mut self.candidate {
             if candidate.read_row(line, fields) {
                 self.header = self.candidate.take();

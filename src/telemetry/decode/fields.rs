@@ -17,6 +17,8 @@ pub(super) struct Vocabulary {
     profile: Profile,
     /// For each of the profile's rules, whether its source has been printed yet.
     in_use: Vec<bool>,
+    /// For each rule that is `per_sample`, the sum so far.
+    sums: Vec<f64>,
     extra_names: FxHashSet<String>,
 }
 
@@ -24,8 +26,20 @@ impl Vocabulary {
     pub fn new(profile: Profile) -> Self {
         Self {
             in_use: vec![false; profile.rules.len()],
+            sums: vec![0.0; profile.rules.len()],
             profile,
             extra_names: FxHashSet::default(),
+        }
+    }
+
+    /// Turns changes into running totals. Only a sample that is believed may be added.
+    pub fn add_up(&mut self, sample: &mut Sample) {
+        let rules = self.profile.rules.iter().zip(&mut self.sums);
+        for (rule, sum) in rules.filter(|(rule, _)| rule.per_sample) {
+            if let Some(value) = sample.named_mut(&rule.name) {
+                *sum = (*sum + *value).clamp(-1e15, 1e15);
+                *value = *sum;
+            }
         }
     }
 }

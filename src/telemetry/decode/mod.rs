@@ -59,6 +59,7 @@ impl Decoder {
             started: false,
             splitter: Splitter::default(),
             reader: LineReader {
+                csv: Csv::new(profile.columns.as_ref()),
                 vocabulary: Vocabulary::new(profile),
                 ..LineReader::default()
             },
@@ -181,6 +182,7 @@ impl LineReader {
                 return;
             }
             self.counts.samples += 1;
+            self.vocabulary.add_up(&mut self.sample);
             let sample = &self.sample;
             out(Reading::Sample { sample, stamp_ms });
         }
