@@ -129,10 +129,11 @@ impl Args {
             _ => None,
         };
         let rules = self.rules.or(recorded_rules).unwrap_or_default();
-        let board = self
-            .board
-            .as_deref()
-            .map(|name| files::load_board(name, rules));
+        let board = self.board.as_deref().map(|name| {
+            let (board, notes) = files::load_board_with_notes(name, rules)?;
+            notes.iter().for_each(notify);
+            Ok::<_, InputError>(board)
+        });
         Ok(Config {
             overrides: Overrides {
                 rules: self.rules,

@@ -1,8 +1,10 @@
 //! The two formats that courses already have, which list coordinates: UCI's and Holder's.
 
-use super::{Layout, Line, Thing, checked_size, excerpt};
+use super::{BoardNote, Layout, Line, Thing, checked_size, excerpt};
 use crate::arena::{Size, Square};
 use crate::text::InputError;
+
+const A_SQUARE: &str = "a column and a row, such as `1 3`";
 
 type Words<'a> = (usize, Vec<&'a str>);
 
@@ -18,7 +20,9 @@ pub(super) fn parse(lines: &[Line]) -> Option<Result<Layout, InputError>> {
         .filter(|(_, words)| !words.is_empty())
         .collect();
     let is_keyword = |word: &str| word.eq_ignore_ascii_case("size") || thing_named(word).is_some();
-    if lines.first()?.1[0].parse::<i64>().is_ok() {
+    // A picture may start with a number too, but it shows its gold.
+    let shows_gold = |(_, words): &Words| words.iter().any(|word| word.contains(['G', 'g']));
+    if lines.first()?.1[0].parse::<i64>().is_ok() && !lines.iter().any(shows_gold) {
         Some(parse_uci(&lines))
     } else if lines
         .iter()
@@ -60,10 +64,20 @@ fn parse_uci(lines: &[Words]) -> Result<Layout, InputError> {
         );
         return Err(InputError::on_line(*count_line, message));
     }
+    let mut count = 0;
     for (line, words) in rest {
-        things.push((Thing::Pit, square(*line, words, size, 0)?, *line));
+        let pit = Square::from(numbers(*line, words, A_SQUARE)?);
+        match size.contains(pit) {
+            true => things.push((Thing::Pit, pit, *line)),
+            false => count += 1,
+        }
     }
-    Ok(Layout { size, things })
+    let notes = Vec::from_iter((count > 0).then_some(BoardNote::DroppedPits { count, size }));
+    Ok(Layout {
+        size,
+        things,
+        notes,
+    })
 }
 
 /// `size N`, then `wumpus X Y`, `gold X Y` and `pit X Y` in any order; all counted from 1.
@@ -97,7 +111,11 @@ fn parse_holder(lines: &[Words]) -> Result<Layout, InputError> {
         Ok((thing, square(*line, &words[1..], size, 1)?, *line))
     });
     let things = things.collect::<Result<_, InputError>>()?;
-    Ok(Layout { size, things })
+    Ok(Layout {
+        size,
+        things,
+        notes: Vec::new(),
+    })
 }
 
 fn thing_named(word: &str) -> Option<Thing> {
@@ -110,7 +128,7 @@ fn thing_named(word: &str) -> Option<Thing> {
 }
 
 fn square(line: usize, words: &[&str], size: Size, first: i32) -> Result<Square, InputError> {
-    let [x, y] = numbers(line, words, "a column and a row, such as `1 3`")?;
+    let [x, y] = numbers(line, words, A_SQUARE)?;
     let square = Square::new(x.saturating_sub(first), y.saturating_sub(first));
     if size.contains(square) {
         return Ok(square);

@@ -1,11 +1,14 @@
 //! Board files: three formats, told apart by content, and checked against the rules in one place.
 
+mod frame;
 mod listed;
 mod rows;
 #[cfg(test)]
 mod tests;
 
-use super::{Board, Rules, Size, Square, built_in_boards};
+use std::fmt;
+
+use super::{Board, Direction, Rules, Size, Square, built_in_boards};
 use crate::text::{InputError, UNREADABLE, quoted};
 
 /// A line without its comment, and its number.
@@ -24,6 +27,43 @@ struct Layout {
     size: Size,
     /// Each thing, its square, and the line that put it there.
     things: Vec<(Thing, Square, usize)>,
+    notes: Vec<BoardNote>,
+}
+
+/// Something in a file that was read one way, and that its author may have meant another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BoardNote {
+    /// UC Irvine's generator writes pits off the board, and its simulator leaves them out.
+    DroppedPits {
+        count: usize,
+        size: Size,
+    },
+    BlankEdge {
+        edge: Direction,
+        size: Size,
+    },
+}
+
+impl fmt::Display for BoardNote {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::DroppedPits { count, size } => {
+                let pits = match count {
+                    1 => "a pit is".to_owned(),
+                    _ => format!("{count} pits are"),
+                };
+                write!(
+                    out,
+                    "{pits} off the {size} board, and left out as UC Irvine's simulator does; this format counts squares from 0"
+                )
+            }
+            Self::BlankEdge { edge, size } => write!(
+                out,
+                "the whole {} edge is blank, and counts, so the board is {size}; delete it if it is a margin, or write . in its squares",
+                edge.name()
+            ),
+        }
+    }
 }
 
 impl Board {
@@ -44,6 +84,13 @@ impl Board {
     }
 
     pub fn parse(text: &str, rules: Rules) -> Result<Self, InputError> {
+        Self::parse_with_notes(text, rules).map(|(board, _)| board)
+    }
+
+    pub fn parse_with_notes(
+        text: &str,
+        rules: Rules,
+    ) -> Result<(Self, Vec<BoardNote>), InputError> {
         let text = text.replace(UNREADABLE, " ");
         let lines: Vec<Line> = (1..)
             .zip(text.lines())
@@ -64,7 +111,7 @@ impl Board {
                 "the board ends without any gold; put it on one square",
             ));
         }
-        Ok(board)
+        Ok((board, layout.notes))
     }
 
     pub fn to_file_text(self) -> String {

@@ -1,11 +1,14 @@
 //! Board files as courses and spreadsheets write them, and as they go wrong.
 
-use crate::arena::{Board, Rules, Size, Square};
+use super::BoardNote;
+use crate::arena::{Board, Direction, Rules, Size, Square};
 use crate::text::{decode_text, fuzz};
 
 const ROWS: &str = "...P\nWGP.\n....\n..P.\n";
 const UCI: &str = "4\t4\n0\t2\n1\t2\n3\n2\t0\n2\t2\n3\t3\n";
 const HOLDER: &str = "size 4\nwumpus 1 3\ngold 2 3\npit 3 1\npit 3 3\npit 4 4\n";
+const RULED: &str = "+---+---+---+---+\n|   |   |   | P |\n-----------------\n| W | G | P |   |\n\
+                     |   |   |   |   |\n=================\n|   |   | P |   |\n+---+---+---+---+";
 
 #[test]
 fn every_spelling_gives_the_same_board() {
@@ -32,6 +35,17 @@ fn every_spelling_gives_the_same_board() {
         "\t\t\tP\nW\tG\tP\t\n\t\t\t\n\t\tP\t\n",
         "4,4\n0,2\n1,2\n3,\n,\n2,0\n2,2\n3,3",
         "PIT 4 4\nGold 2,3\nSize 4 4\nwumpus 1 3\npit 3 1\npit 3 3 # the middle",
+        "4\n-.-.-.P\nW.G.P.-\n-.-.-.-\nA.-.P.-",
+        "4x4\n---P\nWGP-\n----\nA-P-",
+        "4 4\n0 0 0 P\nW G P 0\n0 0 0 0\nR 0 P 0",
+        "_ _ _ P\nW G P _\n_ _ _ _\n_ _ P _",
+        "-------\n. . . P\nW G P .\n. . . .\n. . P .\n-------",
+        RULED,
+        "| | | |P|\n|-|-|-|-:|\n|W|G|P| |\n|-|-|-|-|\n|A| |P| |",
+        "┌─┬─┬─┬─┐\n│ │ │ │P│\n│W│G│P│ │\n├─┼─┼─┼─┤\n│ │ │ │ │\n│ │ │P│ │\n└─┴─┴─┴─┘",
+        "4 . . . P\n3 W G P .\n2 . . . .\n1 . . P .\n  1 2 3 4",
+        "   0 1 2 3\n0 |A| |P| |\n1 | | | | |\n2 |W|G|P| |\n3 | | | |P|",
+        ",1,2,3,4\n4,,,,P\n3,W,G,P,\n2,,,,\n1,,,P,",
     ] {
         assert_eq!(Board::parse(text, Rules::CRABBOT), Ok(expected), "{text}");
     }
@@ -80,6 +94,8 @@ fn mistakes_name_the_line_and_the_cause() {
         ("4 4\n0 2\n1 4\n0", 3, "counts squares from 0"),
         ("4 4\n0 2\n1 2\n2\n3 3", 4, "2 pits, but 1 follow"),
         ("4 4\n0 2", 2, "ends before the gold"),
+        ("A.\n.G", 1, "starts at the bottom left"),
+        ("3\n..\n.G", 1, "says 3x3, but the rows are 2x2"),
         ("size 4\ngold 0 3", 2, "counts squares from 1"),
         ("size 4\ngold two 3", 2, "found `two 3`"),
         ("size 4\nbats 2 3", 2, "`bats` is not known"),
@@ -92,8 +108,48 @@ fn mistakes_name_the_line_and_the_cause() {
 }
 
 #[test]
+fn a_pit_off_an_irvine_board_is_dropped_with_a_note() {
+    let read =
+        |pits| Board::parse_with_notes(&format!("3\t5\r\n0\t2\r\n1\t2\r\n{pits}"), Rules::AIMA);
+    let (board, notes) = read("3\r\n4\t1\r\n2\t4\r\n3\t0").unwrap();
+    assert_eq!(read("1\r\n2\t4"), Ok((board, Vec::new())));
+    assert_eq!(
+        notes,
+        [BoardNote::DroppedPits {
+            count: 2,
+            size: board.size
+        }]
+    );
+}
+
+#[test]
+fn a_blank_edge_is_noted_unless_it_is_clearly_meant() {
+    for (text, edge) in [
+        (",G\nW,\n,\n", Some(Direction::South)),
+        ("W,G,\n,P,", Some(Direction::East)),
+        (",,,P\nW,G,P,\n,,,\n,,P,", None),
+        ("WG\n..", None),
+        ("|W|G|\n| | |", None),
+    ] {
+        let (Board { size, .. }, notes) = Board::parse_with_notes(text, Rules::CRABBOT).unwrap();
+        assert_eq!(
+            notes,
+            Vec::from_iter(edge.map(|edge| BoardNote::BlankEdge { edge, size }))
+        );
+    }
+}
+
+#[test]
 fn fuzz_board_files() {
-    let samples = [ROWS, UCI, HOLDER, ",,,P\nWG,,P,\n,,,\n,,P,"].map(str::as_bytes);
+    let samples = [
+        ROWS,
+        UCI,
+        HOLDER,
+        RULED,
+        "2\n2 -.G\n1 A.-\n1 2",
+        ",,,P\nWG,,P,\n,,,\n,,P,",
+    ]
+    .map(str::as_bytes);
     fuzz::run(&samples, |bytes| {
         for rules in [Rules::CRABBOT, Rules::AIMA] {
             match Board::parse(&decode_text(bytes), rules) {

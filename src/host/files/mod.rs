@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use crate::arena::{Board, Rules};
 use crate::robot::RobotSpec;
 use crate::telemetry::Profile;
-use crate::text::{InputError, decode_text};
+use crate::text::{InputError, decode_text, printable};
 pub(super) use output::survive_size_limits;
 pub(crate) use output::{Output, note_input, outputs, write};
 
@@ -50,9 +50,20 @@ pub(crate) fn read<Parsed>(
 
 /// A board file, a built-in board by name, or rows written inline.
 pub(crate) fn load_board(name: &str, rules: Rules) -> Result<Board, InputError> {
-    file_or_named(name, Board::named(name, rules), |text| {
-        Board::parse(text, rules)
-    })
+    load_board_with_notes(name, rules).map(|(board, _)| board)
+}
+
+/// The same, with what the user should be told about the file. Each note names it.
+pub(crate) fn load_board_with_notes(
+    name: &str,
+    rules: Rules,
+) -> Result<(Board, Vec<String>), InputError> {
+    let named = Board::named(name, rules).map(|board| (board, Vec::new()));
+    let (board, notes) = file_or_named(name, named, |text| Board::parse_with_notes(text, rules))?;
+    let notes = notes
+        .iter()
+        .map(|note| format!("{}: {note}", printable(name)));
+    Ok((board, notes.collect()))
 }
 
 pub(crate) fn load_profile(name: &str) -> Result<Profile, InputError> {
