@@ -2,10 +2,12 @@
 
 mod control;
 mod geometry;
+mod motor;
 mod seam;
 mod spec;
 
 pub(crate) use control::{Autopilot, Thought};
 pub(crate) use geometry::{Body, Grid, Pose, wrap_degrees};
+pub(crate) use motor::{Decay, Drivetrain, Effort, Motor, Power, load};
 pub(crate) use seam::{Commands, Driver, Pilot, Sensors, TICK_SECONDS};
 pub(crate) use spec::{GRAVITY_MM_S2, RobotSpec};

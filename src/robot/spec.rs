@@ -5,7 +5,8 @@ use std::f64::consts::{PI, TAU};
 use serde::Serialize;
 use toml::de::{DeTable, DeValue};
 
-use super::Pose;
+use self::Slot::{Driver, Number, Optional};
+use super::{Decay, Drivetrain, Pose};
 use crate::text::{InputError, UNREADABLE};
 
 pub(crate) const GRAVITY_MM_S2: f64 = 9810.0;
@@ -32,6 +33,8 @@ pub(crate) struct RobotSpec {
     pub dead_band: f64,
     /// The left motor's speed and torque over the right's; the figures above are their mean.
     pub motor_ratio: f64,
+    #[serde(flatten)]
+    pub drivetrain: Drivetrain,
     /// Zero means no encoders.
     pub ticks_per_rev: f64,
     pub light_ahead_mm: f64,
@@ -41,23 +44,53 @@ pub(crate) struct RobotSpec {
 struct Key {
     section: &'static str,
     name: &'static str,
-    range: [f64; 2],
-    field: fn(&mut RobotSpec) -> &mut f64,
+    slot: fn(&mut RobotSpec) -> Slot<'_>,
+}
+
+/// Where a key's value is kept, and the range that it may take.
+enum Slot<'spec> {
+    Number(&'spec mut f64, [f64; 2]),
+    Optional(&'spec mut Option<f64>, [f64; 2]),
+    Driver(&'spec mut Decay),
+}
+
+impl Key {
+    /// As a file has it.
+    fn written(&self, mut spec: RobotSpec) -> Option<String> {
+        let round = |number: f64| ((number * 1e5).round() / 1e5 + 0.0).to_string();
+        match (self.slot)(&mut spec) {
+            Number(number, _) => Some(round(*number)),
+            Optional(number, _) => number.map(round),
+            Driver(decay) => Some(format!("\"{}\"", decay.name())),
+        }
+    }
 }
 
 #[rustfmt::skip]
-const KEYS: [Key; 11] = [
-    Key { section: "body", name: "mass_kg", range: [0.02, 20.0], field: |spec| &mut spec.mass_kg },
-    Key { section: "body", name: "wheel_diameter_mm", range: [15.0, 250.0], field: |spec| &mut spec.wheel_diameter_mm },
-    Key { section: "body", name: "track_mm", range: [30.0, 500.0], field: |spec| &mut spec.track_mm },
-    Key { section: "body", name: "wheel_ratio", range: [0.8, 1.25], field: |spec| &mut spec.wheel_ratio },
-    Key { section: "motors", name: "free_rpm", range: [0.0, 3000.0], field: |spec| &mut spec.free_rpm },
-    Key { section: "motors", name: "stall_torque_nm", range: [0.0, 20.0], field: |spec| &mut spec.stall_torque_nm },
-    Key { section: "motors", name: "dead_band", range: [0.0, 0.9], field: |spec| &mut spec.dead_band },
-    Key { section: "motors", name: "motor_ratio", range: [0.25, 4.0], field: |spec| &mut spec.motor_ratio },
-    Key { section: "encoders", name: "ticks_per_rev", range: [0.0, 1e6], field: |spec| &mut spec.ticks_per_rev },
-    Key { section: "light", name: "ahead_mm", range: [0.0, 400.0], field: |spec| &mut spec.light_ahead_mm },
-    Key { section: "light", name: "apart_mm", range: [5.0, 500.0], field: |spec| &mut spec.light_apart_mm },
+const KEYS: [Key; 23] = [
+    Key { section: "body", name: "mass_kg", slot: |spec| Number(&mut spec.mass_kg, [0.02, 20.0]) },
+    Key { section: "body", name: "wheel_diameter_mm", slot: |spec| Number(&mut spec.wheel_diameter_mm, [15.0, 250.0]) },
+    Key { section: "body", name: "track_mm", slot: |spec| Number(&mut spec.track_mm, [30.0, 500.0]) },
+    Key { section: "body", name: "wheel_ratio", slot: |spec| Number(&mut spec.wheel_ratio, [0.8, 1.25]) },
+    Key { section: "motors", name: "free_rpm", slot: |spec| Number(&mut spec.free_rpm, [0.0, 3000.0]) },
+    Key { section: "motors", name: "stall_torque_nm", slot: |spec| Number(&mut spec.stall_torque_nm, [0.0, 20.0]) },
+    Key { section: "motors", name: "dead_band", slot: |spec| Number(&mut spec.dead_band, [0.0, 0.9]) },
+    Key { section: "motors", name: "motor_ratio", slot: |spec| Number(&mut spec.motor_ratio, [0.25, 4.0]) },
+    Key { section: "motors", name: "driver", slot: |spec| Driver(&mut spec.drivetrain.driver) },
+    Key { section: "motors", name: "coast_drag", slot: |spec| Number(&mut spec.drivetrain.coast_drag, [0.02, 1.0]) },
+    Key { section: "motors", name: "lag_seconds", slot: |spec| Optional(&mut spec.drivetrain.lag_seconds, [0.002, 5.0]) },
+    Key { section: "motors", name: "stiction", slot: |spec| Number(&mut spec.drivetrain.stiction, [0.0, 0.5]) },
+    Key { section: "motors", name: "gear_friction", slot: |spec| Number(&mut spec.drivetrain.gear_friction, [0.0, 1.0]) },
+    Key { section: "motors", name: "battery_sag", slot: |spec| Number(&mut spec.drivetrain.battery_sag, [0.0, 0.4]) },
+    Key { section: "motors", name: "backward_gain", slot: |spec| Number(&mut spec.drivetrain.backward_gain, [0.25, 4.0]) },
+    Key { section: "motors", name: "backward_motor_ratio", slot: |spec| Optional(&mut spec.drivetrain.backward_motor_ratio, [0.25, 4.0]) },
+    Key { section: "motors", name: "extra_dead_band_left_forward", slot: |spec| Number(&mut spec.drivetrain.extra_dead_band[0][0], [-0.5, 0.5]) },
+    Key { section: "motors", name: "extra_dead_band_left_backward", slot: |spec| Number(&mut spec.drivetrain.extra_dead_band[0][1], [-0.5, 0.5]) },
+    Key { section: "motors", name: "extra_dead_band_right_forward", slot: |spec| Number(&mut spec.drivetrain.extra_dead_band[1][0], [-0.5, 0.5]) },
+    Key { section: "motors", name: "extra_dead_band_right_backward", slot: |spec| Number(&mut spec.drivetrain.extra_dead_band[1][1], [-0.5, 0.5]) },
+    Key { section: "encoders", name: "ticks_per_rev", slot: |spec| Number(&mut spec.ticks_per_rev, [0.0, 1e6]) },
+    Key { section: "light", name: "ahead_mm", slot: |spec| Number(&mut spec.light_ahead_mm, [0.0, 400.0]) },
+    Key { section: "light", name: "apart_mm", slot: |spec| Number(&mut spec.light_apart_mm, [5.0, 500.0]) },
 ];
 
 impl Default for RobotSpec {
@@ -71,6 +104,7 @@ impl Default for RobotSpec {
             stall_torque_nm: 0.10,
             dead_band: 0.0,
             motor_ratio: 1.0,
+            drivetrain: Drivetrain::default(),
             ticks_per_rev: 360.0,
             light_ahead_mm: 60.0,
             light_apart_mm: 90.0,
@@ -129,25 +163,33 @@ impl RobotSpec {
                 key.section.eq_ignore_ascii_case(section) && key.name.eq_ignore_ascii_case(name)
             })
             .ok_or_else(|| unknown_key(section, name))?;
-        let [least, most] = key.range;
-        *(key.field)(self) = value
-            .trim_matches(['"', '\''])
-            .replace('_', "")
-            .parse()
-            .ok()
-            .filter(|number| (least..=most).contains(number))
-            .ok_or_else(|| format!("{name} is {value}; give a number from {least} to {most}"))?;
+        let bare = value.trim_matches(['"', '\'']);
+        let number_in = |[least, most]: [f64; 2]| {
+            let number = bare.replace('_', "").parse().ok();
+            (number.filter(|number| (least..=most).contains(number)))
+                .ok_or_else(|| format!("{name} is {value}; give a number from {least} to {most}"))
+        };
+        match (key.slot)(self) {
+            Number(number, range) => *number = number_in(range)?,
+            Optional(number, range) => *number = Some(number_in(range)?),
+            Driver(decay) => {
+                *decay = (Decay::ALL.into_iter())
+                    .find(|decay| decay.name().eq_ignore_ascii_case(bare))
+                    .ok_or_else(|| format!("{name} is {value}; give \"brake\" or \"coast\""))?;
+            }
+        }
         Ok(())
     }
 
-    /// The robot file that describes this robot.
-    pub fn to_toml(mut self) -> String {
+    /// The robot file that describes this robot, with every key that has a value.
+    pub fn to_toml(self) -> String {
         let mut text = String::new();
         for keys in KEYS.chunk_by(|a, b| a.section == b.section) {
             text += &format!("[{}]\n", keys[0].section);
             for key in keys {
-                let value = (*(key.field)(&mut self) * 1e5).round() / 1e5;
-                text += &format!("{} = {value}\n", key.name);
+                if let Some(value) = key.written(self) {
+                    text += &format!("{} = {value}\n", key.name);
+                }
             }
         }
         text
@@ -167,6 +209,12 @@ impl RobotSpec {
         shares(self.motor_ratio)
     }
 
+    /// The same, backwards.
+    pub fn backward_motor_gains(&self) -> [f64; 2] {
+        let ratio = self.drivetrain.backward_motor_ratio;
+        shares(ratio.unwrap_or(self.motor_ratio)).map(|share| share * self.drivetrain.backward_gain)
+    }
+
     /// Left and right. Meaningless without encoders.
     pub fn mm_per_tick(&self) -> [f64; 2] {
         self.wheel_diameters_mm()
@@ -181,22 +229,31 @@ impl RobotSpec {
         self.free_radians_per_second() * self.wheel_diameter_mm / 2.0
     }
 
-    /// The share of free speed, -1 to 1, that a command of -255 to 255 asks for.
-    /// It is zero inside the dead band, and rises evenly from there to full.
-    pub fn duty(&self, command: f64) -> f64 {
-        let share = (command / 255.0).clamp(-1.0, 1.0);
-        ((share.abs() - self.dead_band).max(0.0) / (1.0 - self.dead_band)).copysign(share)
-    }
-
     /// How long a wheel takes to cover 63% of a change in speed, with half of the robot to push.
     pub fn motor_lag_seconds(&self) -> f64 {
+        (self.drivetrain.lag_seconds).unwrap_or_else(|| self.body_lag_seconds())
+    }
+
+    /// The part of the lag that is due to the robot's mass. The motors' rotors make up the rest.
+    pub fn body_lag_seconds(&self) -> f64 {
         self.creep_mm_per_second() / GRAVITY_MM_S2 * (1.0 + Self::SPINNING_SHARE)
+    }
+
+    /// The stall torque, or more if the stated lag is too short for it.
+    pub fn torque_nm(&self) -> f64 {
+        let needed =
+            |lag: f64| self.creep_at_one_nm() / GRAVITY_MM_S2 * (1.0 + Self::SPINNING_SHARE) / lag;
+        (self.stall_torque_nm).max(self.drivetrain.lag_seconds.map_or(0.0, needed))
     }
 
     /// How fast the robot rolls downhill against its braked motors, for each radian of slope.
     pub fn creep_mm_per_second(&self) -> f64 {
+        self.creep_at_one_nm() / self.torque_nm().max(1e-9)
+    }
+
+    fn creep_at_one_nm(&self) -> f64 {
         let weight_torque_nm = self.mass_kg * GRAVITY_MM_S2 * self.wheel_diameter_mm / 2e6;
-        self.top_speed_mm_per_second() * weight_torque_nm / (2.0 * self.stall_torque_nm.max(1e-9))
+        self.top_speed_mm_per_second() * weight_torque_nm / 2.0
     }
 
     /// The centre of mass lies a little behind the axle, so that the robot rests on its glider.
@@ -268,6 +325,7 @@ mod tests {
             ("[body]\nmass = 1", 2, "use mass_kg"),
             ("free_rpm = 100", 1, "under [motors]"),
             ("[body]\nmass_kg = 0,35", 2, "decimal point"),
+            ("[motors]\ndriver = \"L298N\"", 2, "or \"coast\""),
             ("[wheels]\nsize = 3", 2, "use [body]"),
         ] {
             let error = RobotSpec::parse(text).unwrap_err();

@@ -6,15 +6,17 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 
-use crate::robot::RobotSpec;
+use crate::robot::{Decay, RobotSpec};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Preset {
     /// No faults and no noise
     #[default]
     Clean,
-    /// Every fault at once, drawn afresh for each seed
+    /// Unequal motors, a tired battery, a tilted board and more, drawn afresh for each seed
     DemoDay,
+    /// Demo day, with motors as sticky, slow and uneven as real ones have been measured to be
+    Worn,
 }
 
 crate::text::vocabulary! {
@@ -30,13 +32,21 @@ crate::text::vocabulary! {
         IrLoss = "ir_loss",
         JamLeftAt = "jam_left_at",
         JamRightAt = "jam_right_at",
+        GearDrag = "gear_drag",
+        DragMismatch = "drag_mismatch",
+        Stiction = "stiction",
+        MotorLag = "motor_lag",
+        BatterySag = "battery_sag",
+        BackwardMismatch = "backward_mismatch",
+        Coasting = "coasting",
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FaultFacts {
     pub clean: f64,
-    pub demo_day: [f64; 2],
+    /// The range that it is drawn from.
+    pub drawn: [f64; 2],
     /// The values that `--fault` accepts.
     pub allowed: [f64; 2],
 }
@@ -45,7 +55,7 @@ const NEVER: f64 = f64::MAX;
 
 impl Fault {
     pub fn facts(self) -> FaultFacts {
-        let (clean, demo_day, allowed) = match self {
+        let (clean, drawn, allowed) = match self {
             Self::MotorMismatch => (0.0, [-0.15, 0.15], [-1.0, 10.0]),
             Self::WheelMismatch => (0.0, [-0.02, 0.02], [-0.5, 1.0]),
             Self::Battery => (1.0, [0.75, 1.0], [0.0, 2.0]),
@@ -57,12 +67,24 @@ impl Fault {
             Self::IrLoss => (0.0, [0.0, 0.2], [0.0, 1.0]),
             Self::JamLeftAt => (NEVER, [NEVER; 2], [0.0, 86_400.0]),
             Self::JamRightAt => (NEVER, [NEVER; 2], [0.0, 86_400.0]),
+            Self::GearDrag => (0.0, [0.04, 0.2], [0.0, 0.8]),
+            Self::DragMismatch => (0.0, [-0.04, 0.04], [-0.5, 0.5]),
+            Self::Stiction => (0.0, [0.0, 0.07], [0.0, 0.5]),
+            Self::MotorLag => (0.0, [0.03, 0.1], [0.0, 2.0]),
+            Self::BatterySag => (0.0, [0.05, 0.18], [0.0, 0.4]),
+            Self::BackwardMismatch => (0.0, [-0.09, 0.09], [-0.7, 2.0]),
+            Self::Coasting => (0.0, [0.0, 1.0], [0.0, 1.0]),
         };
         FaultFacts {
             clean,
-            demo_day,
+            drawn,
             allowed,
         }
+    }
+
+    /// Whether `worn` alone draws it.
+    fn is_wear(self) -> bool {
+        self as usize >= Self::GearDrag as usize
     }
 
     /// Reads `NAME=VALUE`.
@@ -116,9 +138,19 @@ impl Conditions {
     pub fn draw(preset: Preset, seed: u64) -> Self {
         let mut rng = generator(seed, SeedStream::Conditions);
         let [downhill, misplaced_toward] = [(); 2].map(|()| TAU * rng.random::<f64>());
-        let values = Fault::ALL.map(|fault| match (preset, fault.facts().demo_day) {
-            (Preset::Clean, _) => fault.facts().clean,
-            (Preset::DemoDay, [least, most]) => least + (most - least) * rng.random::<f64>(),
+        let values = Fault::ALL.map(|fault| {
+            let FaultFacts {
+                clean,
+                drawn: [least, most],
+                ..
+            } = fault.facts();
+            let value = least + (most - least) * rng.random::<f64>();
+            match preset {
+                Preset::Clean => clean,
+                Preset::DemoDay if fault.is_wear() => clean,
+                _ if fault == Fault::Coasting => value.round(),
+                _ => value,
+            }
         });
         Self {
             values,
@@ -151,11 +183,36 @@ impl Conditions {
 
     /// The robot as it really is. Its program knows only the file.
     pub(super) fn real_robot(&self, file: RobotSpec) -> RobotSpec {
-        RobotSpec {
-            wheel_ratio: file.wheel_ratio * (1.0 + self.get(Fault::WheelMismatch)),
-            motor_ratio: file.motor_ratio * (1.0 + self.get(Fault::MotorMismatch)),
-            ..file
+        let mut real = file;
+        let (train, mismatch) = (&mut real.drivetrain, 1.0 + self.get(Fault::MotorMismatch));
+        real.wheel_ratio *= 1.0 + self.get(Fault::WheelMismatch);
+        real.motor_ratio *= mismatch;
+        let backward_ratio = train.backward_motor_ratio.unwrap_or(file.motor_ratio) * mismatch;
+        train.backward_motor_ratio =
+            Some(backward_ratio * (1.0 + self.get(Fault::BackwardMismatch)));
+
+        // Drag widens the dead band, is all friction, and takes its share of the top speed.
+        let drag = self.get(Fault::GearDrag) * (1.0 - file.dead_band);
+        if drag > 0.0 {
+            real.dead_band += drag;
+            train.gear_friction = (train.gear_friction * file.dead_band + drag) / real.dead_band;
         }
+        for (bands, share) in train.extra_dead_band.iter_mut().zip([0.5, -0.5]) {
+            *bands = bands.map(|band| band + share * self.get(Fault::DragMismatch));
+        }
+        train.stiction += self.get(Fault::Stiction);
+        let sag = self.get(Fault::BatterySag);
+        train.battery_sag += sag * (1.0 - train.battery_sag);
+        let kept = (1.0 - sag) * (1.0 - self.get(Fault::GearDrag));
+        real.free_rpm *= kept;
+        real.stall_torque_nm *= kept;
+        if self.get(Fault::MotorLag) > 0.0 {
+            train.lag_seconds = Some(file.motor_lag_seconds() + self.get(Fault::MotorLag));
+        }
+        if self.get(Fault::Coasting) >= 0.5 {
+            train.driver = Decay::Coast;
+        }
+        real
     }
 }
 
@@ -195,6 +252,17 @@ mod tests {
                 quarters.iter().all(|count| (890..1110).contains(count)),
                 "{fault:?} {quarters:?}"
             );
+        }
+    }
+
+    #[test]
+    fn worn_is_the_same_demo_day_with_wear_on_top() {
+        for seed in 0..50 {
+            let [day, worn] =
+                [Preset::DemoDay, Preset::Worn].map(|preset| Conditions::draw(preset, seed));
+            assert_eq!(day.present().count(), 9);
+            assert!(day.present().eq(worn.present().take(9)));
+            assert!(worn.present().count() >= 15);
         }
     }
 

@@ -12,14 +12,66 @@ use bevy_rapier3d::rapier::geometry::{BroadPhaseBvh, BvhOptimizationStrategy};
 
 use super::body::{Chassis, Wheel};
 use super::tick::{Output, Phase, Ticks};
-use super::{Fault, Mission};
-use crate::robot::{GRAVITY_MM_S2, Pose, RobotSpec, TICK_SECONDS};
+use super::{Conditions, Fault, Mission};
+use crate::robot::{Effort, GRAVITY_MM_S2, Motor, Pose, RobotSpec, TICK_SECONDS, load};
 
 #[derive(Resource)]
 struct Motors {
-    robot: RobotSpec,
+    motors: [Motor; 2],
     battery: f64,
+    /// The torque that a motor loses for each radian a second: the slope of its torque curve.
+    damping: f64,
+    /// The rotor's inertia as the wheel feels it, over one tick.
+    rotor_damping: f64,
+    most_torques: [f64; 2],
     jam_at_seconds: [f64; 2],
+    /// Each wheel's against the chassis, in radians a second.
+    speeds: [f64; 2],
+}
+
+/// A damping, or a torque, that nothing overcomes.
+const RIGID: f64 = 1e6;
+
+impl Motors {
+    fn new(robot: &RobotSpec, conditions: &Conditions) -> Self {
+        let (torque, battery) = (robot.torque_nm(), conditions.get(Fault::Battery));
+        let damping = torque / robot.free_radians_per_second().max(1e-3);
+        let rotor_lag = (robot.motor_lag_seconds() - robot.body_lag_seconds()).max(0.0);
+        let strength =
+            |side: usize| robot.motor_gains()[side].max(robot.backward_motor_gains()[side]);
+        Self {
+            motors: Motor::pair(robot),
+            battery,
+            damping,
+            rotor_damping: damping * rotor_lag / TICK_SECONDS,
+            most_torques: [0, 1].map(|side| torque * strength(side) * battery.max(1.0)),
+            jam_at_seconds: [Fault::JamLeftAt, Fault::JamRightAt]
+                .map(|fault| conditions.get(fault)),
+            speeds: [0.0; 2],
+        }
+    }
+
+    /// The target speed, damping and greatest torque of Rapier's velocity motor, for one tick.
+    ///
+    /// A DC motor's torque falls in a straight line from stall to nothing, and so does that one's.
+    /// A geared rotor resists any change of speed, which is a second such line through the present
+    /// speed. As inertia of the wheel it would wrongly rock the chassis and resist turning.
+    fn setting(&self, side: usize, commands: [f64; 2], seconds: f64) -> [f64; 3] {
+        if seconds >= self.jam_at_seconds[side] {
+            return [0.0, RIGID, RIGID];
+        }
+        let (motor, speed) = (&self.motors[side], self.speeds[side]);
+        let power = motor.power(commands[side], load(commands), self.battery);
+        match motor.effort_over(TICK_SECONDS, power, speed) {
+            Effort::Holds { friction } => [0.0, RIGID, self.damping * friction],
+            Effort::Pulls { toward, firmness } => {
+                let damping = self.damping * firmness + self.rotor_damping;
+                let rotors_share = self.rotor_damping / damping.max(f64::MIN_POSITIVE);
+                let target = toward + (speed - toward) * rotors_share;
+                [target, damping, self.most_torques[side]]
+            }
+        }
+    }
 }
 
 #[derive(Resource)]
@@ -66,11 +118,16 @@ pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Miss
         .and_then(|()| world.run_system_once(init_joints))
         .expect("Rapier's start-up systems need no resources");
 
-    world.insert_resource(Motors {
-        robot: conditions.real_robot(mission.robot),
-        battery: conditions.get(Fault::Battery),
-        jam_at_seconds: [Fault::JamLeftAt, Fault::JamRightAt].map(|fault| conditions.get(fault)),
-    });
+    let mut bodies = world.query::<&mut RapierRigidBodySet>();
+    for mut set in bodies.iter_mut(world) {
+        // Rapier would hold a wheel to an eighth of a turn a step, which is 750 rpm.
+        (set.bodies.iter_mut()).for_each(|(_, body)| body.set_allow_fast_rotation(true));
+    }
+
+    world.insert_resource(Motors::new(
+        &conditions.real_robot(mission.robot),
+        conditions,
+    ));
     world.insert_resource(StepsPerTick(mission.physics_steps));
     schedule.add_systems(
         (power_motors, step, follow_bodies)
@@ -79,8 +136,6 @@ pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Miss
     );
 }
 
-/// A DC motor's torque falls in a straight line, from stall to nothing at its free speed.
-/// That is Rapier's velocity motor, with the line's slope as its damping.
 fn power_motors(
     motors: Res<Motors>,
     clock: Res<Ticks>,
@@ -88,22 +143,9 @@ fn power_motors(
     wheels: Query<(&Wheel, &RapierImpulseJointHandle)>,
     mut joints: Single<&mut RapierContextJoints>,
 ) {
-    let robot = &motors.robot;
-    let free_speed = robot.free_radians_per_second();
+    let commands = output.commands.motors.map(f64::from);
     for (&Wheel { side }, handle) in &wheels {
-        let strength = robot.motor_gains()[side];
-        let duty = robot.duty(f64::from(output.commands.motors[side])) * motors.battery;
-        let (speed, damping, most) = if clock.seconds() >= motors.jam_at_seconds[side] {
-            (0.0, 1e6, 1e6)
-        } else {
-            let stall = robot.stall_torque_nm;
-            (
-                duty * strength * free_speed,
-                stall / free_speed.max(1e-3),
-                stall * strength * motors.battery.max(1.0),
-            )
-        };
-        let setting = [speed, damping, most].map(|number| number as f32);
+        let setting = (motors.setting(side, commands, clock.seconds())).map(|number| number as f32);
         let joints = &mut joints.impulse_joints;
         let motor = joints
             .get(handle.0)
@@ -154,6 +196,7 @@ fn follow_bodies(
     bodies: Single<&RapierRigidBodySet>,
     chassis: Single<(&mut Chassis, &RapierRigidBodyHandle)>,
     wheels: Query<(&Wheel, &RapierRigidBodyHandle)>,
+    mut motors: ResMut<Motors>,
 ) {
     let (mut chassis, handle) = chassis.into_inner();
     let body = &bodies.bodies[handle.0];
@@ -171,6 +214,7 @@ fn follow_bodies(
     // A joint's angle wraps, so add up its speed.
     for (wheel, handle) in &wheels {
         let speed = (bodies.bodies[handle.0].angvel() - body.angvel()).dot(axle);
+        motors.speeds[wheel.side] = f64::from(speed);
         chassis.wheel_radians[wheel.side] += f64::from(speed) * TICK_SECONDS;
     }
 }

@@ -72,6 +72,12 @@ fn usual_range(fault: Fault) -> [f64; 2] {
         Fault::PlaceDeg => [-60.0, 60.0],
         Fault::LightNoise => [0.0, 0.5],
         Fault::JamLeftAt | Fault::JamRightAt => [0.0, 60.0],
+        Fault::GearDrag => [0.0, 0.8],
+        Fault::DragMismatch => [-0.5, 0.5],
+        Fault::Stiction => [0.0, 0.5],
+        Fault::BatterySag => [0.0, 0.4],
+        Fault::BackwardMismatch => [-0.7, 1.3],
+        Fault::MotorLag | Fault::Coasting => [0.0, 1.0],
     }
 }
 

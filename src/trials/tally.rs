@@ -8,7 +8,7 @@ use crate::arena::{Board, Outcome};
 use crate::robot::Pose;
 use crate::sim::{Cause, Fault, Verdict};
 
-/// How many parts each fault's demo-day range is counted in.
+/// How many parts each fault's drawn range is counted in.
 pub(super) const BINS: usize = 8;
 const SUCCESSES_SHOWN: usize = 80;
 const FAILURES_SHOWN_A_CAUSE: usize = 4;
@@ -26,8 +26,8 @@ pub(crate) struct Tally {
     pub sim_milliseconds: u64,
     /// Success at each value of a sweep.
     pub levels: BTreeMap<usize, Rate>,
-    /// Success across the demo-day range of each of `Fault::ALL`.
-    pub by_fault: [[Rate; BINS]; Fault::ALL.len()],
+    /// Success across the drawn range of each of `Fault::ALL`. An older shard knows fewer faults.
+    pub by_fault: Vec<[Rate; BINS]>,
     pub failures: Vec<Failure>,
     /// The earliest runs of each cause, and of success.
     pub examples: Vec<Example>,
@@ -127,8 +127,10 @@ impl Tally {
 
         self.success.record(passed);
         self.levels.entry(level).or_default().record(passed);
+        self.by_fault
+            .resize(Fault::ALL.len(), [Rate::default(); BINS]);
         for (fault, bins) in Fault::ALL.into_iter().zip(&mut self.by_fault) {
-            let [least, most] = fault.facts().demo_day;
+            let [least, most] = fault.facts().drawn;
             let share = (verdict.conditions.get(fault) - least) / (most - least);
             if (0.0..=1.0).contains(&share) {
                 bins[((share * BINS as f64) as usize).min(BINS - 1)].record(passed);
@@ -167,6 +169,8 @@ impl Tally {
         for (level, rate) in other.levels {
             self.levels.entry(level).or_default().merge(rate);
         }
+        let faults = self.by_fault.len().max(other.by_fault.len());
+        self.by_fault.resize(faults, [Rate::default(); BINS]);
         for (ours, &theirs) in self
             .by_fault
             .iter_mut()

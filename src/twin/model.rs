@@ -1,18 +1,16 @@
 //! The ghost: a light model of the motors and the drive, moved by the robot's own commands.
 
-use crate::robot::{Pose, RobotSpec};
+use crate::robot::{Motor, Pose, Power, RobotSpec, load};
 use crate::telemetry::{Field, Sample};
 
-/// Each wheel's speed closes on what its command asks for, with the lag that the robot file gives.
 pub(super) struct MotorModel {
-    robot: RobotSpec,
-    /// Each wheel at full command, in mm a second.
-    top_speeds: [f64; 2],
-    lag_seconds: f64,
+    motors: [Motor; 2],
+    radii_mm: [f64; 2],
+    track_mm: f64,
+    commands: [f64; 2],
+    powers: [Power; 2],
+    /// In radians a second.
     speeds: [f64; 2],
-    /// The last step's length, and the share of a gap in speed that outlasts it.
-    decay: (f64, f64),
-    pub duties: [f64; 2],
     /// Left and right in mm, since the start.
     pub rolled: [f64; 2],
     pub pose: Pose,
@@ -22,15 +20,14 @@ pub(super) struct MotorModel {
 
 impl MotorModel {
     pub fn new(robot: &RobotSpec, pose: Pose) -> Self {
-        let (diameters, gains) = (robot.wheel_diameters_mm(), robot.motor_gains());
+        let motors = Motor::pair(robot);
         Self {
-            robot: *robot,
-            top_speeds: [0, 1]
-                .map(|side| robot.free_radians_per_second() * gains[side] * diameters[side] / 2.0),
-            lag_seconds: robot.motor_lag_seconds().clamp(1e-3, 1e3),
+            motors,
+            radii_mm: robot.wheel_diameters_mm().map(|diameter| diameter / 2.0),
+            track_mm: robot.track_mm,
+            commands: [0.0; 2],
+            powers: motors.map(|motor| motor.power(0.0, 0.0, 1.0)),
             speeds: [0.0; 2],
-            decay: (0.0, 1.0),
-            duties: [0.0; 2],
             rolled: [0.0; 2],
             pose,
             moves: true,
@@ -39,15 +36,29 @@ impl MotorModel {
 
     /// Takes a sample's commands, which hold until the next. Returns whether it had any.
     pub fn command(&mut self, sample: &Sample) -> bool {
-        let commands = [Field::Ml, Field::Mr].map(|field| sample.get(field));
-        for (duty, command) in self.duties.iter_mut().zip(commands) {
-            *duty = command.map_or(*duty, |command| self.robot.duty(command));
+        let printed = [Field::Ml, Field::Mr].map(|field| sample.get(field));
+        self.drive([0, 1].map(|side| printed[side].unwrap_or(self.commands[side])));
+        printed != [None; 2]
+    }
+
+    pub fn drive(&mut self, commands: [f64; 2]) {
+        if std::mem::replace(&mut self.commands, commands) != commands {
+            let load = load(commands);
+            self.powers = [0, 1].map(|side| self.motors[side].power(commands[side], load, 1.0));
         }
-        commands != [None; 2]
+    }
+
+    /// The share of its top speed, -1 to 1, that each wheel's command asks for.
+    pub fn duties(&self) -> [f64; 2] {
+        [0, 1].map(|side| {
+            let (motor, command) = (&self.motors[side], self.commands[side]);
+            motor.steady_speed(command, 1.0) / motor.top_speed(command).max(1e-9)
+        })
     }
 
     pub fn halt(&mut self) {
-        (self.duties, self.speeds) = ([0.0; 2], [0.0; 2]);
+        self.drive([0.0; 2]);
+        self.speeds = [0.0; 2];
     }
 
     pub fn advance(&mut self, seconds: f64) {
@@ -67,21 +78,13 @@ impl MotorModel {
     }
 
     fn step(&mut self, seconds: f64) {
-        if (seconds - self.decay.0).abs() > 1e-7 {
-            self.decay = (seconds, (-seconds / self.lag_seconds).exp());
-        }
-        let remains = self.decay.1;
         let [left, right] = [0, 1].map(|side| {
-            let target = self.duties[side] * self.top_speeds[side];
-            let gap = self.speeds[side] - target;
-            // Flushing the last of the gap keeps slow subnormal numbers out.
-            self.speeds[side] = target + if gap.abs() < 1e-9 { 0.0 } else { gap * remains };
-            let distance = target * seconds + gap * self.lag_seconds * (1.0 - remains);
-            self.rolled[side] += distance;
-            distance
+            let turned = self.motors[side].run(seconds, self.powers[side], &mut self.speeds[side]);
+            self.rolled[side] += turned * self.radii_mm[side];
+            turned * self.radii_mm[side]
         });
         if self.moves {
-            self.pose = self.pose.rolled(left, right, self.robot.track_mm);
+            self.pose = self.pose.rolled(left, right, self.track_mm);
         }
     }
 }

@@ -4,7 +4,7 @@ use super::lines::EdgeFinder;
 use super::localiser::Localiser;
 use super::wheel::WheelTracker;
 use crate::arena::{Direction, Square};
-use crate::robot::{Grid, Pose, RobotSpec, Sensors, TICK_SECONDS, wrap_degrees};
+use crate::robot::{Grid, Pose, RobotSpec, Sensors, TICK_SECONDS, load, wrap_degrees};
 
 /// A fifth of what the tyres hold on the most slippery demo-day floor.
 const ACCELERATION_MM_S2: f64 = 900.0;
@@ -95,9 +95,10 @@ impl Controller {
 
     /// Takes in this tick's readings.
     pub fn sense(&mut self, sensors: &Sensors) {
+        let commands = self.commands.map(f64::from);
         let rolled = [0, 1].map(|side| {
             let wheel = &mut self.wheels[side];
-            let nominal = wheel.roll_nominally(self.spec.duty(f64::from(self.commands[side])));
+            let nominal = wheel.roll_nominally(commands[side], load(commands));
             match sensors.encoders {
                 Some(counts) => wheel.measure(counts[side]),
                 None => {

@@ -1,20 +1,23 @@
 //! One wheel as the controller knows it: how far it has rolled, and what command gives what speed.
 
-use crate::robot::{RobotSpec, TICK_SECONDS};
+use crate::robot::{Motor, RobotSpec, TICK_SECONDS};
 
 /// Sluggish motors are overdriven, so that they answer in about this long.
 const WANTED_LAG_SECONDS: f64 = 0.04;
+/// A wheel at rest is not shaken loose for less.
+const LEAST_SPEED_MM_S: f64 = 3.0;
 const GAIN_LEARNING_RATE: f64 = 0.15;
 const PULL_LEARNING_RATE: f64 = 0.02;
 
 #[derive(Clone, Debug)]
 pub(super) struct WheelTracker {
     top_speed: f64,
-    lag_seconds: f64,
-    dead_band: f64,
+    motor: Motor,
+    radius_mm: f64,
     mm_per_tick: f64,
     /// What a motor true to the robot file would be doing, in mm/s.
     nominal_speed: f64,
+    load: f64,
     rolled_mm: f64,
     /// The real speed over the nominal one: the battery and this motor's own strength.
     pub gain: f64,
@@ -26,23 +29,26 @@ impl WheelTracker {
     /// `side` is 0 for left and 1 for right.
     pub fn new(spec: &RobotSpec, side: usize) -> Self {
         let radius_mm = spec.wheel_diameters_mm()[side] / 2.0;
-        let top_speed = spec.free_radians_per_second() * spec.motor_gains()[side] * radius_mm;
+        let motor = Motor::new(spec, side);
         Self {
-            top_speed: top_speed.max(1.0),
-            lag_seconds: spec.motor_lag_seconds(),
-            dead_band: spec.dead_band,
+            top_speed: (motor.top_speed(1.0) * radius_mm).max(1.0),
+            motor,
+            radius_mm,
             mm_per_tick: spec.mm_per_tick()[side],
             nominal_speed: 0.0,
+            load: 0.0,
             rolled_mm: 0.0,
             gain: 1.0,
             pull: 0.0,
         }
     }
 
-    /// How far a nominal wheel rolls in one tick at this duty.
-    pub fn roll_nominally(&mut self, duty: f64) -> f64 {
-        let catch_up = TICK_SECONDS / (TICK_SECONDS + self.lag_seconds);
-        self.nominal_speed += (duty * self.top_speed - self.nominal_speed) * catch_up;
+    /// How far a nominal wheel rolls in one tick at this command, and this load on the battery.
+    pub fn roll_nominally(&mut self, command: f64, load: f64) -> f64 {
+        self.load = load;
+        let (power, speed) = (self.motor.power(command, load, 1.0), self.nominal_speed);
+        self.nominal_speed =
+            (self.motor).speed_after(TICK_SECONDS, power, speed / self.radius_mm) * self.radius_mm;
         self.nominal_speed * TICK_SECONDS
     }
 
@@ -71,11 +77,17 @@ impl WheelTracker {
     /// The command, -255 to 255, for a speed in mm/s.
     pub fn command_for(&self, speed: f64) -> i16 {
         let wanted = (speed - self.pull) / self.gain;
-        let overdrive = (self.lag_seconds / WANTED_LAG_SECONDS).max(1.0);
-        let duty =
-            (self.nominal_speed + (wanted - self.nominal_speed) * overdrive) / self.top_speed;
-        let share = self.dead_band + duty.abs().min(1.0) * (1.0 - self.dead_band);
-        (share.copysign(duty) * 255.0).round() as i16
+        let overdrive = (self.motor.lag_seconds() / WANTED_LAG_SECONDS).max(1.0);
+        let aim = self.nominal_speed + (wanted - self.nominal_speed) * overdrive;
+        let command = self.motor.command_for(aim / self.radius_mm, self.load);
+        let starting = self.motor.starting_command(aim);
+        let must_break_away = starting > self.motor.stopping_command(aim)
+            && self.motor.is_resting(self.nominal_speed / self.radius_mm)
+            && aim.abs() > LEAST_SPEED_MM_S;
+        match must_break_away {
+            true => command.abs().max(starting + 1.0).copysign(aim).round() as i16,
+            false => command.round() as i16,
+        }
     }
 }
 
@@ -91,7 +103,7 @@ mod tests {
         };
         let (mut wheel, mut real_mm, mut speed) = (WheelTracker::new(&spec, 0), 0.0, 0.0);
         for _ in 0..300 {
-            let step = 0.7 * wheel.roll_nominally(spec.duty(f64::from(wheel.command_for(200.0))));
+            let step = 0.7 * wheel.roll_nominally(f64::from(wheel.command_for(200.0)), 1.0);
             (real_mm, speed) = (real_mm + step, step / TICK_SECONDS);
             wheel.measure((real_mm / spec.mm_per_tick()[0]).round() as i64);
         }

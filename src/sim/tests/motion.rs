@@ -82,7 +82,12 @@ fn speed_and_turn_rate_agree_with_the_motor_figures() {
     };
     for (robot, rpm, diameter, track) in [
         (RobotSpec::default(), 120.0, 66.0, 120.0),
-        (RobotSpec::named("romi").unwrap(), 150.0, 70.0, 141.0),
+        (
+            RobotSpec::parse(include_str!("../../../tests/fixtures/robots/form-1.toml")).unwrap(),
+            150.0,
+            70.0,
+            141.0,
+        ),
         (heavy, 120.0, 100.0, 200.0),
     ] {
         let top_speed = PI * diameter * rpm / 60.0;

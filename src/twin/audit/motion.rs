@@ -81,8 +81,8 @@ impl MotionAudit {
     }
 
     pub fn measure(&mut self, wheels: Wheels, ghost: &MotorModel, now: f64, out: &mut Vec<Event>) {
-        let Some((then, rolled, last_duties)) =
-            self.last.replace((now, ghost.rolled, ghost.duties))
+        let next_duties = ghost.duties();
+        let Some((then, rolled, last_duties)) = self.last.replace((now, ghost.rolled, next_duties))
         else {
             return;
         };
@@ -106,7 +106,7 @@ impl MotionAudit {
         }
 
         let kept = (1.0 - (expected[0].abs() + expected[1].abs()) / 2.0 / MEMORY_MM).max(0.0);
-        let change = |side: usize| (ghost.duties[side] - last_duties[side]).abs();
+        let change = |side: usize| (next_duties[side] - last_duties[side]).abs();
         let doubt_mm = change(0).max(change(1)) * self.top_speed * seconds;
         self.doubt = self.doubt * kept * kept + doubt_mm * doubt_mm;
         self.seconds = self.seconds * kept + seconds;
@@ -120,7 +120,7 @@ impl MotionAudit {
             wheel.watch_for_stall(driven, seconds, expected[side], actual[side]);
         }
         // A robot that prints only when it stops has driven in between.
-        let idle = last_duties == [0.0; 2] && ghost.duties == [0.0; 2] && seconds < 0.25;
+        let idle = last_duties == [0.0; 2] && next_duties == [0.0; 2] && seconds < 0.25;
         self.unbidden_mm = match idle {
             true => self.unbidden_mm + (actual[0] + actual[1]) / 2.0,
             false => 0.0,

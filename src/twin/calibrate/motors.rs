@@ -78,9 +78,7 @@ impl MotorLog {
         let mut speeds = Vec::new();
         let (mut seconds, mut measured) = (0.0, [0.0; 2]);
         for step in &self.steps {
-            model.duties = step
-                .commands
-                .map(|c| if c == 0.0 { 0.0 } else { robot.duty(c) });
+            model.drive(step.commands);
             if let Some(travel) = step.travel {
                 model.advance(step.seconds);
                 seconds += step.seconds;
