@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::robot::RobotSpec;
+use crate::robot::{Drivetrain, RobotSpec};
 use crate::telemetry::{Preamble, Setup};
 use crate::text::InputError;
 
@@ -21,6 +21,8 @@ pub(in crate::telemetry) struct RobotVersion1 {
     stall_torque_nm: f64,
     dead_band: f64,
     motor_ratio: f64,
+    #[serde(default)]
+    drivetrain: Drivetrain,
     ticks_per_rev: f64,
     light_ahead_mm: f64,
     light_apart_mm: f64,

@@ -10,7 +10,7 @@ use crate::trials::text::percent;
 
 /// Bars of the failure rate across one fault's range, scaled so that `worst` fills the height.
 pub(super) fn fault(fault: Fault, bins: &[Rate; BINS], worst: f64) -> Markup {
-    let (width, [least, most]) = (160 / BINS, fault.facts().demo_day);
+    let (width, [least, most]) = (160 / BINS, fault.facts().drawn);
     html! {
         svg.chart role="img" aria-label={ "Failures against " (fault.name()) } viewBox="0 0 204 106" {
             text.name x="41" y="16" { (fault.name()) }

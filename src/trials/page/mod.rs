@@ -104,7 +104,7 @@ impl Results {
                 section {
                     h2 { "Which fault matters" }
                     p {
-                        "The share of runs that failed, across each fault's demo-day range. "
+                        "The share of runs that failed, across the range that each fault is drawn from. "
                         "Look for a slope or a valley; a ragged level is only chance."
                     }
                     div.faults { @for (fault, bins) in varied { (charts::fault(fault, bins, worst)) } }
