@@ -1,27 +1,30 @@
 //! `crabbot calibrate`.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
-use serde::Serialize;
-
+use super::exit::stdout;
 use super::options::number_in;
-use super::{Failure, print_json};
-use crate::host::files;
+use super::{Failure, notify, print_json};
+use crate::host::files::{self, Output};
 use crate::host::port::Source;
 use crate::host::twin::{Config, Follower};
 use crate::robot::RobotSpec;
-use crate::text::InputError;
+use crate::telemetry::ColumnNames;
+use crate::text::{InputError, printable};
 use crate::twin::calibrate::{
-    Calibration, MotorLog, SquareRuns, constants, fit_motors, fit_square,
+    Log, MAX_SAMPLES, Report, SquareRuns, fit_motors, fit_path, fit_square,
 };
 use crate::twin::{Detail, Overrides};
 
 const EXAMPLES: &str = "\
 Examples:
-  crabbot calibrate run1.mcap run2.mcap --out ours.toml
+  crabbot calibrate run1.mcap run2.mcap --out ours.toml --report fit.html
+  crabbot calibrate sweep.csv --columns ml,mr,lrpm,rrpm --robot uno-car --out ours.toml
+  crabbot calibrate left.csv right.csv --measured-pose --profile camera.toml --robot ours.toml
   crabbot calibrate --robot ours.toml --side-mm 1000 --cw 42,38 --cw 45,36 --ccw -11,14 --ccw -9,12
+
+examples/arduino/RampAndStep and examples/micropython/ramp_and_step.py make a good log.
 
 For the square, mark the middle of the axle, drive four sides by odometry, and measure how far
 ahead of the mark, and how far to the left of it, the robot stops. Behind and right are negative.";
@@ -39,6 +42,12 @@ pub(super) struct Args {
     /// How to read the robot's own prints
     #[arg(long, value_name = "FILE")]
     profile: Option<String>,
+    /// Names for rows or tuples that have no header, such as t,ml,mr,l,r
+    #[arg(long, value_name = "NAMES")]
+    columns: Option<ColumnNames>,
+    /// x, y and h were measured from outside: fit the wheels' diameter, the track and the wheel ratio
+    #[arg(long, requires = "recordings", conflicts_with = "side_mm")]
+    measured_pose: bool,
     /// The side of the square that the robot was told to drive
     #[arg(long, value_name = "MM", value_parser = number_in(100.0, 100_000.0))]
     side_mm: Option<f64>,
@@ -54,48 +63,21 @@ pub(super) struct Args {
     /// Write the fitted robot to this new file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Write a page that plots the measured against the modelled
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Report {
-    motors: Option<Calibration>,
-    square: Option<Calibration>,
-    robot: RobotSpec,
-}
-
 pub(super) fn run(args: Args) -> Result<(), Failure> {
-    let mut robot = args.robot.as_deref().map(files::load_robot).transpose()?;
-    let profile = args
-        .profile
-        .as_deref()
-        .map(files::load_profile)
-        .transpose()?;
-    let mut log = MotorLog::default();
-    for path in &args.recordings {
-        if !path.is_file() {
-            let problem = "no such file; name a recording or a capture";
-            return Err(InputError::new(problem).in_file(path).into());
-        }
-        let overrides = Overrides {
-            robot,
-            profile: profile.clone(),
-            ..Overrides::default()
-        };
-        let config = Config::new(Source::File(path.clone()), overrides);
-        let mut follower = Follower::open(&config, Detail::Everything)?;
-        robot = Some(follower.preamble().setup.robot);
-        let mut take = log.run(follower.preamble());
-        follower.visit_all::<InputError>(|record| {
-            take(record);
-            Ok(())
-        })?;
-    }
+    let (log, robot) = read_log(&args)?;
+    let [out, page] = files::outputs([args.out.as_deref(), args.report.as_deref()])?;
+    let out = out.map(Output::only_if_new).transpose()?;
+
     let mut robot = robot.unwrap_or_default();
-    // The log is in the old wheels' millimetres, so the motors come first.
-    let motors = (!args.recordings.is_empty()).then(|| fit_motors(&mut robot, &log));
+    let path = args.measured_pose.then(|| fit_path(&mut robot, &log));
     let square = args.side_mm.map(|side_mm| {
         let runs = SquareRuns {
             side_mm,
@@ -105,67 +87,59 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         };
         fit_square(&mut robot, &runs)
     });
+    // The motors come last, so that their error is that of the file as it is saved.
+    let wants_motors = !args.recordings.is_empty() && (log.has_commands() || !args.measured_pose);
     let report = Report {
-        motors,
+        motors: wants_motors.then(|| fit_motors(&mut robot, &log)),
+        path,
         square,
         robot,
+        file: robot.to_toml(),
     };
-    if let Some(path) = args.out.filter(|_| report.fitted_anything()) {
-        File::create_new(&path)
-            .and_then(|mut file| file.write_all(robot.to_toml().as_bytes()))
-            .map_err(|error| {
-                InputError::new(format!("cannot be created: {error}; choose a new name"))
-                    .in_file(path)
-            })?;
+    if let Some(out) = out.filter(|_| report.fitted_anything()) {
+        out.write(&report.file)?;
+    }
+    if let Some(page) = page {
+        page.write(report.page())?;
     }
     if args.json {
         return print_json(&report);
     }
-    Ok(report.print(&mut io::stdout().lock())?)
+    Ok(write!(stdout(), "{report}")?)
 }
 
-impl Report {
-    fn fitted_anything(&self) -> bool {
-        let mut parts = self.motors.iter().chain(&self.square);
-        parts.any(|part| !part.figures.is_empty())
-    }
-
-    fn print(&self, out: &mut impl Write) -> io::Result<()> {
-        for (title, part) in [("Motors", &self.motors), ("Square", &self.square)] {
-            if let Some(part) = part {
-                writeln!(out, "{title}")?;
-                print_part(out, part)?;
-            }
+/// Also gives the robot that the log was read with, if anything names one.
+fn read_log(args: &Args) -> Result<(Log, Option<RobotSpec>), InputError> {
+    let profile = args.profile.as_deref().map(files::load_profile);
+    let mut overrides = Overrides {
+        robot: args.robot.as_deref().map(files::load_robot).transpose()?,
+        profile: profile.transpose()?,
+        columns: args.columns.clone(),
+        ..Overrides::default()
+    };
+    let mut log = Log::default();
+    for path in &args.recordings {
+        if !path.is_file() {
+            let problem = "no such file; name a recording or a capture";
+            return Err(InputError::new(problem).in_file(path));
         }
-        if !self.fitted_anything() {
-            return writeln!(
-                out,
-                "Nothing could be fitted, so there is no new robot file."
-            );
-        }
-        writeln!(out, "The robot file:\n\n{}", self.robot.to_toml())?;
-        write!(out, "For a sketch:\n\n{}", constants(&self.robot))
+        files::note_input(path);
+        let config = Config::new(Source::File(path.clone()), overrides.clone());
+        let mut follower = Follower::open(&config, Detail::Everything)?;
+        overrides.robot = Some(follower.preamble().setup.robot);
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let mut take = log.file(printable(&name).to_string(), follower.preamble());
+        follower.visit_all::<InputError>(|record| {
+            take(record);
+            Ok(())
+        })?;
     }
-}
-
-fn print_part(out: &mut impl Write, part: &Calibration) -> io::Result<()> {
-    for figure in &part.figures {
-        let decimals = if figure.value < 10.0 { 4 } else { 2 };
-        writeln!(
-            out,
-            "  {:<18} {:>8.decimals$} -> {:>8.decimals$} ± {:.decimals$}",
-            figure.name, figure.before, figure.value, figure.standard_error
-        )?;
+    if log.was_cut_short() {
+        notify(format_args!(
+            "Only the first {MAX_SAMPLES} samples are used."
+        ));
     }
-    if let Some(before) = part.error_before {
-        let after = part.error_after.map(|after| format!(", {after:.1} after"));
-        let (after, unit) = (after.unwrap_or_default(), part.error_unit);
-        writeln!(out, "  Error: {before:.1} before{after} ({unit})")?;
-    }
-    for sentence in part.notes.iter().chain(&part.cannot_tell) {
-        writeln!(out, "  {sentence}")?;
-    }
-    writeln!(out)
+    Ok((log, overrides.robot))
 }
 
 fn parse_point(text: &str) -> Result<[f64; 2], String> {

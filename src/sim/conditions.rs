@@ -19,6 +19,10 @@ pub(crate) enum Preset {
     Worn,
 }
 
+impl Preset {
+    pub const ALL: [Self; 3] = [Self::Clean, Self::DemoDay, Self::Worn];
+}
+
 crate::text::vocabulary! {
     pub(crate) enum Fault {
         MotorMismatch = "motor_mismatch",

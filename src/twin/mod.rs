@@ -13,6 +13,7 @@ mod model;
 mod odometry;
 mod overrides;
 mod robot;
+mod speedometer;
 mod state;
 mod summary;
 #[cfg(test)]

@@ -287,6 +287,8 @@ impl Robot {
 
     /// Nothing more is coming for now, so the move that was under way is judged as it stands.
     pub fn fall_silent(&mut self) {
+        self.motion.settle(&self.ghost, &mut self.events);
+        self.publish(self.journal.clock.seconds());
         self.pause();
         if let Some(square) = self.square_being_entered() {
             self.take_key(Keys::settle);

@@ -1,6 +1,7 @@
 //! Where the robot is, from the best that it sends.
 
 use super::odometry::{Odometer, Pair};
+use super::speedometer::Speedometer;
 use super::summary::Estimate;
 use crate::arena::{Direction, Square};
 use crate::robot::{Grid, Pose, wrap_degrees};
@@ -16,6 +17,7 @@ pub(super) struct Tracker {
     source: Option<PoseSource>,
     reported: Reported,
     odometer: Option<Odometer>,
+    speedometer: Speedometer,
     /// Present once the robot has printed its encoders.
     by_encoders: Option<Pose>,
     squares: Pair,
@@ -65,6 +67,7 @@ impl Tracker {
             source: None,
             reported: Reported::default(),
             odometer: (robot.has_encoders()).then(|| Odometer::new(robot, &preamble.profile)),
+            speedometer: Speedometer::new(robot),
             by_encoders: None,
             squares: Pair::new([Field::Cx, Field::Cy]),
             by_squares: None,
@@ -89,6 +92,7 @@ impl Tracker {
     pub fn update(&mut self, sample: &Sample, now: f64, modelled: Option<Pose>) -> Step {
         let has_position = self.reported.take(sample);
         let counted = (self.odometer.as_mut()).and_then(|odometer| odometer.read(sample, now));
+        let counted = self.speedometer.read(sample, now, counted);
         if let Some([left, right]) = counted {
             let pose = self.by_encoders.get_or_insert(self.home);
             if !(has_position && self.reported.latest[2].is_some()) {

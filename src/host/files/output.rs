@@ -58,7 +58,6 @@ pub(crate) fn outputs<const N: usize>(
 
 impl Output {
     /// Refuses to replace any file at all.
-    #[allow(dead_code, reason = "for `calibrate --out`")]
     pub fn only_if_new(self) -> Result<Self, InputError> {
         if self.path.is_file() && !is_stream(&self.path) {
             let problem = "already exists; choose a new name";

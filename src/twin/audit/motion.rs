@@ -24,12 +24,18 @@ const STALL_MM: f64 = 20.0;
 const LEAST_DUTY: f64 = 0.1;
 /// Over a longer gap between samples, the commands in between are unknown.
 const LONGEST_STEP_SECONDS: f64 = 1.05;
+/// When both counts stop dead at speed, the link may have frozen. It gets this long to catch up.
+const LONGEST_FREEZE_SECONDS: f64 = 2.0;
 
 pub(in crate::twin) struct MotionAudit {
     top_speed: f64,
     track_mm: f64,
     /// The time, and the ghost's travel and duties, at the last measurement.
     last: Option<(f64, [f64; 2], [f64; 2])>,
+    /// The wheels were keeping up with the ghost at the last measurement.
+    was_rolling: bool,
+    /// The latest time at which the counts were still frozen.
+    frozen_at: Option<f64>,
     wheels: [Wheel; 2],
     /// How long the measure spans.
     seconds: f64,
@@ -67,6 +73,8 @@ impl MotionAudit {
             top_speed,
             track_mm,
             last: None,
+            was_rolling: false,
+            frozen_at: None,
             wheels: Default::default(),
             seconds: 0.0,
             doubt: 0.0,
@@ -81,7 +89,24 @@ impl MotionAudit {
     }
 
     pub fn measure(&mut self, wheels: Wheels, ghost: &MotorModel, now: f64, out: &mut Vec<Event>) {
-        let next_duties = ghost.duties();
+        let then = self.last.map_or(now, |(then, ..)| then);
+        let is_frozen = matches!(wheels, Wheels::Counted([0.0, 0.0])) && self.was_rolling;
+        if is_frozen && now - then < LONGEST_FREEZE_SECONDS {
+            self.frozen_at = Some(now);
+        } else {
+            self.compare(wheels, ghost, now, out);
+        }
+    }
+
+    /// No more is coming for now, so counts that have not caught up stood still.
+    pub fn settle(&mut self, ghost: &MotorModel, out: &mut Vec<Event>) {
+        if let Some(now) = self.frozen_at {
+            self.compare(Wheels::Counted([0.0; 2]), ghost, now, out);
+        }
+    }
+
+    fn compare(&mut self, wheels: Wheels, ghost: &MotorModel, now: f64, out: &mut Vec<Event>) {
+        let (next_duties, frozen_at) = (ghost.duties(), self.frozen_at.take());
         let Some((then, rolled, last_duties)) = self.last.replace((now, ghost.rolled, next_duties))
         else {
             return;
@@ -101,7 +126,9 @@ impl MotionAudit {
         // A robot that corrects its pose at a line has not moved its wheels.
         let leap = |side: usize| actual[side].abs() > 1.6 * self.top_speed * seconds + 2.0;
         let corrected = !matches!(wheels, Wheels::Counted(_)) && (leap(0) || leap(1));
-        if seconds > LONGEST_STEP_SECONDS || corrected {
+        let [went, should] = [actual, expected].map(|[left, right]| left.abs() + right.abs());
+        self.was_rolling = went > should / 2.0 && should > LEAST_DUTY * self.top_speed * seconds;
+        if now - frozen_at.unwrap_or(then) > LONGEST_STEP_SECONDS || corrected {
             return;
         }
 
@@ -184,7 +211,11 @@ impl MotionAudit {
             return;
         };
         self.adrift_seconds += seconds;
-        let may_be_a_stall = self.wheels.iter().any(|wheel| wheel.stuck.expected > 12.0);
+        let stands_still = |wheel: &Wheel| {
+            wheel.stuck.expected > 12.0
+                || wheel.expected >= LEAST_TRAVEL_MM && wheel.share(0.0).abs() < 0.05
+        };
+        let may_be_a_stall = self.wheels.iter().any(stands_still);
         if self.adrift_seconds >= DRIFT_SECONDS && !may_be_a_stall && !self.drift_raised {
             self.drift_raised = true;
             out.push(alert(AlertKind::Drift, self.describe(drift)));

@@ -7,7 +7,7 @@
 use std::f64::consts::FRAC_PI_4;
 
 use super::least_squares::fit;
-use super::{Calibration, Figure};
+use super::{Calibration, Figure, Quality};
 use crate::robot::{Pose, RobotSpec};
 
 /// No tape measure does better.
@@ -39,8 +39,7 @@ pub(crate) fn fit_square(robot: &mut RobotSpec, runs: &SquareRuns) -> Calibratio
     };
     let mut result = Calibration {
         error_before: worst_miss(&believed),
-        error_unit: "mm from the start",
-        ..Calibration::default()
+        ..Calibration::in_unit("mm from the start")
     };
     if runs.clockwise.is_empty() || runs.anticlockwise.is_empty() {
         return result.cannot_tell(
@@ -100,8 +99,8 @@ pub(crate) fn fit_square(robot: &mut RobotSpec, runs: &SquareRuns) -> Calibratio
                 .to_owned(),
         ),
     }
-    result.error_after = worst_miss(&fitted);
-    result.adopt(robot, fitted)
+    result.fit = Quality::Good;
+    result.adopt(robot, fitted, worst_miss)
 }
 
 /// Where a robot that is `real` stops, when it turns its wheels as a `believed` one should.

@@ -34,6 +34,43 @@ fn each_fault_raises_its_alert_once() {
 }
 
 #[test]
+fn counts_that_freeze_are_a_stall_only_if_they_never_catch_up() {
+    let drive = |lines: i64, counted: fn(i64) -> i64| {
+        kinds(&run(&steps(lines, |n| {
+            format!("ml:200 mr:200 l:{0} r:{0}", counted(n) * 11)
+        })))
+    };
+    assert_eq!(drive(130, |n| if n < 110 { n.min(30) } else { n }), []);
+    let blocked_a_while = |n: i64| n.min(30) + (n - 110).max(0);
+    assert_eq!(drive(130, blocked_a_while), [AlertKind::Stall]);
+    for lines in [70, 200] {
+        assert_eq!(drive(lines, |n| n.min(30)), [AlertKind::Stall]);
+    }
+}
+
+#[test]
+fn wheel_speeds_serve_in_place_of_counts() {
+    let drive = |left: u32| {
+        run(&steps(100, |_| {
+            format!("ml:128 mr:128 lrpm:{left} rrpm:60")
+        }))
+    };
+    let healthy = drive(60);
+    assert_eq!(kinds(&healthy), []);
+    let two_turns = 2.0 * 66.0 * std::f64::consts::PI;
+    assert!((healthy.pose.unwrap().pose.y - two_turns).abs() < 0.1);
+    assert_eq!(kinds(&drive(0))[0], AlertKind::Stall);
+}
+
+#[test]
+fn a_dead_encoder_on_a_slow_ramp_is_a_stall_and_no_weak_motor() {
+    let ramp = steps(300, |n| {
+        format!("ml:{0} mr:{0} l:0 r:{1}", n / 7, n * n / 250)
+    });
+    assert_eq!(kinds(&run(&ramp)), [AlertKind::Stall]);
+}
+
+#[test]
 fn a_pose_that_stands_still_under_power_is_a_stall() {
     for pose in ["x:0 y:0 h:90", "x:0 y:0"] {
         let text = steps(50, |_| format!("{pose} ml:200 mr:200"));

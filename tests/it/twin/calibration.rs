@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::number;
 use super::simulated::{bench_driver, record};
-use crate::support::{Scratch, json, stdout};
+use crate::support::{Scratch, json, refusal, stdout};
 
 const OPEN_FLOOR: [&str; 4] = ["--square-mm", "2000", "--board", ".G/.."];
 const TICKS: &str = "[encoders]\nticks_per_rev = 1440\n";
@@ -74,6 +74,32 @@ fn a_recording_finds_the_motors_speed_imbalance_and_dead_band() {
     );
     let again = stdout(&["calibrate", &recording, "--robot", &out]);
     assert!(again.contains("const float DEAD_BAND_PWM = 4"), "{again}");
+}
+
+#[test]
+fn rows_with_no_header_give_a_file_and_a_page_and_replace_nothing() {
+    let scratch = Scratch::new();
+    let row = |command: i32| format!("{command},{}\n", (command - 55).max(0) * 3);
+    let sweep = scratch.write("<b>.csv", (0..=51).map(|n| row(n * 5)).collect::<String>());
+    let profile = "[fields]\nml = 'pwm'\nmr = 'pwm'\nlrpm = 'speed'\nrrpm = 'speed'";
+    let profile = scratch.write("ours.toml", profile);
+    let [out, page] = ["fitted.toml", "fit.html"].map(|name| scratch.path(name));
+    let reading = [
+        "calibrate",
+        &sweep,
+        "--columns",
+        "pwm,speed",
+        "--profile",
+        &profile,
+    ];
+    let report = json(&[&reading[..], &["--out", &out, "--report", &page]].concat());
+    assert!((number(&report["robot"]["free_rpm"]) - 600.0).abs() < 0.5);
+    assert!((number(&report["robot"]["dead_band"]) * 255.0 - 55.0).abs() < 0.2);
+    let page = std::fs::read_to_string(page).unwrap();
+    assert!(page.contains("Steady speed against command") && page.contains("&lt;b&gt;.csv"));
+    for (option, file, words) in [("--out", &out, "exists"), ("--report", &sweep, "inputs")] {
+        assert!(refusal(&[&reading[..], &[option, file]].concat()).contains(words));
+    }
 }
 
 #[test]

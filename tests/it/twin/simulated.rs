@@ -143,7 +143,13 @@ fn the_ghost_keeps_up_with_the_rapier_robot() {
         "uneven.toml",
         "[body]\nwheel_ratio = 1.02\n[motors]\ndead_band = 0.15\nmotor_ratio = 0.9\n",
     );
-    for robot in ["default", "romi", &uneven] {
+    let worn = scratch.write(
+        "worn.toml",
+        "[motors]\ndriver = 'coast'\ndead_band = 0.2\nlag_seconds = 0.12\nstiction = 0.06\n\
+         gear_friction = 0.8\nbattery_sag = 0.15\nbackward_gain = 0.9\n\
+         extra_dead_band_left_forward = 0.03\n",
+    );
+    for robot in ["default", "romi", &uneven, &worn] {
         let driver = bench_driver("tour");
         let options = [
             "--robot",

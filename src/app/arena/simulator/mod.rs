@@ -171,7 +171,7 @@ fn board_name(mission: &Mission) -> String {
 /// `None` where faults were set one by one.
 fn preset(mission: &Mission) -> Option<Preset> {
     let drew = |&preset: &Preset| Conditions::draw(preset, mission.seed) == mission.conditions;
-    [Preset::Clean, Preset::DemoDay].into_iter().find(drew)
+    Preset::ALL.into_iter().find(drew)
 }
 
 /// Moves on to the next seed whose board lets the robot leave home in safety.

@@ -20,7 +20,7 @@ const HELP: &Help = &[
     ("B", "The next built-in board"),
     ("E", "Edit, save or open a board"),
     ("A", "The next agent"),
-    ("D", "Clean, or demo-day conditions"),
+    ("D", "Clean, demo-day or worn conditions"),
 ];
 
 type Change = Box<dyn FnOnce(&mut Mission, &mut PilotSpec)>;
@@ -95,7 +95,7 @@ fn obey(key: Key, desk: &mut Desk, simulator: &mut Simulator) {
             simulator.change(stage, |_, pilot| *pilot = next);
         }
         Key::D => {
-            let next = after(&[Preset::Clean, Preset::DemoDay], |known| {
+            let next = after(&Preset::ALL, |known| {
                 Some(*known) == preset(&simulator.mission)
             });
             simulator.change(stage, with_conditions(next));
@@ -128,6 +128,7 @@ fn mission_choices(ui: &mut Ui, simulator: &Simulator) -> Option<Change> {
             "demo-day",
             "Unequal motors, a tired battery, a tilted board",
         ),
+        (Preset::Worn, "worn", "Demo day, with sticky, slow motors"),
     ];
     let current = presets
         .iter()

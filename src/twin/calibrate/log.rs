@@ -1,0 +1,139 @@
+//! What a fit needs of a robot's records, as they came.
+
+use std::f64::consts::TAU;
+
+use crate::robot::Pose;
+use crate::telemetry::{Event, Field, Origin, Preamble, Record, Sample};
+use crate::twin::tracker::{Tracker, Wheels};
+
+/// Over an hour at 50 samples a second, and far more than a fit needs.
+pub(crate) const MAX_SAMPLES: usize = 200_000;
+
+/// Values against time in seconds, which always rises.
+pub(super) type Series<Value = f64> = Vec<(f64, Value)>;
+
+/// Any number of runs.
+#[derive(Default)]
+pub(crate) struct Log {
+    pub(super) runs: Vec<Run>,
+    samples: usize,
+}
+
+/// From the start of a file or a reboot, to the next. Pairs are left and right.
+#[derive(Default)]
+pub(super) struct Run {
+    pub name: String,
+    pub clock: Clock,
+    pub commands: [Series; 2],
+    /// Radians since the start.
+    pub turned: Series<[f64; 2]>,
+    /// `turned` was worked out from the poses.
+    pub from_poses: bool,
+    pub prints_counts: bool,
+    /// Radians a second.
+    pub speeds: [Series; 2],
+    pub poses: Series<Pose>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Clock {
+    /// The times only put the lines in order.
+    #[default]
+    None,
+    Arrival,
+    Robots,
+}
+
+impl Log {
+    /// Begins another file. Hand what this returns each of its records.
+    pub fn file(&mut self, name: String, preamble: &Preamble) -> impl FnMut(Record) + use<'_> {
+        let clock = match preamble.origin {
+            Origin::Capture => Clock::None,
+            _ => Clock::Arrival,
+        };
+        let new_run = move || Run {
+            name: name.clone(),
+            clock,
+            ..Run::default()
+        };
+        self.runs.push(new_run());
+        let mut tracker = Tracker::new(preamble);
+        let radii_mm = preamble.setup.robot.wheel_diameters_mm().map(|mm| mm / 2.0);
+        let mut pose = [None; 3];
+        move |record| match (&record.event, self.runs.last_mut()) {
+            (Event::Sample(_), _) if self.samples >= MAX_SAMPLES => self.samples += 1,
+            (Event::Sample(sample), Some(run)) => {
+                self.samples += 1;
+                run.take_fields(record.t, sample);
+                run.take_pose(record.t, sample, &mut pose);
+                if let Some(wheels) = tracker.update(sample, record.t, None).wheels {
+                    run.take_wheels(record.t, wheels, radii_mm);
+                }
+            }
+            (Event::Reboot, _) if self.samples < MAX_SAMPLES => {
+                tracker.restart();
+                pose = [None; 3];
+                self.runs.push(new_run());
+            }
+            _ => {}
+        }
+    }
+
+    pub fn was_cut_short(&self) -> bool {
+        self.samples > MAX_SAMPLES
+    }
+
+    pub fn has_commands(&self) -> bool {
+        self.runs.iter().any(Run::has_commands)
+    }
+}
+
+impl Run {
+    pub fn has_commands(&self) -> bool {
+        self.commands.iter().all(|side| !side.is_empty())
+    }
+
+    fn take_fields(&mut self, t: f64, sample: &Sample) {
+        if sample.get(Field::T).is_some() {
+            self.clock = Clock::Robots;
+        }
+        self.prints_counts |= sample.get(Field::L).is_some();
+        let fields = [(Field::Ml, Field::Lrpm), (Field::Mr, Field::Rrpm)];
+        for (side, (command, speed)) in fields.into_iter().enumerate() {
+            if let Some(command) = sample.get(command) {
+                note(&mut self.commands[side], t, command);
+            }
+            if let Some(rpm) = sample.get(speed) {
+                note(&mut self.speeds[side], t, rpm * TAU / 60.0);
+            }
+        }
+    }
+
+    fn take_pose(&mut self, t: f64, sample: &Sample, latest: &mut [Option<f64>; 3]) {
+        let printed = [Field::X, Field::Y, Field::H].map(|field| sample.get(field));
+        *latest = [0, 1, 2].map(|index| printed[index].or(latest[index]));
+        if let [Some(x), Some(y), Some(h)] = *latest
+            && printed != [None; 3]
+        {
+            note(&mut self.poses, t, Pose { x, y, h });
+        }
+    }
+
+    fn take_wheels(&mut self, t: f64, wheels: Wheels, radii_mm: [f64; 2]) {
+        let (Wheels::Counted(mm) | Wheels::Inferred(mm)) = wheels else {
+            return;
+        };
+        self.from_poses = matches!(wheels, Wheels::Inferred(_));
+        let before = self.turned.last().map_or([0.0; 2], |last| last.1);
+        let turned = [0, 1].map(|side| before[side] + mm[side] / radii_mm[side]);
+        note(&mut self.turned, t, turned);
+    }
+}
+
+/// Of several values at one time, as in a burst of late lines, the last is the true one.
+fn note<Value>(series: &mut Series<Value>, t: f64, value: Value) {
+    match series.last_mut() {
+        Some(last) if t <= last.0 => last.1 = value,
+        _ => series.push((t, value)),
+    }
+}

@@ -1,0 +1,291 @@
+//! Finds the simplest motors that explain the data: a term is added only while it earns its place.
+
+use super::data::Data;
+use super::terms::{Term, with_values};
+use crate::robot::{Decay, RobotSpec};
+use crate::twin::calibrate::least_squares::{Doubt, minimise, root_mean_square, slopes};
+
+// Misses, and so these three, are shares of the wheels' pace.
+/// A larger miss counts in proportion, not as its square, so that a glitch cannot bend the fit.
+const ORDINARY_MISS: f64 = 0.05;
+const LEAST_NOISE: f64 = 0.004;
+/// What explains less than this is not worth a key in the file.
+const LEAST_EFFECT: f64 = 0.002;
+/// A new term must remove this share of the cost, and more than chance would.
+const LEAST_SAVING: f64 = 0.05;
+const CHANCE: f64 = 12.0;
+/// However long the log, the model's own error averages out only as this many readings would.
+const INDEPENDENT_ERRORS: f64 = 4.0;
+const STICTION_STEP: f64 = 0.005;
+const MOST_STICTION_STEPS: u8 = 50;
+
+#[derive(Clone)]
+pub(super) struct Model {
+    pub robot: RobotSpec,
+    /// Those that were fitted. The rest are as they were.
+    pub terms: Vec<Term>,
+    pub fits_stiction: bool,
+    /// The mean square of the softened misses.
+    cost: f64,
+}
+
+impl Model {
+    pub fn fits(&self, term: Term) -> bool {
+        self.terms.contains(&term)
+    }
+
+    /// Whether the data leaves no doubt that this one is right and `other` is not.
+    pub fn is_clearly_better_than(&self, other: &Self) -> bool {
+        self.cost < 0.7 * other.cost - LEAST_EFFECT.powi(2)
+    }
+}
+
+/// What may be added to a model in one go.
+#[derive(Clone, Copy)]
+enum Addition {
+    Terms(&'static [Term]),
+    Stiction,
+}
+
+pub(super) struct Search<'a> {
+    pub data: &'a Data,
+    /// For each window, whether the fit may see it.
+    pub visible: Vec<bool>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(data: &'a Data) -> Self {
+        let visible = data.measured().map(|_| true).collect();
+        Self { data, visible }
+    }
+
+    /// The speed, the imbalance and, where the data tells them, the dead band and the lag.
+    /// There is one model for each driver that is worth pursuing, the best first.
+    pub fn outlines(&self, before: &RobotSpec) -> Vec<Model> {
+        let mut models = Decay::ALL.map(|driver| self.outline(before, driver));
+        models.sort_by_key(|model| model.robot.drivetrain.driver != before.drivetrain.driver);
+        let [same, other] = models;
+        if !other.fits(Term::DeadBand) || other.cost > 3.0 * same.cost {
+            vec![same]
+        } else if same.cost > 3.0 * other.cost {
+            vec![other]
+        } else if same.cost > other.cost {
+            vec![other, same]
+        } else {
+            vec![same, other]
+        }
+    }
+
+    /// The best that any of the outlines grows into. The driver changes only for good reason.
+    pub fn best(&self, before: &RobotSpec, outlines: Vec<Model>) -> Model {
+        let grown = outlines.into_iter().map(|model| self.grown(model));
+        let cost = |model: &Model| match model.robot.drivetrain.driver == before.drivetrain.driver {
+            true => model.cost,
+            false => 1.2 * model.cost + LEAST_EFFECT.powi(2),
+        };
+        (grown.min_by(|a, b| cost(a).total_cmp(&cost(b)))).expect("there is always an outline")
+    }
+
+    /// The same terms, at their best values.
+    pub fn refit(&self, model: &Model) -> Model {
+        let mut model = self.descend(model.clone());
+        if model.fits_stiction {
+            let [least, most] = self.stictions(&model.robot);
+            model.robot.drivetrain.stiction = least.midpoint(most);
+            model = self.descend(model);
+        }
+        model
+    }
+
+    /// The terms that matter to a robot, and the doubt in them. Terms that were not fitted may be
+    /// off by as much as robots differ, and the model's own error does not average out.
+    pub fn doubt(&self, model: &Model) -> (Vec<Term>, Doubt) {
+        let lasting = self.data.lasting_miss(&model.robot) / self.data.pace;
+        let count = self.visible.len() as f64;
+        let prior = |term: Term| match model.fits(term) {
+            true => 10.0 * term.range_and_spread().1,
+            false => term.range_and_spread().1,
+        };
+        self.doubt_with(model, lasting * (count / INDEPENDENT_ERRORS).sqrt(), prior)
+    }
+
+    /// The range of stictions that explain the data about equally well. Its effect comes in steps,
+    /// so there is no slope to follow.
+    pub fn stictions(&self, robot: &RobotSpec) -> [f64; 2] {
+        let tried = (0..=MOST_STICTION_STEPS).map(|step| {
+            let mut robot = *robot;
+            robot.drivetrain.stiction = f64::from(step) * STICTION_STEP;
+            (robot.drivetrain.stiction, self.cost(&robot))
+        });
+        let tried: Vec<(f64, f64)> = tried.collect();
+        let best = tried.iter().map(|each| each.1).fold(f64::MAX, f64::min);
+        let slack = 1.0 + 2.0 / self.visible.len() as f64;
+        let is_good = |each: &&(f64, f64)| each.1 <= best * slack;
+        let mut good = (tried.iter().skip_while(|each| !is_good(each))).take_while(is_good);
+        let least = good.next().map_or(0.0, |each| each.0);
+        [least, good.last().map_or(least, |each| each.0)]
+    }
+
+    fn outline(&self, before: &RobotSpec, driver: Decay) -> Model {
+        let mut start = *before;
+        start.drivetrain.driver = driver;
+        let bands = [0.02, 0.06, 0.12, 0.2, 0.3, 0.45, 0.6].into_iter();
+        let starts = bands.map(|dead_band| self.rescaled(RobotSpec { dead_band, ..start }));
+        let start = starts.min_by(|a, b| a.1.total_cmp(&b.1));
+        let mut terms = vec![Term::Speed, Term::Ratio, Term::DeadBand];
+        if !self.data.traces.iter().all(|trace| trace.is_settled) {
+            terms.push(Term::Lag);
+        }
+        let mut model = self.descend(Model {
+            robot: start.map_or(*before, |(robot, _)| robot),
+            terms,
+            fits_stiction: false,
+            cost: 0.0,
+        });
+
+        let (terms, doubt) = self.doubt_with(&model, 0.0, |term| term.range_and_spread().1);
+        let error = |term| doubt.of_value(terms.iter().position(|t| *t == term).unwrap_or(0));
+        if error(Term::DeadBand) > 0.09 {
+            model.terms.retain(|term| *term != Term::DeadBand);
+            model.robot.dead_band = before.dead_band;
+        }
+        if error(Term::Lag) > (0.25 * model.robot.motor_lag_seconds()).clamp(0.012, 0.06) {
+            model.terms.retain(|term| *term != Term::Lag);
+            model.robot.drivetrain.lag_seconds = before.drivetrain.lag_seconds;
+        }
+        self.descend(model)
+    }
+
+    fn grown(&self, mut model: Model) -> Model {
+        let mut additions = self.additions(&model);
+        loop {
+            let tried = additions
+                .iter()
+                .map(|addition| self.with(&model, *addition));
+            let best = (tried.enumerate()).min_by(|a, b| a.1.cost.total_cmp(&b.1.cost));
+            let Some((index, larger)) = best else {
+                return model;
+            };
+            let saving = LEAST_SAVING.max(CHANCE / self.visible.len() as f64);
+            if larger.cost > model.cost * (1.0 - saving) - LEAST_EFFECT.powi(2) {
+                return model;
+            }
+            additions.remove(index);
+            model = larger;
+        }
+    }
+
+    fn additions(&self, model: &Model) -> Vec<Addition> {
+        use Addition::{Stiction, Terms};
+        use Term::*;
+        let (band, lag) = (model.fits(DeadBand), model.fits(Lag));
+        let both_ways = self.data.goes_both_ways();
+        let offers = [
+            (both_ways, Terms(&[BackwardGain, BackwardRatio])),
+            (
+                band && both_ways,
+                Terms(&[BandBySide, BandByWay, BandCrossed]),
+            ),
+            (band && !both_ways, Terms(&[BandBySide])),
+            (band, Stiction),
+            (band, Terms(&[BatterySag])),
+            (band && lag, Terms(&[GearFriction])),
+            (
+                lag && CoastDrag.matters_to(&model.robot),
+                Terms(&[CoastDrag]),
+            ),
+        ];
+        let possible = offers.into_iter().filter(|offer| offer.0);
+        possible.map(|offer| offer.1).collect()
+    }
+
+    fn with(&self, model: &Model, addition: Addition) -> Model {
+        let mut larger = model.clone();
+        match addition {
+            Addition::Terms(terms) => larger.terms.extend(terms),
+            Addition::Stiction => larger.fits_stiction = true,
+        }
+        larger.terms.sort();
+        self.refit(&larger)
+    }
+
+    /// The robot with the free speed that suits the data best, and its cost.
+    fn rescaled(&self, mut robot: RobotSpec) -> (RobotSpec, f64) {
+        robot.free_rpm = robot.free_rpm.max(1.0);
+        let pairs = self
+            .data
+            .misses(&robot)
+            .into_iter()
+            .zip(self.data.measured());
+        let modelled: Vec<f64> = pairs.map(|(miss, measured)| miss + measured).collect();
+        robot.free_rpm *= (self.data.pace / root_mean_square(&modelled)).clamp(1e-3, 1e3);
+        (robot, self.cost(&robot))
+    }
+
+    fn descend(&self, model: Model) -> Model {
+        let Model { robot, terms, .. } = &model;
+        let start: Vec<f64> = terms.iter().map(|term| term.get(robot)).collect();
+        // The solver moves angles, whose sines keep each term within its range.
+        let angle = |(term, value): (&Term, &f64)| {
+            let [least, most] = term.range_and_spread().0;
+            let share = (value - least) / (most - least);
+            (2.0 * share.clamp(0.002, 0.998) - 1.0).asin()
+        };
+        let values = |angles: &[f64]| -> Vec<f64> {
+            let value = |(term, angle): (&Term, &f64)| {
+                let [least, most] = term.range_and_spread().0;
+                least + (most - least) * (1.0 + angle.sin()) / 2.0
+            };
+            terms.iter().zip(angles).map(value).collect()
+        };
+        let residuals = |angles: &[f64]| {
+            let values = values(angles);
+            let mut residuals = self.residuals(&with_values(*robot, terms, &values));
+            // A slight pull keeps a term where it was, if the data has no say.
+            let moves = terms.iter().zip(values).zip(&start);
+            residuals.extend(moves.map(|((term, value), start)| {
+                LEAST_NOISE * (value - start) / term.range_and_spread().1
+            }));
+            residuals
+        };
+        let angles: Vec<f64> = terms.iter().zip(&start).map(angle).collect();
+        let robot = with_values(*robot, terms, &values(&minimise(&angles, 1e-3, &residuals)));
+        Model {
+            robot,
+            cost: self.cost(&robot),
+            ..model
+        }
+    }
+
+    fn doubt_with(
+        &self,
+        model: &Model,
+        lasting: f64,
+        prior: impl Fn(Term) -> f64,
+    ) -> (Vec<Term>, Doubt) {
+        let robot = &model.robot;
+        let terms = Term::ALL.into_iter().filter(|term| term.matters_to(robot));
+        let terms: Vec<Term> = terms.collect();
+        let values: Vec<f64> = terms.iter().map(|term| term.get(robot)).collect();
+        let slopes = slopes(&values, &|values| {
+            self.residuals(&with_values(*robot, &terms, values))
+        });
+        let noise = model.cost.sqrt().max(LEAST_NOISE).hypot(lasting);
+        let priors: Vec<f64> = terms.iter().map(|term| prior(*term)).collect();
+        (terms, Doubt::new(&slopes, noise, &priors))
+    }
+
+    fn residuals(&self, robot: &RobotSpec) -> Vec<f64> {
+        let misses = self.data.misses(robot).into_iter().zip(&self.visible);
+        let softened = |(miss, _): (f64, &bool)| {
+            let share = miss / self.data.pace;
+            let size = share / ORDINARY_MISS;
+            share * (2.0 / (1.0 + (1.0 + size * size).sqrt())).sqrt()
+        };
+        misses.filter(|each| *each.1).map(softened).collect()
+    }
+
+    fn cost(&self, robot: &RobotSpec) -> f64 {
+        root_mean_square(&self.residuals(robot)).powi(2)
+    }
+}

@@ -1,0 +1,207 @@
+//! One wheel's readings as mean speeds over windows of time, whatever the link did to them.
+
+use crate::twin::calibrate::least_squares::quantile;
+use crate::twin::calibrate::log::Series;
+
+/// Speeds are compared over at least this long, so that whole ticks and late lines matter little.
+const SHORTEST_SECONDS: f64 = 0.1;
+/// The same, where readings are older than the lines that carry them.
+const JITTERY_SECONDS: f64 = 0.25;
+const LONGEST_SECONDS: f64 = 0.5;
+const TICKS_IN_A_WINDOW: f64 = 20.0;
+/// Speeds that are printed this seldom have settled, and say nothing of the time between.
+const SETTLED_SECONDS: f64 = 0.25;
+/// How far to look for a wheel's pace, on each side of a spell in which its count stood still.
+const PACE_SECONDS: f64 = 0.3;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    pub from: f64,
+    pub to: f64,
+    /// In radians a second.
+    pub speed: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Windows {
+    pub all: Vec<Window>,
+    /// The time of every reading, fresh or not.
+    pub times: Vec<f64>,
+    pub are_settled: bool,
+    /// The wheel was already up to speed at the first reading.
+    pub under_way: bool,
+    /// How often the count stood still for a long while, and then caught up.
+    pub freezes: usize,
+}
+
+impl Windows {
+    /// `turned` is in radians. `is_jittery` says that its times are those of arrival.
+    pub fn of_counts(turned: &Series, is_jittery: bool) -> Self {
+        let changes: Vec<usize> = (1..turned.len())
+            .filter(|&index| turned[index].1 != turned[index - 1].1)
+            .collect();
+        let jumps = || (changes.iter()).map(|&at| (turned[at].1 - turned[at - 1].1).abs());
+        let tick = quantile(jumps(), 0.0);
+        let period = usual_interval(changes.iter().map(|&index| turned[index].0));
+        let (fresh, freezes) = fresh_readings(turned, &changes, period, tick);
+
+        let is_stale = period > 1.5 * usual_interval(turned.iter().map(|reading| reading.0));
+        let least = match is_stale || is_jittery {
+            true => JITTERY_SECONDS,
+            false => SHORTEST_SECONDS,
+        };
+        let tick_seconds = tick.min(grain(jumps())) * period / quantile(jumps(), 0.5).max(1e-9);
+        let coarse = TICKS_IN_A_WINDOW * tick_seconds;
+        Self {
+            freezes,
+            ..Self::cut(turned, &fresh, coarse.clamp(least, LONGEST_SECONDS))
+        }
+    }
+
+    /// `speeds` is in radians a second.
+    pub fn of_speeds(speeds: &Series) -> Self {
+        if usual_interval(speeds.iter().map(|reading| reading.0)) >= SETTLED_SECONDS {
+            let instant = |&(to, speed): &(f64, f64)| Window {
+                from: to - 1e-3,
+                to,
+                speed,
+            };
+            let mut all: Vec<Window> = speeds.iter().map(instant).collect();
+            all.dedup_by(|later, earlier| later.from < earlier.to);
+            return Self {
+                all,
+                times: speeds.iter().map(|reading| reading.0).collect(),
+                are_settled: true,
+                under_way: true,
+                freezes: 0,
+            };
+        }
+        let (mut turned, mut last) = (0.0, speeds.first().copied().unwrap_or_default());
+        let add_up = |&(t, speed): &(f64, f64)| {
+            turned += (speed + last.1) / 2.0 * (t - last.0);
+            last = (t, speed);
+            (t, turned)
+        };
+        let turned: Series = speeds.iter().map(add_up).collect();
+        Self::cut(&turned, &turned, SHORTEST_SECONDS)
+    }
+
+    /// Joins the `fresh` readings into windows. None spans a gap in the lines, whose commands are unknown.
+    fn cut(lines: &Series, fresh: &Series, seconds: f64) -> Self {
+        let times: Vec<f64> = lines.iter().map(|reading| reading.0).collect();
+        let longest_gap = (3.0 * usual_interval(times.iter().copied())).max(LONGEST_SECONDS);
+        let gaps = (times.windows(2)).filter(|pair| pair[1] - pair[0] > longest_gap);
+        let mut gaps = gaps.map(|pair| pair[1]).peekable();
+        let mut all = Vec::new();
+        let mut start = fresh.first().copied().unwrap_or_default();
+        for &end in fresh {
+            let mut spans_a_gap = false;
+            while gaps.next_if(|gap_end| *gap_end <= end.0).is_some() {
+                spans_a_gap = true;
+            }
+            if spans_a_gap {
+                start = end;
+            } else if end.0 - start.0 >= seconds - 1e-6 {
+                let (from, to, speed) = (start.0, end.0, speed_between(start, end));
+                all.push(Window { from, to, speed });
+                start = end;
+            }
+        }
+        let under_way = matches!(fresh[..], [first, second, ..]
+            if speed_between(first, second).abs() > 0.75 * pace(fresh[1..].iter()));
+        Self {
+            all,
+            times,
+            under_way,
+            ..Self::default()
+        }
+    }
+}
+
+/// Leaves out the readings that only repeat an old count, and keeps those of a wheel at rest.
+/// Also gives the number of long freezes.
+fn fresh_readings(turned: &Series, changes: &[usize], period: f64, tick: f64) -> (Series, usize) {
+    let (mut fresh, mut freezes, mut last) = (Series::new(), 0, 0);
+    fresh.extend(turned.first());
+    for &change in changes {
+        let ((since, before), (now, after)) = (turned[last], turned[change]);
+        if now - since > 3.0 * period {
+            let pace = pace(fresh.iter().rev()).max(pace(turned[change..].iter()));
+            if (after - before).abs() > 2.0 * (pace * period + tick) {
+                freezes += usize::from(now - since > LONGEST_SECONDS);
+            } else {
+                let at_rest = turned[last + 1..change].iter();
+                fresh.extend(at_rest.take_while(|reading| reading.0 <= now - period + 1e-6));
+            }
+        }
+        fresh.push((now, after));
+        last = change;
+    }
+    let rest = turned.get(last + 1..).unwrap_or_default();
+    if (rest.last()).is_some_and(|end| end.0 - turned[last].0 > 3.0 * period) {
+        fresh.extend(rest);
+    }
+    (fresh, freezes)
+}
+
+/// The size of the wheel's speed over the first short while of these readings.
+fn pace<'a>(mut readings: impl Iterator<Item = &'a (f64, f64)>) -> f64 {
+    let Some(&first) = readings.next() else {
+        return 0.0;
+    };
+    let mut speed = 0.0;
+    for &reading in readings {
+        speed = speed_between(first, reading).abs();
+        if (reading.0 - first.0).abs() >= PACE_SECONDS {
+            break;
+        }
+    }
+    speed
+}
+
+/// The least by which two changes of a count differ: one tick, or 0 if all are the same.
+fn grain(jumps: impl Iterator<Item = f64>) -> f64 {
+    let mut sizes: Vec<f64> = jumps.collect();
+    sizes.sort_unstable_by(f64::total_cmp);
+    let steps = sizes.windows(2).map(|pair| pair[1] - pair[0]);
+    quantile(steps.filter(|step| *step > 1e-7), 0.0)
+}
+
+fn speed_between(start: (f64, f64), end: (f64, f64)) -> f64 {
+    (end.1 - start.1) / (end.0 - start.0)
+}
+
+fn usual_interval(times: impl Iterator<Item = f64> + Clone) -> f64 {
+    let pairs = times.clone().zip(times.skip(1));
+    quantile(pairs.map(|(earlier, later)| later - earlier), 0.5)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Three seconds of lines at 100 a second.
+    fn speeds_of(turned: impl Fn(f64) -> f64) -> Vec<f64> {
+        let lines = (0..=300).map(|line| f64::from(line) / 100.0);
+        let turned = lines.map(|t| (t, turned(t + 1e-9))).collect();
+        let windows = Windows::of_counts(&turned, false).all;
+        windows.iter().map(|window| window.speed).collect()
+    }
+
+    #[test]
+    fn stale_and_frozen_counts_give_the_true_speed() {
+        let stale = |t: f64| 7.0 * (t / 0.07).floor() * 0.07;
+        let frozen = |t: f64| 7.0 * if (1.0..2.0).contains(&t) { 1.0 } else { t };
+        for speeds in [speeds_of(stale), speeds_of(frozen)] {
+            assert!(speeds.len() >= 10);
+            assert!(speeds.iter().all(|speed| (speed - 7.0).abs() < 1e-6));
+        }
+    }
+
+    #[test]
+    fn a_wheel_that_really_stood_still_is_seen_to() {
+        let speeds = speeds_of(|t| 7.0 * (t.min(1.0) + (t - 2.0).max(0.0)));
+        let still = speeds.iter().filter(|speed| speed.abs() < 1e-6);
+        assert_eq!((still.count(), speeds.len()), (10, 30));
+    }
+}
