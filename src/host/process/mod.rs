@@ -3,6 +3,8 @@
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod pipes;
+#[cfg(unix)]
+mod strays;
 #[cfg(all(test, unix))]
 mod tests;
 

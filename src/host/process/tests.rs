@@ -71,3 +71,18 @@ fn bad_commands_are_explained() {
         assert!(start(command).unwrap_err().message.contains(cause));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_child_in_a_session_of_its_own_is_ended_too() {
+    let mut program = shell("setsid sh -c 'echo $$; exec sleep 600' & wait", 60_000);
+    let status = format!("/proc/{}/status", program.receive(None).unwrap());
+    let is_alive = || std::fs::read_to_string(&status).is_ok_and(|text| !text.contains("zombie"));
+    assert!(is_alive());
+    drop(program);
+    let started = Instant::now();
+    while is_alive() {
+        assert!(started.elapsed().as_secs() < 60);
+        std::thread::sleep(GLANCE);
+    }
+}

@@ -1,36 +1,39 @@
 //! A child process on Unix: polled pipes, with no thread in between, and a process group to end it by.
 
 use std::io::{self, ErrorKind, Read, Write};
-
 use std::os::fd::AsFd;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
 use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::Received;
+use super::strays::Family;
 
 pub(super) struct Process {
     child: Box<dyn ChildWrapper>,
+    family: Family,
     chunk: Box<[u8]>,
 }
 
 impl Process {
-    pub fn spawn(command: Command) -> io::Result<Self> {
-        LazyLock::force(&WATCHDOG);
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        let family = Family::of(&mut command);
         let mut child = CommandWrap::from(command)
             .wrap(ProcessGroup::leader())
             .spawn()?;
-        Watchdog::update(|groups| groups.push(child.id()));
+        family.began(child.id());
         if let Some(stdin) = child.stdin() {
             rustix::io::ioctl_fionbio(stdin, true)?;
         }
         // As large as a pipe, so that one read takes all that a program left behind.
         let chunk = vec![0; 64 * 1024].into();
-        Ok(Self { child, chunk })
+        Ok(Self {
+            child,
+            family,
+            chunk,
+        })
     }
 
     /// A short write is all or nothing, so a full pipe loses whole lines that nobody was reading.
@@ -78,7 +81,7 @@ impl Drop for Process {
         let _ = self.child.start_kill();
         // It may have moved itself to another group.
         let _ = self.child.inner_mut().start_kill();
-        Watchdog::update(|groups| groups.retain(|&other| other != group));
+        self.family.end(group);
         let _ = self.child.inner_mut().wait();
     }
 }
@@ -89,43 +92,5 @@ fn read_once(pipe: &mut Option<impl Read>, chunk: &mut [u8], into: &mut Vec<u8>)
         Some(Ok(length @ 1..)) => into.extend_from_slice(&chunk[..length]),
         Some(Err(error)) if error.kind() == ErrorKind::Interrupted => {}
         _ => *pipe = None,
-    }
-}
-
-/// A shell that ends our programs' groups if we die without doing so, even by `kill -9`.
-///
-/// Each line that it reads lists the live groups. The pipe closes when we are gone.
-struct Watchdog {
-    shell: Option<Child>,
-    groups: Vec<u32>,
-}
-
-static WATCHDOG: LazyLock<Mutex<Watchdog>> = LazyLock::new(|| {
-    let script = r#"while read -r line; do live=$line; done; for group in $live; do kill -s KILL -- "-$group"; done"#;
-    let shell = Command::new("/bin/sh")
-        .args(["-c", script])
-        .env_clear()
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .process_group(0)
-        .spawn()
-        .ok();
-    let groups = Vec::new();
-    Mutex::new(Watchdog { shell, groups })
-});
-
-impl Watchdog {
-    fn update(change: impl FnOnce(&mut Vec<u32>)) {
-        let mut watchdog = WATCHDOG.lock().unwrap_or_else(PoisonError::into_inner);
-        change(&mut watchdog.groups);
-        let groups: Vec<String> = watchdog.groups.iter().map(u32::to_string).collect();
-        if let Some(stdin) = watchdog
-            .shell
-            .as_mut()
-            .and_then(|shell| shell.stdin.as_mut())
-        {
-            let _ = stdin.write_all(format!("{}\n", groups.join(" ")).as_bytes());
-        }
     }
 }

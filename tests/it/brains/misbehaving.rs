@@ -150,14 +150,16 @@ fn a_brain_that_changes_its_mind_is_refused() {
 
 #[test]
 fn no_grandchild_outlives_a_timeout_an_interrupt_or_a_kill() {
-    for (signal, timeout) in [
-        (None, "2"),
-        (Some(libc::SIGINT), "600"),
-        (Some(libc::SIGKILL), "600"),
+    for (signal, timeout, wrapper) in [
+        (None, "2", ""),
+        (Some(libc::SIGINT), "600", ""),
+        (Some(libc::SIGKILL), "600", ""),
+        #[cfg(target_os = "linux")]
+        (Some(libc::SIGKILL), "600", "setsid"),
     ] {
         let scratch = Scratch::new();
         let file = scratch.path("pid");
-        let script = format!("sleep 600 & echo $! > '{file}'; wait");
+        let script = format!("{wrapper} sleep 600 & echo $! > '{file}'; wait");
         let mut prover = crabbot(&["prove", "--timeout", timeout, "--brain", &shell(&script)])
             .stdout(Stdio::null())
             .stderr(Stdio::null())
