@@ -11,6 +11,8 @@ const RATES: [u32; 14] = [
 ];
 /// This many bytes of text in a row, with a line ending, do not come by chance.
 const CONVINCING_TEXT: usize = 24;
+/// Latin-1's `°` or `é` is text after this many plain characters.
+const PLAIN_BEFORE_LATIN: usize = 3;
 
 pub(super) struct BaudFinder {
     index: usize,
@@ -19,6 +21,10 @@ pub(super) struct BaudFinder {
     noise: usize,
     noise_since: Option<Duration>,
     text_run: usize,
+    /// How much of that run, at its end, is ASCII.
+    plain_run: usize,
+    /// The start of a character, which a read may split.
+    unfinished: Vec<u8>,
 }
 
 impl BaudFinder {
@@ -29,6 +35,8 @@ impl BaudFinder {
             noise: 0,
             noise_since: None,
             text_run: 0,
+            plain_run: 0,
+            unfinished: Vec::new(),
         }
     }
 
@@ -39,23 +47,25 @@ impl BaudFinder {
     /// Takes what was read at `now`, if only nothing. Silence never moves the search on.
     pub fn hear(&mut self, bytes: &[u8], now: Duration) -> Vec<Notice> {
         let mut notices = Vec::new();
-        for byte in bytes {
-            let ends_line = matches!(byte, b'\n' | b'\r');
-            if !(ends_line || matches!(byte, b' '..=b'~' | b'\t' | 0x1B)) {
-                (self.noise, self.text_run) = (self.noise + 1, 0);
-                self.noise_since.get_or_insert(now);
-                continue;
+        let bytes = [&std::mem::take(&mut self.unfinished), bytes].concat();
+        let mut chunks = bytes.utf8_chunks().peekable();
+        while let Some(chunk) = chunks.next() {
+            for character in chunk.valid().chars() {
+                notices.extend(self.hear_character(character, now));
             }
-            self.text_run += 1;
-            let enough = if self.noise == 0 { 4 } else { CONVINCING_TEXT };
-            if ends_line && self.text_run >= enough {
-                (self.noise, self.noise_since) = (0, None);
-                if !std::mem::replace(&mut self.found, true) {
-                    notices.push(Notice::FoundBaud { baud: self.rate() });
-                }
+            let odd = chunk.invalid();
+            if chunks.peek().is_none()
+                && str::from_utf8(odd).is_err_and(|e| e.error_len().is_none())
+            {
+                self.unfinished = odd.to_vec();
+                break;
+            }
+            for &byte in odd {
+                let is_latin = (0xA0..0xFE).contains(&byte) && self.plain_run >= PLAIN_BEFORE_LATIN;
+                self.hear_character(if is_latin { byte.into() } else { '\0' }, now);
             }
         }
-        if self.has_heard_enough_noise(bytes, now) {
+        if bytes.len() > self.unfinished.len() && self.has_heard_enough_noise(now) {
             *self = Self {
                 index: if self.found {
                     0
@@ -72,14 +82,32 @@ impl BaudFinder {
         notices
     }
 
+    fn hear_character(&mut self, character: char, now: Duration) -> Option<Notice> {
+        let ends_line = matches!(character, '\n' | '\r');
+        if character.is_control() && !ends_line && !matches!(character, '\t' | '\x1b') {
+            (self.noise, self.text_run, self.plain_run) = (self.noise + 1, 0, 0);
+            self.noise_since.get_or_insert(now);
+            return None;
+        }
+        self.text_run += character.len_utf8();
+        self.plain_run = if character.is_ascii() {
+            self.plain_run + 1
+        } else {
+            0
+        };
+        let is_spotless = self.noise == 0 && self.plain_run == self.text_run;
+        let enough = if is_spotless { 10 } else { CONVINCING_TEXT };
+        if !ends_line || self.text_run < enough {
+            return None;
+        }
+        (self.noise, self.noise_since) = (0, None);
+        (!std::mem::replace(&mut self.found, true)).then(|| Notice::FoundBaud { baud: self.rate() })
+    }
+
     /// A burst of noise at boot is normal, so noise must go on for a while to count.
-    fn has_heard_enough_noise(&self, latest: &[u8], now: Duration) -> bool {
+    fn has_heard_enough_noise(&self, now: Duration) -> bool {
         let seconds = (self.noise_since).map_or(0.0, |since| (now - since).as_secs_f64());
-        // A log in another alphabet is not noise.
-        let is_text =
-            str::from_utf8(latest).is_ok_and(|text| !text.contains('\0') && text.contains('\n'));
-        let going_on = !latest.is_empty() && !is_text && self.text_run < CONVINCING_TEXT / 2;
-        going_on
+        self.text_run < CONVINCING_TEXT / 2
             && match self.found {
                 true => self.noise >= 256 && seconds >= 2.0,
                 false => self.noise >= 16 && seconds >= 0.12 || self.noise >= 3 && seconds >= 1.5,
@@ -117,20 +145,32 @@ mod tests {
         received
     }
 
+    /// The rates that are found over half a minute of lines, read a few bytes at a time.
+    fn rates_found(sent: u32, ending: &[u8]) -> Vec<u32> {
+        let (mut finder, mut found) = (BaudFinder::new(), Vec::new());
+        for step in 0..600 {
+            let line = [format!("t:{} y:{step} h:90", step * 50).as_bytes(), ending].concat();
+            for read in through_uart(&line, sent, finder.rate()).chunks(3) {
+                let notices = finder.hear(read, Duration::from_millis(step * 50));
+                let was_found = !found.is_empty();
+                for notice in notices {
+                    match notice {
+                        Notice::FoundBaud { baud } => found.push(baud),
+                        _ => assert!(!was_found, "it left {found:?}, for {sent}"),
+                    }
+                }
+            }
+        }
+        found
+    }
+
     #[test]
-    fn every_listed_rate_is_found_through_a_modelled_uart() {
-        for sent in RATES {
-            let mut finder = BaudFinder::new();
-            let found = (0..1000).find_map(|step| {
-                let line = format!("t:{} x:12.5 y:{step} h:90\r\n", step * 50);
-                let heard = through_uart(line.as_bytes(), sent, finder.rate());
-                let notices = finder.hear(&heard, Duration::from_millis(step * 50));
-                notices.into_iter().find_map(|notice| match notice {
-                    Notice::FoundBaud { baud } => Some(baud),
-                    _ => None,
-                })
-            });
-            assert_eq!(found, Some(sent));
+    fn every_listed_rate_is_found_and_kept_through_a_modelled_uart() {
+        let endings = ["\r\n", "°\r\n", " 到达终点\n"].map(str::as_bytes);
+        for ending in endings.into_iter().chain([&b"\xb0\r\n"[..]]) {
+            for sent in RATES {
+                assert_eq!(rates_found(sent, ending), [sent], "{ending:?}");
+            }
         }
     }
 
