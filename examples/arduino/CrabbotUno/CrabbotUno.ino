@@ -12,7 +12,7 @@
 const uint32_t BAUD = 115200;
 const uint8_t REPORT_EVERY_MS = 50;
 
-crabbot::Link link(Serial);
+crabbot::Link serialLink(Serial);
 crabbot::Sensors sensors;
 Mission mission;
 uint32_t lastReportMs = 0;
@@ -55,7 +55,7 @@ void setup() {
 }
 
 void loop() {
-  const crabbot::Link::Event event = link.wait(sensors);
+  const crabbot::Link::Event event = serialLink.wait(sensors);
   if (event == crabbot::Link::GREETED) {
     pins::rest();
     mission = Mission();

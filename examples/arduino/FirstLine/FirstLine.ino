@@ -4,7 +4,7 @@
 
 #include <Crabbot.h>
 
-crabbot::Link link(Serial);
+crabbot::Link serialLink(Serial);
 crabbot::Sensors sensors;
 
 void setup() {
@@ -12,7 +12,7 @@ void setup() {
 }
 
 void loop() {
-  if (link.wait(sensors) != crabbot::Link::SIMULATED_TICK) return;
+  if (serialLink.wait(sensors) != crabbot::Link::SIMULATED_TICK) return;
   const int power = seesLine() ? 0 : 80;
   crabbot::Telemetry(Serial).add("ml", power).add("mr", power).add("done", seesLine()).send();
 }
