@@ -104,12 +104,11 @@ impl Output {
     }
 
     fn refuse_to_lose(&self) -> Result<(), InputError> {
-        refuse_recording(&self.path)?;
         if self.path.is_file() && is_input(&self.path) {
             let problem = "is one of this command's inputs, and would be lost; choose another name";
             return Err(InputError::new(problem).in_file(&self.path));
         }
-        Ok(())
+        refuse_recording(&self.path)
     }
 }
 
@@ -224,8 +223,7 @@ fn is_input(path: &Path) -> bool {
 
 fn refuse_recording(path: &Path) -> Result<(), InputError> {
     if path.is_file() && is_recording(path) {
-        let problem =
-            "already holds a run, and a recording is never overwritten; choose a new name";
+        let problem = "already exists, and a recording is never overwritten; choose a new name";
         return Err(InputError::new(problem).in_file(path));
     }
     Ok(())

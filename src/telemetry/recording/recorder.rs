@@ -1,7 +1,6 @@
 //! Writing a recording.
 
 use std::collections::BTreeMap;
-
 use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::time::Duration;
 
@@ -10,12 +9,12 @@ use mcap::{McapError, McapResult, WriteOptions, Writer};
 use serde::Serialize;
 
 use super::stored::write_preamble;
-use super::topics::{Flat, Simulated, Topic, log_entry, pose_in_frame};
+use super::topics::{Flat, Raw, Simulated, Topic, log_entry, pose_in_frame};
 use crate::telemetry::{Event, Input, Notice, Preamble, Record};
 use crate::text::InputError;
 
-/// The most that is lost if the process is killed.
-const FLUSH_EVERY: Duration = Duration::from_millis(200);
+/// The most that is lost if the process is killed. Each flush ends a chunk, and so grows the index.
+const FLUSH_EVERY: Duration = Duration::from_millis(500);
 
 /// Writing never fails: the first error stops the recording, and is kept for whoever asks.
 pub(crate) struct Recorder {
@@ -44,7 +43,7 @@ impl Recorder {
         };
         let writer = WriteOptions::new()
             .library(concat!("crabbot ", env!("CARGO_PKG_VERSION")))
-            .use_chunks(false)
+            .disable_seeking(true)
             .calculate_data_section_crc(false)
             .create(sink);
         let mut recorder = Self {
@@ -71,7 +70,7 @@ impl Recorder {
 
     pub fn write_input(&mut self, at: Duration, input: &Input) {
         match input {
-            Input::Bytes(bytes) => self.write(Topic::Raw, at, bytes),
+            Input::Bytes(bytes) => self.write_raw(at, bytes),
             Input::Notice(notice) => self.write_json(Topic::Link, at, notice),
         }
     }
@@ -99,8 +98,8 @@ impl Recorder {
     pub fn write_simulated(&mut self, record: &Record) {
         let at = Duration::try_from_secs_f64(record.t).unwrap_or_default();
         match &record.event {
-            Event::Sample(sample) => self.write(Topic::Raw, at, format!("{sample}\n").as_bytes()),
-            Event::Log(text) => self.write(Topic::Raw, at, format!("{text}\n").as_bytes()),
+            Event::Sample(sample) => self.write_raw(at, format!("{sample}\n").as_bytes()),
+            Event::Log(text) => self.write_raw(at, format!("{text}\n").as_bytes()),
             Event::Ended { .. } => self.write_json(Topic::Link, at, &Notice::Exhausted),
             _ => {}
         }
@@ -130,6 +129,10 @@ impl Recorder {
         if let Some(Err(error)) = self.writer.take().map(|writer| writer.into_inner().flush()) {
             self.error = Some(failure(&self.name, &error.into()));
         }
+    }
+
+    fn write_raw(&mut self, at: Duration, bytes: &[u8]) {
+        self.write_json(Topic::Raw, at, &Raw::of(bytes));
     }
 
     fn write_json(&mut self, topic: Topic, at: Duration, message: &impl Serialize) {
@@ -171,14 +174,9 @@ impl Recorder {
 }
 
 fn add_channel(writer: &mut Writer<Sink>, topic: Topic) -> McapResult<u16> {
-    let (schema_id, encoding) = match topic.schema() {
-        Some((name, schema)) => {
-            let id = writer.add_schema(name, "jsonschema", schema.to_string().as_bytes())?;
-            (id, "json")
-        }
-        None => (0, "application/octet-stream"),
-    };
-    writer.add_channel(schema_id, topic.name(), encoding, &BTreeMap::new())
+    let (name, schema) = topic.schema();
+    let schema = writer.add_schema(name, "jsonschema", schema.to_string().as_bytes())?;
+    writer.add_channel(schema, topic.name(), "json", &BTreeMap::new())
 }
 
 fn failure(name: &str, error: &McapError) -> InputError {

@@ -9,7 +9,7 @@ use mcap::{MAGIC, McapError};
 use rustc_hash::FxHashMap;
 
 use super::stored;
-use super::topics::{Simulated, Topic};
+use super::topics::{Raw, Simulated, Topic};
 use crate::telemetry::{Event, Input, Preamble};
 use crate::text::InputError;
 
@@ -28,6 +28,7 @@ pub(crate) struct Replay {
     reader: LinearReader,
     topics: FxHashMap<u16, Topic>,
     start_ns: u64,
+    version: u64,
     state: State,
 }
 
@@ -55,12 +56,14 @@ impl Replay {
             reader: LinearReader::new_with_options(options),
             topics: FxHashMap::default(),
             start_ns: 0,
+            version: 1,
             state: State::Reading,
         };
         let preamble = match (replay.next_message(), replay.state) {
             (Some((Topic::Setup, time_ns, json)), _) => {
-                replay.start_ns = time_ns;
-                Some(stored::read_preamble(&json)?)
+                let (preamble, version) = stored::read_preamble(&json)?;
+                (replay.start_ns, replay.version) = (time_ns, version);
+                Some(preamble)
             }
             (None, State::Cut) => None,
             (_, State::Compressed) => {
@@ -118,7 +121,9 @@ impl Iterator for Replay {
         loop {
             let (topic, time_ns, data) = self.next_message()?;
             let item = match topic {
-                Topic::Raw => Ok(Item::Input(Input::Bytes(data))),
+                Topic::Raw if self.version == 1 => Ok(Item::Input(Input::Bytes(data))),
+                Topic::Raw => serde_json::from_slice(&data)
+                    .map(|raw: Raw| Item::Input(Input::Bytes(raw.into_bytes()))),
                 Topic::Link => {
                     serde_json::from_slice(&data).map(|notice| Item::Input(Input::Notice(notice)))
                 }

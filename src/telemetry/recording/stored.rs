@@ -7,7 +7,7 @@ use crate::telemetry::{Preamble, Setup};
 use crate::text::InputError;
 
 /// Raised when an older reader would misread a newer file. Readers skip topics that they do not know.
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
 
 /// The robot of a version 1 recording. It is frozen, however `RobotSpec` grows.
 #[derive(Serialize, Deserialize)]
@@ -34,14 +34,16 @@ pub(super) fn write_preamble(preamble: &Preamble) -> serde_json::Value {
     stored
 }
 
-pub(super) fn read_preamble(json: &[u8]) -> Result<Preamble, InputError> {
+/// Also gives the version of the format.
+pub(super) fn read_preamble(json: &[u8]) -> Result<(Preamble, u64), InputError> {
     let damaged = |why: &dyn std::fmt::Display| {
         InputError::new(format!(
             "its settings are damaged ({why}); use another copy"
         ))
     };
     let value: serde_json::Value = serde_json::from_slice(json).map_err(|e| damaged(&e))?;
-    if let Some(version) = value["version"].as_u64().filter(|&v| v > FORMAT_VERSION) {
+    let version = value["version"].as_u64().unwrap_or(1);
+    if version > FORMAT_VERSION {
         return Err(InputError::new(format!(
             "is in recording format {version}, and this Crabbot reads up to {FORMAT_VERSION}; \
              install a newer one"
@@ -51,7 +53,7 @@ pub(super) fn read_preamble(json: &[u8]) -> Result<Preamble, InputError> {
     if !is_possible(&preamble.setup) {
         return Err(damaged(&"no such arena or robot can exist"));
     }
-    Ok(preamble)
+    Ok((preamble, version))
 }
 
 fn is_possible(setup: &Setup) -> bool {

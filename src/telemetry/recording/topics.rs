@@ -1,5 +1,6 @@
 //! The topics of a recording, their schemas, and the messages that are not plain JSON of our types.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use serde::ser::SerializeMap;
@@ -25,8 +26,8 @@ crate::text::vocabulary! {
 }
 
 impl Topic {
-    /// The name and the JSON Schema of its messages. Raw bytes have none.
-    pub fn schema(self) -> Option<(&'static str, Value)> {
+    /// The name and the JSON Schema of its messages. PlotJuggler and Foxglove want one for every topic.
+    pub fn schema(self) -> (&'static str, Value) {
         let object = |properties| json!({ "type": "object", "properties": properties });
         let of_type = |kind: &str, names: &[&str]| {
             let each = names.iter().map(|&name| (name, json!({ "type": kind })));
@@ -34,8 +35,14 @@ impl Topic {
         };
         let timestamp = of_type("integer", &["sec", "nsec"]);
         let (text, integer) = (json!({ "type": "string" }), json!({ "type": "integer" }));
-        Some(match self {
-            Self::Raw => return None,
+        match self {
+            Self::Raw => {
+                let bytes = json!({ "type": "array", "items": integer });
+                (
+                    "crabbot.Raw",
+                    object(json!({ "text": text, "bytes": bytes })),
+                )
+            }
             Self::Setup => ("crabbot.Setup", of_type("integer", &["version"])),
             Self::Link => ("crabbot.Notice", of_type("string", &["notice"])),
             Self::Simulator => ("crabbot.Simulated", of_type("string", &["event"])),
@@ -59,7 +66,28 @@ impl Topic {
                 });
                 ("foxglove.Log", object(fields))
             }
-        })
+        }
+    }
+}
+
+/// The bytes of one read: as text if they are UTF-8, and otherwise as numbers.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Raw<'a> {
+    Text(Cow<'a, str>),
+    Bytes(Cow<'a, [u8]>),
+}
+
+impl<'a> Raw<'a> {
+    pub fn of(bytes: &'a [u8]) -> Self {
+        str::from_utf8(bytes).map_or(Self::Bytes(bytes.into()), |text| Self::Text(text.into()))
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        match self {
+            Self::Text(text) => text.into_owned().into_bytes(),
+            Self::Bytes(bytes) => bytes.into_owned(),
+        }
     }
 }
 

@@ -10,13 +10,45 @@ fn fixture() -> String {
 }
 
 #[test]
-fn a_recording_in_the_first_format_still_replays() {
-    let summary = replay(&fixture(), &[]);
-    let counts = ["lines", "samples", "rejected", "reboots"].map(|key| summary[key].clone());
-    assert_eq!(counts, [9, 7, 1, 1].map(Value::from));
-    assert_eq!(summary["squares"], json!([[0, 0], [0, 1], [0, 2], [0, 0]]));
-    assert_eq!(alert_kinds(&summary), ["wrong_percept"]);
-    assert_eq!(summary["alerts"][0]["t"], 3000.0);
+fn a_recording_in_each_format_still_replays() {
+    for file in [
+        fixture(),
+        project_file("tests/fixtures/recordings/format-2.mcap"),
+    ] {
+        let summary = replay(&file, &[]);
+        let counts = ["lines", "samples", "rejected", "reboots"].map(|key| summary[key].clone());
+        assert_eq!(counts, [9, 7, 1, 1].map(Value::from));
+        assert_eq!(summary["squares"], json!([[0, 0], [0, 1], [0, 2], [0, 0]]));
+        assert_eq!(alert_kinds(&summary), ["wrong_percept"]);
+        assert_eq!(summary["alerts"][0]["t"], 3000.0);
+    }
+}
+
+#[test]
+fn a_recording_has_an_index_and_a_schema_for_every_topic_and_keeps_any_bytes() {
+    let scratch = Scratch::new();
+    let sent = [northwards(0..9000).as_bytes(), b"\xff\x00 noise\n"].concat();
+    let (capture, recording) = (scratch.write("run.txt", &sent), scratch.path("run.mcap"));
+    replay(&capture, &["--record", &recording]);
+    let file = std::fs::read(&recording).unwrap();
+    let summary = mcap::Summary::read(&file).unwrap().unwrap();
+    for channel in summary.channels.values() {
+        let schema = channel.schema.as_ref().unwrap();
+        assert_eq!(
+            [&channel.message_encoding, &schema.encoding],
+            ["json", "jsonschema"]
+        );
+    }
+    let mut indexed = 0;
+    for chunk in &summary.chunk_indexes {
+        let indexes = summary.read_message_indexes(&file, chunk).unwrap();
+        indexed += indexes.values().map(Vec::len).sum::<usize>();
+    }
+    assert!(summary.chunk_indexes.len() > 2);
+    assert_eq!(indexed as u64, summary.stats.unwrap().message_count);
+    let raw = scratch.path("raw.txt");
+    stdout(&["export", &recording, "--raw", &raw]);
+    assert!(std::fs::read(raw).unwrap() == sent);
 }
 
 #[test]
