@@ -1,11 +1,13 @@
 //! `crabbot twin`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
+use super::batch::exit_if_interrupted;
+use super::exit::stdout;
 use super::options::{GridOptions, WindowOptions, number_in};
 use super::window::{has_display, open_twin};
 use super::{Failure, notify, print_json};
@@ -13,11 +15,11 @@ use crate::arena::{Rules, Size};
 use crate::host::port::Source;
 use crate::host::recording::{self, is_recording};
 use crate::host::twin::{Config, Follower, Recording, Status};
-use crate::host::{catch_interrupts, files, interrupted};
+use crate::host::{Outlet, catch_interrupts, files, interrupted};
 use crate::robot::{Grid, Pose};
 use crate::telemetry::{ColumnNames, Event};
 use crate::text::{InputError, printable};
-use crate::twin::{Detail, KeyPrompt, LinkState, Overrides, Summary};
+use crate::twin::{Detail, KeyPrompt, LinkState, Overrides};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -109,12 +111,11 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         if wants_window {
             notify("There is no display to open a window on, so this run is headless.");
         }
-        Some(run_headless(&config, &args)?)
+        return run_headless(&config, &args);
     };
     match summary {
-        Some(summary) if args.json => return print_json(&summary),
-        Some(summary) if args.stream => notify(summary),
-        Some(summary) => writeln!(io::stdout(), "\n{summary}")?,
+        Some(summary) if args.json => return print_json(&summary.to_json()),
+        Some(summary) => writeln!(stdout(), "\n{summary}")?,
         None => {}
     }
     Ok(())
@@ -168,7 +169,7 @@ struct StreamLine {
     pose: Pose,
 }
 
-fn run_headless(config: &Config, args: &Args) -> Result<Summary, Failure> {
+fn run_headless(config: &Config, args: &Args) -> Result<(), Failure> {
     catch_interrupts();
     let detail = if args.stream {
         Detail::Poses
@@ -176,36 +177,66 @@ fn run_headless(config: &Config, args: &Args) -> Result<Summary, Failure> {
         Detail::Events
     };
     let mut follower = Follower::open(config, detail)?;
-    let mut out = BufWriter::with_capacity(64 * 1024, io::stdout().lock());
-    let mut bulletin = Bulletin::default();
-    let mut records = Vec::new();
+    let (outlet, mut bulletin) = (Outlet::open(), Bulletin::default());
+    // A file or a pipe waits for us, but a robot does not.
+    let (can_wait, mut all_printed) = (!config.source.is_two_way(), true);
     while !follower.has_ended() {
         bulletin.update(&follower);
-        if interrupted() {
+        let is_unwanted = outlet.error().is_some() && args.record.is_none();
+        if interrupted() || is_unwanted {
             follower.stop();
+        } else if can_wait && outlet.is_full() {
+            follower.idle();
+        } else {
+            follower.advance();
         }
-        follower.advance();
-        records.extend(follower.take_records());
-        let printed = records.drain(..).try_for_each(|record| match record.event {
-            Event::Pose { pose, .. } if args.stream => {
-                let t = follower.robot_ms_at(record.t);
-                serde_json::to_writer(&mut out, &StreamLine { t, pose })?;
-                writeln!(out)
-            }
-            _ if args.stream || args.json => Ok(()),
-            event => narrate(&mut out, record.t, &event),
-        });
-        if let Err(error) = printed.and_then(|()| out.flush()) {
-            follower.stop();
-            return Err(error.into());
+        let lines = take_lines(&mut follower, args)?;
+        if can_wait || !outlet.is_full() {
+            outlet.print(lines);
+        } else {
+            all_printed = false;
         }
     }
     bulletin.update(&follower);
-    follower.check()?;
+    let (summary, was_read) = (follower.summary(), follower.check());
     if follower.was_cut() {
         notify("This recording was cut off. It has been read up to the cut.");
     }
-    Ok(follower.summary().clone())
+    if was_read.is_ok() && args.json {
+        let line = serde_json::to_string(&summary.to_json()).map_err(io::Error::other)?;
+        outlet.print((line + "\n").into());
+    } else if was_read.is_ok() && !args.stream {
+        outlet.print(format!("\n{summary}\n").into());
+    }
+    if !(outlet.drain(|| interrupted() || follower.is_past_its_time()) && all_printed) {
+        notify("Some lines were not printed, because nothing was reading them.");
+    }
+    was_read?;
+    outlet.error().map_or(Ok(()), Err)?;
+    if args.stream {
+        notify(summary);
+    }
+    // Ctrl-C is how a live run ends, but it leaves a file half read.
+    if matches!(config.source, Source::File(_)) {
+        exit_if_interrupted();
+    }
+    Ok(())
+}
+
+fn take_lines(follower: &mut Follower, args: &Args) -> io::Result<Vec<u8>> {
+    let mut out = Vec::new();
+    for record in Vec::from_iter(follower.take_records()) {
+        match record.event {
+            Event::Pose { pose, .. } if args.stream => {
+                let t = follower.robot_ms_at(record.t);
+                serde_json::to_writer(&mut out, &StreamLine { t, pose })?;
+                writeln!(out)?;
+            }
+            _ if args.stream || args.json => {}
+            event => narrate(&mut out, record.t, &event)?,
+        }
+    }
+    Ok(out)
 }
 
 fn narrate(out: &mut impl Write, seconds: f64, event: &Event) -> io::Result<()> {

@@ -12,6 +12,7 @@ pub(crate) mod desktop;
 pub(crate) mod devices;
 pub(crate) mod files;
 mod interrupt;
+mod outlet;
 mod pilot;
 pub(crate) mod port;
 pub(crate) mod process;
@@ -26,6 +27,7 @@ pub(crate) mod twin;
 
 pub(crate) use clock::Stopwatch;
 pub(crate) use interrupt::{catch_interrupts, interrupted, on_interrupt};
+pub(crate) use outlet::Outlet;
 pub(crate) use pilot::{DriverSpec, PilotSpec};
 pub use serve::serve;
 pub(crate) use threads::{Task, cores, workers};

@@ -79,6 +79,10 @@ pub(crate) enum Notice {
     Frame {
         start: bool,
     },
+    /// The user has said which name is which.
+    Profile {
+        text: String,
+    },
     /// The source came to its end, so a last line needs no ending.
     Exhausted,
     /// Reading a file or a pipe failed.

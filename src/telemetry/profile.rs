@@ -38,6 +38,8 @@ pub(super) struct Rule {
     pub offset: f64,
     /// Each value is the change since the last, so the field is their sum.
     pub per_sample: bool,
+    /// The scale stands in for any unit that the robot prints.
+    pub states_unit: bool,
 }
 
 /// What is wrong, and where in the text.
@@ -68,6 +70,10 @@ impl Profile {
             .read_document(document.get_ref())
             .map_err(|(span, message)| InputError::at_offset(text, span.start, message))?;
         Ok(profile)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// The same profile, with these columns in place of its own, if any are given.
@@ -149,6 +155,7 @@ impl Profile {
             scale: 1.0,
             offset: 0.0,
             per_sample: false,
+            states_unit: false,
         };
         match value.get_ref() {
             DeValue::Table(settings) => {
@@ -162,6 +169,7 @@ impl Profile {
             let message = format!("the scale of {name} leaves nothing of it; give one such as -1");
             return Err((value.span(), message));
         }
+        rule.states_unit |= rule.scale.abs() != 1.0;
         self.rules.push(rule);
         Ok(())
     }
@@ -183,6 +191,7 @@ impl Profile {
             }
             "unit" => {
                 let written = string(value)?;
+                rule.states_unit = true;
                 rule.scale *= unit::factor(&rule.name, written)
                     .ok_or_else(|| (value.span(), unknown_unit(&rule.name, written)))?;
             }
@@ -234,7 +243,7 @@ fn compile(pattern: &str) -> Result<Regex, String> {
 }
 
 fn unknown_unit(name: &str, written: &str) -> String {
-    let units: Vec<&str> = unit::units_of(name).iter().map(|(unit, _)| *unit).collect();
+    let units: Vec<&str> = unit::symbols(name).collect();
     if units.is_empty() {
         format!("{name} takes no unit; use scale instead")
     } else {

@@ -7,21 +7,21 @@ use crate::arena::Direction;
 crate::text::vocabulary! {
     /// The numeric fields that have a meaning. Units are those of docs/telemetry.md.
     pub(crate) enum Field {
-        T = "t",
-        X = "x",
-        Y = "y",
-        H = "h",
-        L = "l",
-        R = "r",
-        Ml = "ml",
-        Mr = "mr",
-        Ll = "ll",
-        Lr = "lr",
-        Cx = "cx",
-        Cy = "cy",
-        Percept = "percept",
-        Lrpm = "lrpm",
-        Rrpm = "rrpm",
+        T = "t" "the time",
+        X = "x" "x, to the east",
+        Y = "y" "y, to the north",
+        H = "h" "the heading",
+        L = "l" "left encoder",
+        R = "r" "right encoder",
+        Ml = "ml" "left command",
+        Mr = "mr" "right command",
+        Ll = "ll" "left light",
+        Lr = "lr" "right light",
+        Cx = "cx" "square's column",
+        Cy = "cy" "square's row",
+        Percept = "percept" "the percept",
+        Lrpm = "lrpm" "left speed",
+        Rrpm = "rrpm" "right speed",
     }
 }
 
@@ -88,8 +88,13 @@ impl Sample {
         }
     }
 
+    /// Whether it has a number with a meaning.
+    pub fn has_any_field(&self) -> bool {
+        self.known.iter().any(Option::is_some)
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.known.iter().all(Option::is_none) && self.shoot.is_none() && self.extra.is_empty()
+        !self.has_any_field() && self.shoot.is_none() && self.extra.is_empty()
     }
 
     pub fn set_named(&mut self, name: &str, value: f64) {

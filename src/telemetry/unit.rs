@@ -3,42 +3,47 @@
 use super::Field;
 use crate::text::reads_as;
 
-type Units = &'static [(&'static str, f64)];
+/// Each unit's spellings, with its symbol first. A word may also end in an s.
+type Units = &'static [(&'static [&'static str], f64)];
 
 const TIMES: Units = &[
-    ("ms", 1.0),
-    ("s", 1e3),
-    ("sec", 1e3),
-    ("us", 1e-3),
-    ("µs", 1e-3),
-    ("ns", 1e-6),
+    (&["ms", "msec", "milli", "millisecond"], 1.0),
+    (&["s", "sec", "second"], 1e3),
+    (&["us", "µs", "μs", "usec", "micro", "microsecond"], 1e-3),
+    (&["ns", "nanosecond"], 1e-6),
 ];
 const LENGTHS: Units = &[
-    ("mm", 1.0),
-    ("cm", 10.0),
-    ("m", 1e3),
-    ("in", 25.4),
-    ("ft", 304.8),
+    (&["mm", "millimetre", "millimeter"], 1.0),
+    (&["cm", "centimetre", "centimeter"], 10.0),
+    (&["m", "metre", "meter"], 1e3),
+    (&["in", "inch", "inches"], 25.4),
+    (&["ft", "foot", "feet"], 304.8),
 ];
 const ANGLES: Units = &[
-    ("deg", 1.0),
-    ("°", 1.0),
-    ("rad", 180.0 / std::f64::consts::PI),
+    (&["deg", "°", "º", "degree"], 1.0),
+    (&["rad", "radian"], 180.0 / std::f64::consts::PI),
 ];
-const COUNTS: Units = &[("ticks", 1.0)];
+const COUNTS: Units = &[(&["ticks", "tick", "count", "pulse"], 1.0)];
 const SPINS: Units = &[
-    ("rpm", 1.0),
-    ("rps", 60.0),
-    ("rad/s", 30.0 / std::f64::consts::PI),
-    ("deg/s", 1.0 / 6.0),
+    (&["rpm", "rev/min"], 1.0),
+    (&["rps", "rev/s"], 60.0),
+    (&["rad/s"], 30.0 / std::f64::consts::PI),
+    (&["deg/s", "°/s"], 1.0 / 6.0),
 ];
-const COMMANDS: Units = &[("pwm", 1.0), ("%", 2.55)];
-const VOLTAGES: Units = &[("v", 1.0), ("mv", 1e-3)];
+const COMMANDS: Units = &[(&["pwm"], 1.0), (&["%", "percent"], 2.55)];
+const VOLTAGES: Units = &[(&["v", "volt"], 1.0), (&["mv", "millivolt"], 1e-3)];
 /// These may follow a number that is only plotted.
-const OTHERS: [&str; 9] = ["a", "ma", "c", "°c", "hz", "rpm", "mm/s", "cm/s", "m/s"];
+const OTHERS: [&str; 12] = [
+    "a", "ma", "c", "°c", "hz", "mm/s", "cm/s", "m/s", "m/s2", "m/s^2", "m/s²", "g",
+];
+/// These stand in brackets after a name to explain it, and are no units.
+const REMARKS: [&str; 12] = [
+    "", "raw", "left", "right", "time", "east", "north", "heading", "encoder", "motor", "steps",
+    "-",
+];
 
 /// The units of a field, or of `batt`, with ours first.
-pub(super) fn units_of(name: &str) -> Units {
+fn units_of(name: &str) -> Units {
     match Field::named(name) {
         Some(Field::T) => TIMES,
         Some(Field::X | Field::Y) => LENGTHS,
@@ -51,17 +56,39 @@ pub(super) fn units_of(name: &str) -> Units {
     }
 }
 
+/// The units that field `name` may be in, with ours first.
+pub(super) fn symbols(name: &str) -> impl Iterator<Item = &'static str> + use<> {
+    units_of(name).iter().map(|(spellings, _)| spellings[0])
+}
+
+/// The symbol of the unit of field `name` that is written so.
+pub(super) fn symbol(name: &str, unit: &str) -> Option<&'static str> {
+    find(units_of(name), unit).map(|(spellings, _)| spellings[0])
+}
+
 /// What to multiply a value of field `name` by, when it is in `unit`.
 pub(super) fn factor(name: &str, unit: &str) -> Option<f64> {
-    let mut units = units_of(name).iter();
-    let (_, factor) = units.find(|(known, _)| reads_as(unit, known))?;
-    Some(*factor)
+    find(units_of(name), unit).map(|(_, factor)| factor)
+}
+
+/// Whether a value of field `name` is not to be taken as it is, when `unit` stands beside it.
+pub(super) fn needs_converting(name: &str, unit: &str) -> bool {
+    let is_range = ["0-360", "0..360", "0-255", "0..255", "-255..255"].contains(&unit);
+    let is_remark = REMARKS
+        .iter()
+        .any(|remark| remark.eq_ignore_ascii_case(unit));
+    !units_of(name).is_empty() && !is_range && !is_remark
 }
 
 pub(super) fn is_unit(word: &str) -> bool {
     let tables = [TIMES, LENGTHS, ANGLES, COUNTS, SPINS, COMMANDS, VOLTAGES];
-    let convertible = tables.into_iter().flatten().map(|(unit, _)| *unit);
-    convertible
-        .chain(OTHERS)
-        .any(|unit| unit.eq_ignore_ascii_case(word))
+    tables.into_iter().any(|units| find(units, word).is_some())
+        || OTHERS.iter().any(|unit| unit.eq_ignore_ascii_case(word))
+}
+
+fn find(units: Units, written: &str) -> Option<(&'static [&'static str], f64)> {
+    let singular = (written.strip_suffix(['s', 'S'])).filter(|word| word.len() > 2);
+    let is_it =
+        |known: &&str| reads_as(written, known) || singular.is_some_and(|s| reads_as(s, known));
+    (units.iter().copied()).find(|(spellings, _)| spellings.iter().any(is_it))
 }

@@ -3,9 +3,13 @@
 use std::time::Duration;
 
 use super::audit::LinkWatch;
+use super::intake::Intake;
 use super::robot::Robot;
 use super::{KeyPrompt, LinkState, Summary};
-use crate::telemetry::{Decoder, Event, Input, Notice, Origin, Preamble, Reading, Record};
+use crate::telemetry::{
+    Decoder, Event, Input, Naming, Notice, Origin, Preamble, Profile, Reading, Record, UnreadUnit,
+};
+use crate::text::quoted;
 
 /// A robot that is quiet for this long is taken to have printed its last percept once.
 const PAUSE_SECONDS: f64 = 1.2;
@@ -20,8 +24,9 @@ pub(crate) enum Detail {
 }
 
 pub(crate) struct Mirror {
-    origin: Origin,
+    preamble: Preamble,
     decoder: Decoder,
+    intake: Intake,
     robot: Robot,
     pub link: LinkWatch,
     /// When the pose last changed, by the computer's clock.
@@ -33,7 +38,8 @@ pub(crate) struct Mirror {
 impl Mirror {
     pub fn new(preamble: &Preamble, detail: Detail) -> Self {
         Self {
-            origin: preamble.origin,
+            preamble: preamble.clone(),
+            intake: Intake::default(),
             decoder: Decoder::new(preamble.profile.with_columns(preamble.columns.as_ref())),
             robot: Robot::new(preamble, detail),
             link: LinkWatch::new(),
@@ -45,13 +51,16 @@ impl Mirror {
     /// Takes what arrived `at` this long after the start.
     pub fn feed(&mut self, at: Duration, input: &Input) {
         let (now, mut alerts) = (at.as_secs_f64(), Vec::new());
-        let arrival_ms = (self.origin != Origin::Capture).then_some(now * 1e3);
+        let arrival_ms = (self.preamble.origin != Origin::Capture).then_some(now * 1e3);
         let (robot, before) = (&mut self.robot, self.decoder.counts());
         let poses = robot.poses;
-        let mut read = |reading: Reading| robot.read(reading, arrival_ms);
+        let mut read = |reading: Reading| self.intake.read(reading, arrival_ms, robot);
         match input {
             Input::Bytes(bytes) => {
                 self.decoder.push(bytes, &mut read);
+                if self.decoder.seen().names_shoot {
+                    self.robot.expect_shots();
+                }
                 self.link.hear(now, self.decoder.noise_bytes(), &mut alerts);
                 let after = self.decoder.counts();
                 if self.link.is_searching() && after.samples == 0 && self.decoder.noise_bytes() > 0
@@ -62,6 +71,10 @@ impl Mirror {
             Input::Notice(notice) => {
                 if *notice == Notice::Exhausted {
                     self.decoder.finish(&mut read);
+                }
+                if ends_the_wait(notice) {
+                    self.decoder.flush(&mut read);
+                    self.intake.flush(&mut self.robot);
                 }
                 self.note(notice);
                 (self.link).note(now, notice, self.decoder.noise_bytes(), &mut alerts);
@@ -75,9 +88,26 @@ impl Mirror {
         }
         let (counts, summary) = (self.decoder.counts(), &mut self.robot.journal.summary);
         summary.lines = counts.lines.saturating_sub(self.discounted);
-        summary.rejected = counts.rejected - self.discounted;
+        summary.rejected = counts.rejected - self.discounted + self.robot.rejected;
         summary.samples = counts.samples;
         summary.reconnects = self.link.reconnects;
+        self.take_what_was_seen();
+    }
+
+    fn take_what_was_seen(&mut self) {
+        let (seen, summary) = (self.decoder.seen(), &mut self.robot.journal.summary);
+        if summary.namings.len() != seen.names.len() {
+            summary.namings = Naming::guess(&seen.names, &summary.evidence.printed());
+        }
+        for UnreadUnit { field, unit } in &seen.unread_units {
+            summary.add_note(field, true, || {
+                format!(
+                    "`{field}` was left out, since {} is no unit that is known for it. Give its worth in a \
+                     profile, as in `{field} = {{ scale = 2.5 }}`.",
+                    quoted(unit, 30)
+                )
+            });
+        }
     }
 
     /// Passes on what a simulator recorded beside the robot's lines.
@@ -89,7 +119,8 @@ impl Mirror {
     pub fn due(&self, at: Duration) -> Option<Notice> {
         let now = at.as_secs_f64();
         let paused = (self.link.heard).is_some_and(|heard| now - heard > PAUSE_SECONDS);
-        if paused && self.robot.holds_a_percept() {
+        let is_waiting = self.decoder.is_waiting() || self.intake.is_waiting();
+        if paused && (is_waiting || self.robot.holds_a_percept()) {
             return Some(Notice::Pause);
         }
         let overdue = self.link.is_overdue(now, self.robot.prints_only_squares());
@@ -140,6 +171,14 @@ impl Mirror {
             Notice::Silence => self.robot.fall_silent(),
             Notice::Home => self.robot.put_at_home(),
             Notice::Frame { start } => self.robot.set_frame_start(start),
+            Notice::Profile { ref text } => {
+                if let Ok(profile) = Profile::parse(text) {
+                    self.decoder.set_profile(profile.clone());
+                    self.preamble.profile = profile;
+                    self.robot.change_profile(&self.preamble);
+                    self.robot.journal.summary.namings.clear();
+                }
+            }
             Notice::KeySent { key } => {
                 (self.robot.journal).add(Event::Log(format!("[sent ir:{key}]")));
             }
@@ -150,4 +189,13 @@ impl Mirror {
             _ => {}
         }
     }
+}
+
+/// Whether the lines that would settle a doubt are not going to come.
+fn ends_the_wait(notice: &Notice) -> bool {
+    use Notice::{Frame, Home, Lost, Pause, Profile, Released, Silence, Stopped};
+    matches!(
+        notice,
+        Pause | Silence | Lost | Released | Stopped | Home | Frame { .. } | Profile { .. }
+    )
 }

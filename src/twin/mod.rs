@@ -5,8 +5,10 @@
 
 mod audit;
 pub(crate) mod calibrate;
+mod checks;
 mod clock;
-
+mod counter;
+mod intake;
 mod journal;
 mod mirror;
 mod model;
@@ -19,6 +21,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod tracker;
+mod verdict;
 
 pub(crate) use mirror::{Detail, Mirror};
 pub(crate) use overrides::Overrides;

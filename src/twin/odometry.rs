@@ -1,5 +1,6 @@
 //! Encoder counts to the distance that each wheel has rolled.
 
+use super::counter::{Counter, Jump};
 use crate::robot::RobotSpec;
 use crate::telemetry::{Field, Profile, Sample};
 
@@ -59,8 +60,8 @@ pub(super) struct Odometer {
     wheels: [Counter; 2],
     mm_per_tick: [f64; 2],
     top_speed: f64,
-    /// The counts and the time when they were last read. The first counts are the zero.
-    last: Option<([f64; 2], f64)>,
+    /// When the counts were last read.
+    last: Option<f64>,
 }
 
 impl Odometer {
@@ -68,10 +69,7 @@ impl Odometer {
         let fields = [Field::L, Field::R];
         Self {
             counts: Pair::new(fields),
-            wheels: fields.map(|field| Counter {
-                step: profile.step_of(field).abs(),
-                past_16_bits: false,
-            }),
+            wheels: fields.map(|field| Counter::new(profile.step_of(field).abs())),
             mm_per_tick: robot.mm_per_tick(),
             top_speed: robot.top_speed_mm_per_second(),
             last: None,
@@ -81,39 +79,26 @@ impl Odometer {
     /// How far the left and the right wheel have rolled since the last counts, in mm.
     pub fn read(&mut self, sample: &Sample, now: f64) -> Option<[f64; 2]> {
         let counts = self.counts.take(sample)?;
-        let (last, then) = self.last.replace((counts, now)).unwrap_or((counts, now));
-        let reach_mm = self.top_speed * (now - then);
+        let seconds = now - self.last.replace(now).unwrap_or(now);
+        // A robot that prints seldom may have driven back to where it began.
+        let both_at_zero = counts == [0.0; 2] && seconds > 0.0 && seconds < 0.5;
         Some([0, 1].map(|side| {
             let mm_per_tick = self.mm_per_tick[side];
-            mm_per_tick * self.wheels[side].change(last[side], counts[side], reach_mm / mm_per_tick)
+            let reach = self.top_speed * seconds / mm_per_tick;
+            mm_per_tick * self.wheels[side].read(counts[side], reach, both_at_zero)
         }))
+    }
+
+    /// A count that has jumped since the last call, and its field.
+    pub fn take_jump(&mut self) -> Option<(Field, Jump)> {
+        let mut wheels = self.counts.fields.into_iter().zip(&mut self.wheels);
+        wheels.find_map(|(field, wheel)| Some((field, wheel.jump.take()?)))
     }
 
     /// The next counts are a new zero.
     pub fn restart(&mut self) {
         self.counts.forget();
+        self.wheels.iter_mut().for_each(Counter::restart);
         self.last = None;
-    }
-}
-
-/// A counter of 16 or 32 bits, signed or not.
-struct Counter {
-    /// One count of the robot's, after the profile's scale.
-    step: f64,
-    past_16_bits: bool,
-}
-
-impl Counter {
-    fn change(&mut self, from: f64, to: f64, reach: f64) -> f64 {
-        let [short, long] = [65_536.0, 4_294_967_296.0].map(|range| range * self.step);
-        self.past_16_bits |= from.abs().max(to.abs()) >= short;
-        let change = to - from;
-        // After a long gap a wheel may really have gone half of 16 bits.
-        let range = match change.abs() {
-            size if size > long / 2.0 => long,
-            size if size > (short / 2.0).max(reach) && !self.past_16_bits => short,
-            _ => return change,
-        };
-        change - (change / range).round() * range
     }
 }

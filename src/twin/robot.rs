@@ -1,7 +1,8 @@
 //! The twin of one robot: takes each sample through the clock, the tracker, the ghost and the audit.
 
 use super::audit::{Key, Keys, LogicAudit, MotionAudit, Trust};
-use super::clock::{Arrived, RobotClock};
+use super::clock::{RobotClock, Timing};
+use super::counter::Jump;
 use super::journal::Journal;
 use super::model::MotorModel;
 use super::summary::Estimate;
@@ -9,7 +10,10 @@ use super::tracker::Tracker;
 use super::{Detail, KeyPrompt, Summary};
 use crate::arena::{Direction, Percept, Square};
 use crate::robot::{Grid, Pose, wrap_degrees};
-use crate::telemetry::{Event, Field, Origin, PoseSource, Preamble, Reading, Sample};
+use crate::telemetry::{Event, Field, Origin, PoseSource, Preamble, Sample};
+
+/// Wheels that are read less often than this are not compared with the ghost's.
+const LONGEST_MEASURED_SECONDS: f64 = 1.05;
 
 pub(super) struct Robot {
     pub journal: Journal,
@@ -17,6 +21,8 @@ pub(super) struct Robot {
     pub poses: u64,
     /// The robot has printed `done:1`, so silence is to be expected.
     pub is_done: bool,
+    /// How many times `t` was damaged.
+    pub rejected: u64,
     detail: Detail,
     grid: Grid,
     /// A simulator's recording has the agent's own reasons.
@@ -31,6 +37,10 @@ pub(super) struct Robot {
     astray: bool,
     /// The pose before the latest.
     earlier: Option<Pose>,
+    /// When it made the move that only an unprinted shot excuses.
+    excused_at: Option<f64>,
+    /// Which fields the last sample that had a `t` gave.
+    last_timed: [bool; Field::ALL.len()],
     /// Reused from sample to sample.
     events: Vec<Event>,
 }
@@ -43,11 +53,15 @@ impl Robot {
             records: Vec::new(),
             summary: Summary::default(),
         };
+        journal.summary.evidence.has_board = setup.board.is_some();
+        journal.summary.evidence.is_live =
+            matches!(preamble.origin, Origin::Stream | Origin::Datagrams);
         journal.add(Event::Setup(Box::new(setup)));
         Self {
             journal,
             poses: 0,
             is_done: false,
+            rejected: 0,
             detail,
             grid: setup.grid,
             explains: preamble.origin != Origin::Simulator,
@@ -55,34 +69,89 @@ impl Robot {
             tracker,
             prints_commands: false,
             keys: Keys::default(),
-            logic: LogicAudit::new(setup, preamble.origin == Origin::Datagrams),
+            logic: LogicAudit::new(setup, preamble.origin),
             motion: MotionAudit::new(&setup.robot),
             astray: false,
             earlier: None,
+            excused_at: None,
+            last_timed: Default::default(),
             events: Vec::new(),
         }
     }
 
-    pub fn read(&mut self, reading: Reading, arrival_ms: Option<f64>) {
-        match reading {
-            Reading::Sample { sample, stamp_ms } => self.follow(sample, stamp_ms.or(arrival_ms)),
-            Reading::Text(text) => self.journal.add(Event::Log(text.to_owned())),
-            Reading::Loss => self.logic.note_loss(),
-        }
+    /// Reads what follows with another profile.
+    pub fn change_profile(&mut self, preamble: &Preamble) {
+        self.start_afresh();
+        (self.tracker, self.astray) = (Tracker::new(preamble), false);
+        self.journal
+            .clock
+            .change_tick(preamble.profile.step_of(Field::T));
+        self.journal.summary.pose = None;
+        self.journal.summary.notes.clear();
     }
 
-    fn follow(&mut self, sample: &Sample, arrival_ms: Option<f64>) {
-        let before = self.journal.clock.seconds();
-        if self.journal.clock.advance(moment(sample, arrival_ms)) {
-            self.reboot();
+    pub fn log(&mut self, text: &str) {
+        self.journal.add(Event::Log(text.to_owned()));
+    }
+
+    pub fn note_loss(&mut self) {
+        self.logic.note_loss();
+    }
+
+    /// The robot has shown that it would print a shot.
+    pub fn expect_shots(&mut self) {
+        self.logic.expect_shots(&mut self.events);
+        self.journal.summary.drop_note("shot");
+        self.publish(self.excused_at.unwrap_or_default());
+    }
+
+    pub fn follow(&mut self, sample: &Sample, arrival_ms: Option<f64>, timing: Timing) {
+        let mut mended;
+        let sample = match timing {
+            Timing::Damaged(t) => {
+                self.rejected += 1;
+                mended = sample.clone();
+                mended.set(Field::T, t);
+                &mended
+            }
+            _ => sample,
+        };
+        let clock = &mut self.journal.clock;
+        let before = clock.seconds();
+        match sample.get(Field::T) {
+            None => clock.advance_unaided(arrival_ms, guess_ms(sample)),
+            Some(_) if timing == Timing::Late => {}
+            Some(t) => {
+                self.last_timed = Field::ALL.map(|field| sample.get(field).is_some());
+                if clock.advance_to(t, arrival_ms) {
+                    self.reboot();
+                }
+            }
         }
-        let now = self.journal.clock.seconds();
         self.journal.summary.robot_seconds = self.journal.clock.robot_seconds();
-        self.is_done = (sample.extra.iter()).any(|(name, value)| name == "done" && *value != 0.0);
+        self.journal.summary.evidence.note(sample);
+        let done = sample.extra.iter().find(|(name, _)| name == "done");
+        self.is_done = done.map_or(self.is_done && !sample.has_any_field(), |done| {
+            done.1 != 0.0
+        });
         if self.detail == Detail::Everything {
             self.journal.add(Event::Sample(Box::new(sample.clone())));
         }
+        if timing != Timing::Late {
+            return self.track(sample, before);
+        }
+        // Only what the newer line did not also say is news.
+        let mut news = sample.clone();
+        let stale = Field::ALL
+            .into_iter()
+            .filter(|&field| self.last_timed[field as usize]);
+        stale.for_each(|field| news.clear(field));
+        self.track(&news, before);
+    }
 
+    /// Takes in a sample whose time is settled. The one before it came at `before`.
+    fn track(&mut self, sample: &Sample, before: f64) {
+        let now = self.journal.clock.seconds();
         let source = self.source();
         // Nobody looks at the ghost's pose unless it is drawn, or is all that there is.
         self.ghost.moves = self.detail == Detail::Everything || source <= Some(PoseSource::Motors);
@@ -94,10 +163,15 @@ impl Robot {
         let reported_squares = self.tracker.reports_squares();
         let step = self.tracker.update(sample, now, modelled);
         self.show(step.estimate);
+        if let Some((field, jump)) = self.tracker.take_jump() {
+            self.note_jump(field, jump, now);
+        }
         if let Some(wheels) = step.wheels
             && self.prints_commands
             && !self.journal.clock.is_guessing()
         {
+            self.journal.summary.evidence.has_motion |=
+                now > 0.0 && now - before <= LONGEST_MEASURED_SECONDS;
             (self.motion).measure(wheels, &self.ghost, now, &mut self.events);
             self.publish(now);
         }
@@ -115,6 +189,22 @@ impl Robot {
         let has_ghost = self.prints_commands && self.source() > Some(PoseSource::Motors);
         if has_ghost && self.detail == Detail::Everything {
             self.journal.add(Event::Ghost(self.ghost.pose));
+        }
+    }
+
+    fn note_jump(&mut self, field: Field, jump: Jump, now: f64) {
+        let (summary, name) = (&mut self.journal.summary, field.name());
+        match jump {
+            Jump::Zeroed => summary.add_note("zeroed", false, || {
+                format!("The counts were zeroed, first at {now:.1} s, and the pose carried on from where it was.")
+            }),
+            Jump::Damaged => self.rejected += 1,
+            Jump::Unexplained { from, to } => summary.add_note("jump", true, || {
+                format!(
+                    "At {now:.1} s `{name}` jumped from {from} to {to}, further than a wheel can turn, so the \
+                     pose may be wrong. Check that it is a running count, and that --robot describes this robot."
+                )
+            }),
         }
     }
 
@@ -137,6 +227,7 @@ impl Robot {
         }
         if let Some(direction) = shot {
             self.take_key(Keys::settle);
+            self.expect_shots();
             self.logic.shoot(direction, &mut self.events);
             self.publish(now);
         }
@@ -175,6 +266,13 @@ impl Robot {
             PoseSource::Encoders if self.astray => Trust::Guessed,
             _ => Trust::Derived,
         };
+        let (summary, now) = (&mut self.journal.summary, self.journal.clock.seconds());
+        summary.evidence.has_square |= trust != Trust::Guessed;
+        if trust == Trust::Guessed && source == PoseSource::Encoders {
+            summary.add_note("astray", true, || {
+                format!("From {now:.1} s the pose from the encoders did not follow the grid, so its squares were not judged.")
+            });
+        }
         // Wheels cannot skip a square, however seldom they are read.
         for passed in current
             .filter(|_| reckoned)
@@ -214,6 +312,12 @@ impl Robot {
     }
 
     fn publish(&mut self, seconds: f64) {
+        self.excused_at = (self.logic.has_excused()).then(|| self.excused_at.unwrap_or(seconds));
+        if self.logic.presumes_a_shot() {
+            self.journal.summary.add_note("shot", false, || {
+                "The robot prints no `shoot`, so it was taken to have shot where only that explains its run.".to_owned()
+            });
+        }
         for event in self.events.drain(..) {
             if self.explains || !matches!(event, Event::Reason(_)) {
                 self.journal.add_about(seconds, event);
@@ -227,6 +331,7 @@ impl Robot {
 
     fn reboot(&mut self) {
         self.journal.summary.reboots += 1;
+        (self.journal.summary.first_reboot_seconds).get_or_insert(self.journal.clock.seconds());
         self.astray |= self.logic.square().is_some_and(|at| at != Square::HOME);
         self.tracker.restart();
         self.ghost.halt();
@@ -283,6 +388,8 @@ impl Robot {
         self.journal.summary.pose = self.tracker.estimate();
         self.find_square(true);
         self.fall_silent();
+        self.logic.finish(&mut self.events);
+        self.publish(self.excused_at.unwrap_or_default());
     }
 
     /// Nothing more is coming for now, so the move that was under way is judged as it stands.
@@ -334,17 +441,11 @@ impl Robot {
     }
 }
 
-fn moment(sample: &Sample, arrival_ms: Option<f64>) -> Arrived {
-    match (sample.get(Field::T), arrival_ms) {
-        (Some(t), _) => Arrived::Robot(t),
-        (None, Some(ms)) => Arrived::Arrival(ms),
-        // A line that has only a square comes about once a second, and others at about 50 Hz.
-        (None, None) => {
-            let frequent = [Field::X, Field::L, Field::Ml].map(|field| sample.get(field));
-            let once_a_square = frequent == [None; 3] && sample.get(Field::Cx).is_some();
-            Arrived::Guess(if once_a_square { 1000.0 } else { 20.0 })
-        }
-    }
+/// A line that has only a square comes about once a second, and others at about 50 Hz.
+fn guess_ms(sample: &Sample) -> f64 {
+    let frequent = [Field::X, Field::L, Field::Ml].map(|field| sample.get(field));
+    let once_a_square = frequent == [None; 3] && sample.get(Field::Cx).is_some();
+    if once_a_square { 1000.0 } else { 20.0 }
 }
 
 /// The squares strictly between two in one row or column, if they are few.

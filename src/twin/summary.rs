@@ -1,18 +1,18 @@
 //! What a run came to, led by the first thing that went wrong.
 
-use std::fmt;
-
 use serde::Serialize;
 
+use super::checks::Evidence;
 use crate::arena::Square;
 use crate::robot::Pose;
-use crate::telemetry::{AlertKind, PoseSource};
+use crate::telemetry::{AlertKind, Naming, PoseSource};
 
 // The lists stop growing here, so that a run of any length fits in memory.
 const MAX_SQUARES: usize = 100_000;
 const MAX_ALERTS: usize = 1000;
+const MAX_NOTES: usize = 20;
 
-/// `Display` gives it for a person, and `Serialize` for `--json`.
+/// `Display` gives it for a person, and `to_json` for `--json`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Summary {
     /// The first alert about the robot, or failing that about the link.
@@ -26,6 +26,24 @@ pub(crate) struct Summary {
     pub squares: Vec<Square>,
     pub pose: Option<Estimate>,
     pub alerts: Vec<Finding>,
+    pub first_reboot_seconds: Option<f64>,
+    #[serde(skip)]
+    pub evidence: Evidence,
+    #[serde(skip)]
+    pub notes: Vec<Note>,
+    /// The names that have no meaning yet, each with a guess at one.
+    #[serde(skip)]
+    pub namings: Vec<Naming>,
+}
+
+/// Something about how the stream was read, which is no fault of the robot's.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Note {
+    /// Only the first on each subject is kept.
+    subject: String,
+    pub text: String,
+    /// The pose or the audit may be wrong because of it.
+    pub casts_doubt: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -68,28 +86,29 @@ impl Blame {
 }
 
 impl Summary {
-    /// One sentence: the first thing that went wrong, and what kind of fault it was.
-    pub fn headline(&self) -> String {
-        match &self.first_fault {
-            Some(fault) => format!(
-                "The first thing to go wrong was {}, at {:.1} s. {}",
-                fault.cause.describe(),
-                fault.seconds,
-                fault.message
-            ),
-            None if self.samples == 0 => {
-                "No samples were read. Print lines such as `t:1200 x:10 y:25 h:90`, or describe \
-                 the robot's own prints with --profile."
-                    .to_owned()
-            }
-            None => "Nothing went wrong.".to_owned(),
-        }
-    }
-
     pub(super) fn add_square(&mut self, square: Square) {
         if self.squares.last() != Some(&square) && self.squares.len() < MAX_SQUARES {
             self.squares.push(square);
         }
+    }
+
+    pub(super) fn add_note(
+        &mut self,
+        subject: &str,
+        casts_doubt: bool,
+        text: impl FnOnce() -> String,
+    ) {
+        if self.notes.len() < MAX_NOTES && self.notes.iter().all(|note| note.subject != subject) {
+            self.notes.push(Note {
+                subject: subject.to_owned(),
+                text: text(),
+                casts_doubt,
+            });
+        }
+    }
+
+    pub(super) fn drop_note(&mut self, subject: &str) {
+        self.notes.retain(|note| note.subject != subject);
     }
 
     pub(super) fn add_alert(&mut self, finding: Finding) {
@@ -110,54 +129,9 @@ impl Summary {
             alerts,
             first_fault: later.first_fault.clone(),
             squares: later.squares.clone(),
+            notes: later.notes.clone(),
+            namings: later.namings.clone(),
             ..*later
         };
-    }
-}
-
-impl fmt::Display for Summary {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const SQUARES_SHOWN: usize = 60;
-        const ALERTS_SHOWN: usize = 20;
-        writeln!(out, "{}\n", self.headline())?;
-        write!(
-            out,
-            "  read     {} samples in {} lines, over {:.1} s of robot time\n  \
-             link     {} rejected, {} reboots, {} reconnects",
-            self.samples,
-            self.lines,
-            self.robot_seconds,
-            self.rejected,
-            self.reboots,
-            self.reconnects
-        )?;
-        if let Some(Estimate { pose, source }) = self.pose {
-            // Adding zero turns -0 into 0.
-            let [x, y, h] = [pose.x, pose.y, pose.h].map(|value| value.round() + 0.0);
-            let source = source.name();
-            write!(out, "\n  pose     x {x} mm, y {y} mm, h {h}° ({source})")?;
-        }
-        if !self.squares.is_empty() {
-            write!(out, "\n  squares ")?;
-            for square in self.squares.iter().take(SQUARES_SHOWN) {
-                write!(out, " {square}")?;
-            }
-            if self.squares.len() > SQUARES_SHOWN {
-                write!(out, " and {} more", self.squares.len() - SQUARES_SHOWN)?;
-            }
-        }
-        for alert in self.alerts.iter().take(ALERTS_SHOWN) {
-            let (seconds, kind) = (alert.seconds, alert.kind.name());
-            write!(
-                out,
-                "\n  alert    {seconds:.1} s, {kind}: {}",
-                alert.message
-            )?;
-        }
-        if self.alerts.len() > ALERTS_SHOWN {
-            let more = self.alerts.len() - ALERTS_SHOWN;
-            write!(out, "\n  and {more} more alerts, which --json lists")?;
-        }
-        Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Where the robot is, from the best that it sends.
 
+use super::counter::Jump;
 use super::odometry::{Odometer, Pair};
 use super::speedometer::Speedometer;
 use super::summary::Estimate;
@@ -164,6 +165,10 @@ impl Tracker {
         self.reported = Reported::default();
         self.squares.forget();
         self.restart_encoders();
+    }
+
+    pub fn take_jump(&mut self) -> Option<(Field, Jump)> {
+        self.odometer.as_mut()?.take_jump()
     }
 
     pub fn restart_encoders(&mut self) {

@@ -32,6 +32,8 @@ pub(crate) struct Follower {
     /// Why a file or a pipe could not be read to its end.
     failure: Option<InputError>,
     was_cut: bool,
+    /// The user's profile also takes the place of any that was chosen during a recorded run.
+    has_own_profile: bool,
 }
 
 enum Feed {
@@ -72,22 +74,14 @@ impl Follower {
             at: Duration::ZERO,
             failure: None,
             was_cut: false,
+            has_own_profile: config.overrides.profile.is_some(),
         })
     }
 
     /// Takes in the next thing to arrive, waiting a twentieth of a second at most.
     pub fn advance(&mut self) {
-        if let Some(recorder) = &mut self.recorder {
-            recorder.flush_if_due(self.started.elapsed());
-        }
+        self.keep_time();
         match &mut self.feed {
-            Feed::Live(_)
-                if self
-                    .time_limit
-                    .is_some_and(|end| self.started.elapsed() >= end) =>
-            {
-                self.stop();
-            }
             Feed::Live(link) => match link.receive(LONGEST_WAIT) {
                 Ok(arrival) => self.take_arrival(arrival),
                 Err(RecvTimeoutError::Timeout) => {
@@ -114,6 +108,8 @@ impl Follower {
             }
             Feed::Replay(replay) => match replay.next() {
                 Some((_, Item::Input(Input::Notice(Notice::Failed { .. })))) => {}
+                Some((_, Item::Input(Input::Notice(Notice::Profile { .. }))))
+                    if self.has_own_profile => {}
                 Some((at, Item::Input(input))) => self.take(at, &input),
                 Some((at, Item::Simulated(event))) => {
                     let t = at.as_secs_f64();
@@ -129,6 +125,27 @@ impl Follower {
                 }
             },
             Feed::Closed => {}
+        }
+    }
+
+    /// Takes nothing in for a moment, because the caller has no room for it.
+    pub fn idle(&mut self) {
+        std::thread::sleep(LONGEST_WAIT / 10);
+        self.keep_time();
+    }
+
+    /// Whether the source is live, and its time is up.
+    pub fn is_past_its_time(&self) -> bool {
+        let is_live = !matches!(self.source, Source::File(_));
+        is_live && (self.time_limit).is_some_and(|end| self.started.elapsed() >= end)
+    }
+
+    fn keep_time(&mut self) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.flush_if_due(self.started.elapsed());
+        }
+        if self.is_past_its_time() {
+            self.stop();
         }
     }
 

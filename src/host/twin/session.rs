@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Config, Follower, Status};
 use crate::host::port::{Remote, Request};
-use crate::telemetry::{Event, Notice, Record};
+use crate::telemetry::{Event, Notice, Profile, Record};
 use crate::text::InputError;
 use crate::twin::{Detail, Summary};
 
@@ -17,6 +17,8 @@ const MAX_WAITING_RECORDS: usize = 200_000;
 /// No call waits for the robot. Dropping it closes the port and completes the recording.
 pub(crate) struct Session {
     shared: Arc<Mutex<Shared>>,
+    /// The one that it was opened with, which may be a recording's.
+    pub profile: Profile,
     remote: Remote,
     notices: Sender<Notice>,
     worker: Option<JoinHandle<()>>,
@@ -40,6 +42,7 @@ impl Session {
         let (notices, inbox) = channel();
         Ok(Self {
             shared: Arc::clone(&shared),
+            profile: follower.preamble().profile.clone(),
             remote: follower.remote(),
             notices,
             worker: Some(thread::spawn(move || follow(follower, &inbox, &shared))),

@@ -1,6 +1,6 @@
 //! Named values to a sample, through the profile. Every dialect ends here.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::number;
 use crate::arena::Direction;
@@ -10,6 +10,24 @@ use crate::text::reads_as;
 /// Further names are ignored, so that plots and tables stay bounded.
 const MAX_EXTRA_NAMES: usize = 256;
 pub(super) const MAX_NAME_BYTES: usize = 64;
+const MAX_UNREAD_UNITS: usize = 8;
+
+/// What the robot has shown of its way of printing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Seen {
+    /// The names that have no meaning, as the robot spells them.
+    pub names: Vec<String>,
+    pub unread_units: Vec<UnreadUnit>,
+    /// It has named `shoot`, if only to say "not now".
+    pub names_shoot: bool,
+}
+
+/// A field's values were dropped, because their unit is unknown or is not one for that field.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct UnreadUnit {
+    pub field: String,
+    pub unit: String,
+}
 
 /// What this robot's names mean.
 #[derive(Default)]
@@ -19,7 +37,12 @@ pub(super) struct Vocabulary {
     in_use: Vec<bool>,
     /// For each rule that is `per_sample`, the sum so far.
     sums: Vec<f64>,
-    extra_names: FxHashSet<String>,
+    /// Each in lower case, with its spelling until a sample that is believed has had it.
+    extra_names: FxHashMap<String, Option<String>>,
+    /// The `xy` series that gives the pose.
+    position: Option<String>,
+    has_had_known: bool,
+    pub seen: Seen,
 }
 
 impl Vocabulary {
@@ -28,12 +51,16 @@ impl Vocabulary {
             in_use: vec![false; profile.rules.len()],
             sums: vec![0.0; profile.rules.len()],
             profile,
-            extra_names: FxHashSet::default(),
+            ..Self::default()
         }
     }
 
-    /// Turns changes into running totals. Only a sample that is believed may be added.
-    pub fn add_up(&mut self, sample: &mut Sample) {
+    /// Takes note of a sample that is believed, and turns its changes into running totals.
+    pub fn accept(&mut self, sample: &mut Sample) {
+        self.has_had_known = self.has_had_known || sample.has_any_field();
+        for (name, _) in &sample.extra {
+            (self.seen.names).extend(self.extra_names.get_mut(name).and_then(Option::take));
+        }
         let rules = self.profile.rules.iter().zip(&mut self.sums);
         for (rule, sum) in rules.filter(|(rule, _)| rule.per_sample) {
             if let Some(value) = sample.named_mut(&rule.name) {
@@ -44,31 +71,72 @@ impl Vocabulary {
     }
 }
 
+/// The points of a line that holds a series.
+#[derive(Default)]
+pub(super) struct Points {
+    pub series: String,
+    pub samples: Vec<Sample>,
+}
+
 /// Gathers the values of one line.
 pub(super) struct Fields<'a> {
     vocabulary: &'a mut Vocabulary,
     sample: &'a mut Sample,
+    points: &'a mut Points,
     /// One bit for each field that has been named, and for each that a pattern gave.
-    named: u16,
-    matched: u16,
+    named: u32,
+    matched: u32,
     matching: bool,
+    /// Whether there is anything for `discard` to undo.
+    is_touched: bool,
     pub dropped: u64,
 }
 
 impl<'a> Fields<'a> {
-    pub fn new(vocabulary: &'a mut Vocabulary, sample: &'a mut Sample) -> Self {
+    pub fn new(
+        vocabulary: &'a mut Vocabulary,
+        sample: &'a mut Sample,
+        points: &'a mut Points,
+    ) -> Self {
+        *sample = Sample::default();
+        points.samples.clear();
         Self {
             vocabulary,
             sample,
+            points,
             named: 0,
             matched: 0,
             matching: false,
+            is_touched: false,
             dropped: 0,
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.sample.is_empty()
+        self.sample.is_empty() && self.points.samples.is_empty()
+    }
+
+    /// Ends one point of a series, so that the next may give the same names again.
+    pub fn end_point(&mut self, series: &str, time: Option<f64>) {
+        if let Some(time) = time.filter(|_| self.sample.get(Field::T).is_none()) {
+            self.add_number("t", time, "");
+        }
+        series.clone_into(&mut self.points.series);
+        let sample = std::mem::take(self.sample);
+        (self.points.samples).extend((!sample.is_empty()).then_some(sample));
+        self.named = 0;
+    }
+
+    /// Whether this series gives the pose, as only the first to ask may.
+    pub fn claim_position(&mut self, series: &str) -> bool {
+        let vocabulary = &mut *self.vocabulary;
+        let is_given = (vocabulary.profile.rules.iter()).any(|r| r.name == "x" && r.from != "x");
+        !is_given && vocabulary.position.get_or_insert_with(|| series.to_owned()) == series
+    }
+
+    /// Whether any earlier line gave a field that has a meaning.
+    pub fn has_had_known(&self) -> bool {
+        self.vocabulary.has_had_known
     }
 
     /// Whether the line has named a field that has a meaning.
@@ -84,12 +152,18 @@ impl<'a> Fields<'a> {
             || rules.any(|rule| reads_as(&rule.from, name))
     }
 
-    /// The line was text after all. What a pattern found in it stays.
+    /// The line was in another dialect after all.
+    #[inline]
     pub fn discard(&mut self) {
-        if self.matched == 0 {
-            *self.sample = Sample::default();
+        if std::mem::take(&mut self.is_touched) {
+            (*self.sample, self.named) = (Sample::default(), 0);
+            self.points.samples.clear();
         }
         self.dropped = 0;
+    }
+
+    pub fn has_match(&self, line: &str) -> bool {
+        (self.vocabulary.profile.patterns.iter()).any(|pattern| pattern.is_match(line))
     }
 
     /// Takes the groups of every pattern that matches, and returns the rest of the line.
@@ -114,11 +188,7 @@ impl<'a> Fields<'a> {
             (rest.get_or_insert_with(|| line.to_owned())).replace_range(span, &blanks);
         }
         self.matching = false;
-        self.matched = if rest.is_some() {
-            self.named | 1 << 15
-        } else {
-            0
-        };
+        self.matched = self.named;
         self.vocabulary.profile.patterns = patterns;
         rest
     }
@@ -134,17 +204,20 @@ impl<'a> Fields<'a> {
             self.add_number(name, value, if suffix.is_empty() { unit } else { suffix });
             return true;
         }
+        self.is_touched = true;
         let mut rules = self.vocabulary.profile.rules.iter();
         let target = rules.find(|rule| reads_as(&rule.from, name));
         let target = target.map_or(name, |rule| &rule.name);
         if target.eq_ignore_ascii_case("shoot") {
             // Robots that print it on every line have their own word for "not now".
+            self.vocabulary.seen.names_shoot = true;
             self.sample.shoot = Direction::parse(text);
             return self.sample.shoot.is_some();
         }
         let field = Field::named(target);
-        self.named |= field.map_or(0, |field| 1 << field as u16);
-        let none_yet = field == Some(Field::Percept) && ["", "-", "null", "none"].contains(&text);
+        self.named |= field.map_or(0, |field| 1 << field as u32);
+        let none_yet =
+            field == Some(Field::Percept) && ["", "-", "null", "none", "None"].contains(&text);
         if !none_yet && (field.is_some() || number::is_broken(text)) {
             self.dropped += 1;
         }
@@ -153,29 +226,40 @@ impl<'a> Fields<'a> {
 
     #[inline]
     pub fn add_number(&mut self, name: &str, value: f64, unit: &str) {
-        if !self.vocabulary.in_use.is_empty() && self.apply_rules(name, value) {
+        self.is_touched = true;
+        if !self.vocabulary.in_use.is_empty() && self.apply_rules(name, value, unit) {
             return;
         }
         if unit.is_empty() {
             self.store(name, value);
-        } else {
-            self.store_converted(name, value, unit);
+        } else if let Some(value) = self.converted(name, value, unit) {
+            self.store(name, value);
         }
     }
 
-    fn store_converted(&mut self, name: &str, value: f64, unit: &str) {
-        match unit::factor(name, unit) {
-            Some(factor) => self.store(name, value * factor),
-            None if !unit::is_unit(unit) || unit::units_of(name).is_empty() => {
-                self.store(name, value);
-            }
-            None => self.dropped += 1,
+    /// The value in our unit for `name`. One in a unit that we do not know is dropped, never guessed at.
+    fn converted(&mut self, name: &str, value: f64, unit: &str) -> Option<f64> {
+        if let Some(factor) = unit::factor(name, unit) {
+            return Some(value * factor);
         }
+        if Field::named(name).is_none() || !unit::needs_converting(name, unit) {
+            return Some(value);
+        }
+        let unread = UnreadUnit {
+            field: name.to_lowercase(),
+            unit: unit.chars().take(MAX_NAME_BYTES).collect(),
+        };
+        let listed = &mut self.vocabulary.seen.unread_units;
+        if listed.len() < MAX_UNREAD_UNITS && !listed.contains(&unread) {
+            listed.push(unread);
+        }
+        self.dropped += 1;
+        None
     }
 
     /// Returns whether the profile had a say about `name`.
     #[inline(never)]
-    fn apply_rules(&mut self, name: &str, value: f64) -> bool {
+    fn apply_rules(&mut self, name: &str, value: f64, unit: &str) -> bool {
         let rules = std::mem::take(&mut self.vocabulary.profile.rules);
         let (mut used, mut shadowed) = (false, false);
         for (index, rule) in rules.iter().enumerate() {
@@ -183,7 +267,10 @@ impl<'a> Fields<'a> {
                 if !std::mem::replace(&mut self.vocabulary.in_use[index], true) {
                     self.forget(&rule.name);
                 }
-                self.store(&rule.name, value * rule.scale + rule.offset);
+                let unit = if rule.states_unit { "" } else { unit };
+                if let Some(value) = self.converted(&rule.name, value, unit) {
+                    self.store(&rule.name, value * rule.scale + rule.offset);
+                }
                 used = true;
             } else if rule.name.eq_ignore_ascii_case(name) {
                 // The robot's own `t` is something else, if the clock comes from `us`.
@@ -196,7 +283,7 @@ impl<'a> Fields<'a> {
 
     fn forget(&mut self, name: &str) {
         if let Some(field) = Field::named(name) {
-            self.named &= !(1 << field as u16);
+            self.named &= !(1 << field as u32);
             self.sample.clear(field);
         }
     }
@@ -206,7 +293,7 @@ impl<'a> Fields<'a> {
         let Some(field) = Field::named(name) else {
             return self.store_extra(name, value);
         };
-        let bit = 1 << field as u16;
+        let bit = 1 << field as u32;
         if self.named & bit != 0 {
             // Two lines ran together, or debug text names a field. Neither value can be trusted.
             if self.matched & bit == 0 && self.sample.get(field) != Some(value) {
@@ -235,12 +322,17 @@ impl<'a> Fields<'a> {
     #[inline(never)]
     fn store_extra(&mut self, name: &str, value: f64) {
         if name.eq_ignore_ascii_case("shoot") {
+            self.vocabulary.seen.names_shoot = true;
             return;
         }
-        let name = name.to_lowercase();
+        let (spelling, name) = (name, name.to_lowercase());
         let names = &mut self.vocabulary.extra_names;
         let has_room = names.len() < MAX_EXTRA_NAMES && name.len() <= MAX_NAME_BYTES;
-        let admitted = names.contains(&name) || has_room && names.insert(name.clone());
+        let admitted = names.contains_key(&name)
+            || has_room
+                && names
+                    .insert(name.clone(), Some(spelling.to_owned()))
+                    .is_none();
         if !admitted || !value.is_finite() {
             self.dropped += 1;
         } else if self.sample.extra.iter().all(|(other, _)| *other != name) {

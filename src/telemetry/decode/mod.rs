@@ -1,25 +1,25 @@
 //! Bytes to samples and log text, in whichever dialect the robot prints.
 
-mod csv;
+mod dialects;
+mod ending;
 mod fields;
-mod json;
+mod line_reader;
 mod lines;
+mod logger;
 mod number;
-mod pairs;
+mod series;
 #[cfg(test)]
 mod tests;
-
 mod wrapping;
 
 use encoding_rs::UTF_8;
 
 use super::{Profile, Sample};
-use crate::text::printable;
-use csv::Csv;
-use fields::{Fields, Vocabulary};
-use lines::{Line, Splitter};
-
-use wrapping::Checksum;
+use ending::Ending;
+use fields::Seen;
+pub(crate) use fields::UnreadUnit;
+use line_reader::LineReader;
+use lines::Splitter;
 
 /// What a line turned out to be.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +49,7 @@ pub(crate) struct Decoder {
     utf16: Option<encoding_rs::Decoder>,
     started: bool,
     splitter: Splitter,
+    ending: Ending,
     reader: LineReader,
 }
 
@@ -58,11 +59,8 @@ impl Decoder {
             utf16: None,
             started: false,
             splitter: Splitter::default(),
-            reader: LineReader {
-                csv: Csv::new(profile.columns.as_ref()),
-                vocabulary: Vocabulary::new(profile),
-                ..LineReader::default()
-            },
+            ending: Ending::default(),
+            reader: LineReader::new(profile),
         }
     }
 
@@ -79,14 +77,36 @@ impl Decoder {
             text
         });
         let bytes = converted.as_ref().map_or(bytes, String::as_bytes);
+        self.ending.push(bytes);
         self.splitter
             .push(bytes, &mut |line| self.reader.read(line, out));
     }
 
-    /// The source has ended, so a last line needs no ending.
+    /// The source has ended, so a last line needs no ending, unless it looks cut short.
     pub fn finish(&mut self, out: &mut impl FnMut(Reading)) {
-        self.splitter
-            .push(b"\n", &mut |line| self.reader.read(line, out));
+        self.reader.is_cut = self.ending.looks_cut();
+        self.push(b"\n", out);
+        self.reader.is_cut = false;
+        self.flush(out);
+    }
+
+    /// Whether points are waiting for the same moments of other series.
+    pub fn is_waiting(&self) -> bool {
+        self.reader.series.is_waiting()
+    }
+
+    /// Nothing more is coming for now, so those points wait no longer.
+    pub fn flush(&mut self, out: &mut impl FnMut(Reading)) {
+        self.reader.flush(out);
+    }
+
+    /// Reads what follows with another profile.
+    pub fn set_profile(&mut self, profile: Profile) {
+        self.reader.set_profile(profile);
+    }
+
+    pub fn seen(&self) -> &Seen {
+        &self.reader.vocabulary.seen
     }
 
     /// The stream was cut here, and may resume in the middle of a line.
@@ -108,132 +128,5 @@ impl Decoder {
     /// How many bytes of noise have come since the last line of text.
     pub fn noise_bytes(&self) -> usize {
         self.splitter.noise_bytes()
-    }
-}
-
-#[derive(Default)]
-struct LineReader {
-    vocabulary: Vocabulary,
-    csv: Csv,
-    counts: Counts,
-    sends_checksums: bool,
-    /// A line that may be the tail of a longer one, until the next line tells.
-    held: Option<Held>,
-    /// Reused from line to line.
-    sample: Sample,
-}
-
-struct Held {
-    text: String,
-    sample: Sample,
-    stamp_ms: Option<f64>,
-    checksum: Checksum,
-}
-
-impl LineReader {
-    fn read(&mut self, line: Line, out: &mut impl FnMut(Reading)) {
-        match line {
-            Line::Whole(text) => self.read_text(text, false, out),
-            Line::Doubtful(text) => self.read_text(text, true, out),
-            Line::Garbled => {
-                self.counts.lines += 1;
-                self.reject(1, out);
-            }
-        }
-    }
-
-    fn read_text(&mut self, line: &str, doubtful: bool, out: &mut impl FnMut(Reading)) {
-        let (line, stamp_ms) = wrapping::strip_stamp(line);
-        if line.bytes().all(|byte| b" \t,;".contains(&byte)) {
-            return;
-        }
-        self.counts.lines += 1;
-        let (body, checksum) = wrapping::strip_checksum(line);
-        let body = wrapping::strip_colours(body);
-        let body = body.trim_matches(' ');
-
-        self.sample = Sample::default();
-        let mut fields = Fields::new(&mut self.vocabulary, &mut self.sample);
-        let shown = parse(body, &mut self.csv, &mut fields);
-        let dropped = fields.dropped;
-        let is_sample = !self.sample.is_empty();
-
-        let untrusted = match checksum {
-            Checksum::Right => false,
-            Checksum::Wrong => is_sample || dropped > 0 || self.sends_checksums,
-            Checksum::Absent => is_sample && self.sends_checksums,
-        };
-        // A wrong checksum shows, as well as a right one does, that the robot sends them.
-        self.sends_checksums |= is_sample && checksum != Checksum::Absent && dropped == 0;
-        if untrusted {
-            return self.reject(1, out);
-        }
-        if is_sample {
-            if let Some(held) = self.held.take() {
-                self.settle(&held, body, out);
-            }
-            if doubtful && !body.starts_with(['{', '>']) {
-                self.held = Some(Held {
-                    text: body.to_owned(),
-                    sample: self.sample.clone(),
-                    stamp_ms,
-                    checksum,
-                });
-                return;
-            }
-            self.counts.samples += 1;
-            self.vocabulary.add_up(&mut self.sample);
-            let sample = &self.sample;
-            out(Reading::Sample { sample, stamp_ms });
-        }
-        if dropped > 0 {
-            self.reject(dropped, out);
-        }
-        if shown {
-            let text = if checksum == Checksum::Right {
-                body
-            } else {
-                line
-            };
-            out(Reading::Text(&printable(text.trim_end())));
-        }
-    }
-
-    /// A tail cannot begin with the same two names as a whole line does.
-    fn settle(&mut self, held: &Held, next: &str, out: &mut impl FnMut(Reading)) {
-        let opening = pairs::opening_names(&held.text);
-        let signed = held.checksum == Checksum::Right || !self.sends_checksums;
-        if signed && opening.is_some() && opening == pairs::opening_names(next) {
-            self.counts.samples += 1;
-            out(Reading::Sample {
-                sample: &held.sample,
-                stamp_ms: held.stamp_ms,
-            });
-        } else {
-            self.reject(1, out);
-        }
-    }
-
-    fn reject(&mut self, count: u64, out: &mut impl FnMut(Reading)) {
-        self.counts.rejected += count;
-        out(Reading::Loss);
-    }
-}
-
-/// Tries each dialect in turn. Returns whether the line has text to show in the log.
-fn parse(line: &str, csv: &mut Csv, fields: &mut Fields) -> bool {
-    if let Some(rest) = fields.take_matches(line) {
-        let dropped = fields.dropped;
-        pairs::parse(&rest, fields);
-        fields.dropped = dropped;
-        return fields.is_empty();
-    }
-    if line.trim_start().starts_with('{') {
-        return json::parse(line, fields);
-    }
-    match pairs::parse(line, fields) {
-        pairs::Verdict::Fields => false,
-        pairs::Verdict::FieldsAndText => true,
-        pairs::Verdict::Text => !(csv.parse_row(line, fields) || csv.parse_header(line, fields)),
     }
 }

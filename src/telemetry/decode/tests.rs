@@ -55,7 +55,7 @@ fn signed(body: &str) -> String {
 }
 
 const CLEAN: [&str; 2] = ["t:100 x:1.5 y:-2 batt:7.4", "t:120 x:3 y:4 batt:7.3"];
-const DIALECTS: [&str; 19] = [
+const DIALECTS: [&str; 35] = [
     "t:100 x:1.5 y:-2 batt:7.4\nt:120 x:3 y:4 batt:7.3\n",
     "\u{feff}T=100,X=1.5,Y=-2,Batt=7.4\r\n\r\nt=120;x=3;y=4;batt=7.3;\r",
     "t : 100\tx: 1.5 ,  y = -2 batt:7.4  \n  t:1.2e2 x:+3. y:4.00 batt:7.3",
@@ -74,6 +74,22 @@ const DIALECTS: [&str; 19] = [
     "t (s),x [cm],y (mm),batt (V)\n0.1,0.15,-2,7.4\n0.12,0.3,4,7.3\n",
     "14:02:11.482 -> t,x,y,batt\n14:02:11.482 -> 100,1.5,-2,7.4\n14:02:11.502 -> 120,3,4,7.3\n",
     ",t,x,y,batt,percept\n0,100,1.5,-2,7.4,\n1,120,3,4,7.3\n",
+    "t (seconds),x (meters),y [Millimetres],batt (volts)\n0.1,0.0015,-2,7.4\n0.12,0.003,4,7.3\n",
+    "t(s):,x(cm):,y:,batt:\n0.1,0.15,-2,7.4\n0.12,0.3,4,7.3\n",
+    "t(s):0.1,x [cm] = 0.15,y(mm):-2,batt (V): 7.4\nt(ms):120 x:3 mm y:4 batt:7.3\n",
+    "t\t100\tx\t1.5\ty\t-2\tbatt\t7.4\nt 120 x 3 y 4 batt 7.3\n",
+    "t,100,x,1.5,y,-2,batt,7.4\n('t', 120, 'x', 3, 'y', 4, 'batt', 7.3)\n",
+    "('t', 'x', 'y (mm)', 'batt')\n(100, 1.5, -2, 7.4)\n(120, 3, 4, 7.3)\n",
+    "[\"t\", \"x\", \"y\", \"batt\"]\n[100, 1.5, -2, 7.4]\n<120,3,4,7.3>\n",
+    "t:\tx:\ty:\tbatt:\r\n100\t1.5\t-2\t7.4\r\n120\t3\t4\t7.3\r\n",
+    "t :\tx :\ty\tbatt:\n100,1.5,-2,7.4\n120,3,4,7.3\n",
+    "t: x: y: batt:\n100\t1.5\t-2\t7.4\n120\t3\t4\t7.3\n",
+    "\x1b[0;32mI (100) odom: x:1.5 y:-2 batt:7.4\x1b[0m\r\nW (120) odom: x:3 y:4 batt:7.3\r\n",
+    "I (9000) main: t:100 x:1.5 y:-2 batt:7.4\nI (12:00:01.250) main: t:120 x:3 y:4 batt:7.3\n",
+    "[   100][I][main.cpp:12] loop(): x:1.5 y:-2 batt:7.4\n[INFO] [0.120] [odom]: x:3 y:4 batt:7.3\n",
+    "[00:00:01.000,000] <inf> app: t:100 x:1.5 y:-2 batt:7.4\n<wrn> app: t:120 x:3 y:4 batt:7.3\n",
+    "rst:0x1 (POWERON_RESET),boot:0x13\nconfigsip: 0, SPIWP:0xee\nmode:DIO, clock div:2\nload:0x3fff0030,len:1184\nho 0 tail 12 room 4\nt:100 x:1.5 y:-2 batt:7.4\nt:120 x:3 y:4 batt:7.3\n",
+    "I (33) boot: chip revision: 3\nI (210) gpio: InputEn: 0| OutputEn: 1\nt:100 x:1.5 y:-2 batt:7.4\n7\nt:120 x:3 y:4 batt:7.3\n",
     "mode,t,x,y,batt\nidle,100,1.5,-2,7.4\n\"go, go\",120,3,4,7.3\n",
 ];
 
@@ -108,19 +124,156 @@ fn utf16_captures_read_alike() {
 }
 
 #[test]
-fn teleplot_gives_a_value_a_line() {
-    let decoded = decode(
-        ">x:12.5\n>y:1200:-3\n>h:1200:1;1220:90§deg|g\nbatt:1240:7.4|g\n>shoot:n\n>:hello\n>pos:1:2|xy\n",
-    );
-    let expected = [
-        "x:12.5",
-        "t:1200 y:-3",
-        "t:1220 h:90",
-        "t:1240 batt:7.4",
-        "shoot:n",
+fn each_form_of_teleplot_is_read_with_its_mark_or_without() {
+    for (line, expected) in [
+        ("x:12.5|g", "x:12.5"),
+        ("x:12.5|", "x:12.5"),
+        ("x:12.34e+2|np", "x:1234"),
+        ("y:1627551892437.25:-3", "t:1627551892437.25 y:-3"),
+        ("y:20:3§cm", "t:20 y:30"),
+        ("y:3:cm", "y:30"),
+        ("area:1234§km²", "area:1234"),
+        ("left speed:1200:4|clr", "t:1200 left speed:4"),
+        ("x,pose:7", "x:7"),
+        ("h:1200:1;1220:90§deg|g", "t:1200 h:1 / t:1220 h:90"),
+        ("trajectory:12.3:45.67|xy,np", "x:12.3 y:45.67"),
+        (
+            "path:1:2:100;3:4:120§cm|xy",
+            "t:100 x:10 y:20 / t:120 x:30 y:40",
+        ),
+        (
+            "lidar:1:2;3:4|xy",
+            "lidar.x:1 lidar.y:2 / lidar.x:3 lidar.y:4",
+        ),
+        ("target_pos:1:2|xy", "target_pos.x:1 target_pos.y:2"),
+        ("shoot:1200:north|t", "t:1200 shoot:n"),
+        (
+            "3D|ball,view:900:S:sphere:P:1::3:RA:2|g",
+            "t:900 ball.x:1 ball.z:3",
+        ),
+    ] {
+        for mark in ["", ">"] {
+            let decoded = decode(format!("{mark}{line}\n"));
+            assert_eq!(decoded.samples.join(" / "), expected, "{mark}{line}");
+            assert_eq!((decoded.rejected, decoded.log.len()), (0, 0), "{line}");
+        }
+    }
+    let text = [
+        ">:x:5",
+        ">1627551892437:x is 5",
+        "state:120:Turned On|t",
+        "3D|box:W:1.2",
+        "|stop|go|",
     ];
-    assert_eq!(decoded.samples, expected);
-    assert_eq!(decoded.log.len(), 2);
+    let decoded = decode(text.join("\n"));
+    assert_eq!(decoded.log, text);
+    assert_eq!((decoded.samples.len(), decoded.rejected), (0, 0));
+}
+
+#[test]
+fn batches_are_merged_by_time_and_no_series_sets_the_clock_back() {
+    let batches = decode(">l:0:1;20:2\n>r:0:3;10:4\n>l:40:5\n>r:30:6\n");
+    let expected = "t:0 l:1,t:0 r:3,t:10 r:4,t:20 l:2,t:30 r:6,t:40 l:5";
+    assert_eq!(batches.samples.join(","), expected);
+    let singles = decode(">x:500:1\n>y:450:2\n>batt:9000000:7\n>batt:9000020:8\n>x:5:3\n");
+    let expected = "t:500 x:1,y:2,batt:7,batt:8,t:5 x:3";
+    assert_eq!(singles.samples.join(","), expected);
+}
+
+#[test]
+fn the_plotters_labels_may_have_spaces_or_be_left_out() {
+    for (text, expected) in [
+        ("10\n11\n", "col1:10 / col1:11"),
+        ("Label 1:\n10\n", "label 1:10"),
+        ("Label 1:10\n", "label 1:10"),
+        ("Label 1\tLabel 2\n1 2\n", "label 1:1 label 2:2"),
+        (
+            "1 2\n3,4\n5\t6\n",
+            "col1:1 col2:2 / col1:3 col2:4 / col1:5 col2:6",
+        ),
+        (
+            "(1, -2.5, True)\n1,5;2\n",
+            "col1:1 col2:-2.5 col3:1 / col1:1.5 col2:2",
+        ),
+        ("0\t1023\tsensor:5\t7\n", "col1:0 col2:1023 sensor:5 col4:7"),
+        ("Left speed:5\tx:1\ty:2\n", "x:1 y:2 left speed:5"),
+        (
+            "Left ticks: 5 Right ticks = 7\n",
+            "left ticks:5 right ticks:7",
+        ),
+        (
+            "s[0]:4 s[1]:5 gyro:(1, 2)\n",
+            "s[0]:4 s[1]:5 gyro.0:1 gyro.1:2",
+        ),
+        ("rgb:1,2,3\n", "rgb:1 col2:2 col3:3"),
+        // None of these is the robot's own position.
+        (
+            "Accel X: 1, Y: 2, Z: 3 m/s^2\n",
+            "accel x:1 accel y:2 accel z:3",
+        ),
+        ("Target x=1 y=2\n", "target x:1 target y:2"),
+        (
+            "Accel X:1\tAccel Y:2\tx:3\ty:4\n",
+            "x:3 y:4 accel x:1 accel y:2",
+        ),
+    ] {
+        let decoded = decode(text);
+        assert_eq!(decoded.samples.join(" / "), expected, "{text:?}");
+        assert_eq!(decoded.rejected, 0, "{text:?}");
+    }
+    assert_eq!(decode("Battery low: 3\n").log, ["Battery low: 3"]);
+}
+
+#[test]
+fn given_columns_name_rows_whatever_the_header_says() {
+    let profile = "columns = ['t (s)', '_', 'l']\n[fields]\nl = { per_sample = true }";
+    for rows in [
+        "a,b,c\n1,9,5\n2,9,6\n",
+        "(1, 9, 5)\nhello\n(2, 9, 6)\n",
+        "1 9 5\n7 9\n2 9 6\n",
+    ] {
+        assert_eq!(
+            profiled(profile, rows),
+            ["t:1000 l:5", "t:2000 l:11"],
+            "{rows}"
+        );
+    }
+    let wider = profiled("columns = 't,l'", "1,5,7\n2,6,83,7,9\n4,8,9\n");
+    assert_eq!(wider, ["t:1 l:5 col3:7", "t:4 l:8 col3:9"]);
+}
+
+#[test]
+fn a_unit_is_converted_or_named_and_never_guessed() {
+    let mut decoder = Decoder::new(Profile::default());
+    decoder.push(b"t,x (furlongs),l (left)\n1,2,3\n", &mut |reading| {
+        if let Reading::Sample { sample, .. } = reading {
+            assert_eq!(sample.to_string(), "t:1 l:3");
+        }
+    });
+    assert_eq!(decoder.counts().samples, 1);
+    assert_eq!(decoder.seen().unread_units[0].unit, "furlongs");
+    let profile = "[fields]\nx = 'Pos X'\ny = { from = 'north', scale = 2 }";
+    let text = "Pos X (cm): 3, north (cubits): 4\n";
+    assert_eq!(profiled(profile, text), ["x:30 y:8"]);
+}
+
+#[test]
+fn a_last_line_with_no_ending_counts_unless_it_looks_cut() {
+    for (earlier, last, counts) in [
+        ("t:1 r:500\nt:2 r:1000\n", "t:3 r:1500", true),
+        ("t:1 r:500\nt:2 r:1000\n", "t:3 r:150", false),
+        ("t:1 r:800\nt:2 r:900\n", "t:3 r:100", false),
+        ("t:1 r:30\nt:2 r:15\n", "t:3 r:2", true),
+        ("t:1 ml:200\nt:2 ml:200\n", "t:3 ml:0", true),
+        ("t,y,h\n1,-0.5,9\n2,-0.6,9\n", "3,-0.7,9", true),
+        ("t,y\n1,0.5\n2,0.6\n", "3,0", false),
+        (">y:-110\n>x:0\n>y:-120\n>x:0\n", ">y:-13", false),
+        ("t:1000 x:1\nt:1020 x:1\n", "t:10", false),
+    ] {
+        let (before, after) = (decode(earlier), decode(format!("{earlier}{last}")));
+        let gained = (after.samples.len() - before.samples.len(), after.rejected);
+        assert_eq!(gained, if counts { (1, 0) } else { (0, 1) }, "{last}");
+    }
 }
 
 #[test]
@@ -134,7 +287,8 @@ fn sentences_are_log_text() {
         "Speed: 5 is too fast",
         "time:12:30",
         "the answer is 6*42",
-        "1,2,3",
+        "step 3 of 5",
+        "Arrived at: 1, 2",
         "=SUM(A1)",
         "到达 (1,2)",
     ];
@@ -262,6 +416,10 @@ fn terminal_escapes_stay_text() {
         decode("\x1b[2Jall gone\x07\n").log,
         [r"\u{1b}[2Jall gone\u{7}"]
     );
+    assert_eq!(
+        decode("\x1b[0;31mE (5) app: oh\x1b[0m\n").log,
+        ["E (5) app: oh"]
+    );
 }
 
 #[test]
@@ -314,7 +472,14 @@ fn numbers_read_as_the_standard_library_reads_them() {
 fn fuzz_telemetry_lines() {
     let checked = signed(CLEAN[0]);
     let mut samples: Vec<&[u8]> = DIALECTS.iter().map(|text| text.as_bytes()).collect();
-    samples.extend([checked.as_bytes(), ">h:1200:1;1220:90§deg|g\n".as_bytes()]);
+    samples.extend([
+        checked.as_bytes(),
+        ">h:1200:1;1220:90§deg|g\n>l:1210:4\n".as_bytes(),
+    ]);
+    samples.extend([
+        &b"pos:1:2:30|xy\n3D|a:P:1:2:3\n"[..],
+        b"Accel X: 1, Y: (2, 3)\n0 5 x:1",
+    ]);
     fuzz::run(&samples, |bytes| {
         // The encoding is told from the first read, so both ways start with the same one.
         let first = b"a robot boots\n";

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::alert;
 use super::keys::Key;
+use super::unprinted::History;
 use crate::arena::{Action, Direction, Game, Percept, Square, SquareSet};
-use crate::telemetry::{AlertKind, Event, Experience, Setup};
+use crate::telemetry::{AlertKind, Event, Experience, Origin, Setup};
 use crate::text::percent;
 
 /// Going over the whole board a second time makes each move twice.
@@ -30,6 +31,10 @@ pub(in crate::twin) struct LogicAudit {
     setup: Setup,
     /// Whether lines may go missing without a trace.
     lossy: bool,
+    /// A simulator's own verdict covers a robot that does not play the game.
+    simulated: bool,
+    /// Until it shows that it would print a shot, the robot may have made one unheard.
+    prints_shots: bool,
     prints_percepts: bool,
     senses_at_home: bool,
     run: Watch,
@@ -51,6 +56,11 @@ struct Watch {
     /// How often each move has been made since the robot last did anything new.
     moves: FxHashMap<(Square, Square), u32>,
     looping: bool,
+    has_left_board: bool,
+    history: History,
+    /// The first alert that only an unprinted shot excuses, and whether the robot has gone on since.
+    excused: Option<Event>,
+    went_on: bool,
 }
 
 impl Watch {
@@ -67,6 +77,10 @@ impl Watch {
             foreseen: None,
             moves: FxHashMap::default(),
             looping: false,
+            has_left_board: false,
+            history: History::default(),
+            excused: None,
+            went_on: false,
         }
     }
 
@@ -77,11 +91,13 @@ impl Watch {
 }
 
 impl LogicAudit {
-    pub fn new(setup: Setup, lossy: bool) -> Self {
+    pub fn new(setup: Setup, origin: Origin) -> Self {
         Self {
             run: Watch::new(&setup),
             setup,
-            lossy,
+            lossy: origin == Origin::Datagrams,
+            simulated: origin == Origin::Simulator,
+            prints_shots: origin == Origin::Simulator,
             prints_percepts: false,
             senses_at_home: false,
         }
@@ -97,6 +113,27 @@ impl LogicAudit {
 
     pub fn note_loss(&mut self) {
         self.run.lost_a_line_here = true;
+    }
+
+    /// The robot does print its shots, so none has gone unheard.
+    pub fn expect_shots(&mut self, out: &mut Vec<Event>) {
+        if !std::mem::replace(&mut self.prints_shots, true) && self.run.history.presumes_a_shot {
+            self.run.seen.knowledge = self.run.history.without_a_shot(&self.setup);
+            out.extend(self.run.excused.take());
+        }
+    }
+
+    pub fn has_excused(&self) -> bool {
+        self.run.excused.is_some()
+    }
+
+    pub fn presumes_a_shot(&self) -> bool {
+        self.run.history.presumes_a_shot && self.run.went_on
+    }
+
+    /// A run that ends with a step towards the wumpus gives no sign that a shot came first.
+    pub fn finish(&mut self, out: &mut Vec<Event>) {
+        out.extend(self.run.excused.take().filter(|_| !self.run.went_on));
     }
 
     /// The key for the square that the robot is on, if the board is known.
@@ -128,8 +165,11 @@ impl LogicAudit {
 
         if let Some(from) = from {
             if self.run.foreseen.take() != Some(square) {
-                out.extend(self.judge(from, square));
+                self.run.went_on |= self.run.history.presumes_a_shot;
+                let alert = self.judge(from, square);
+                out.extend(alert.and_then(|alert| self.unless_it_shot(alert, square)));
             }
+            self.run.has_left_board |= !self.setup.size.contains(square);
             if self.is_new(square) {
                 self.run.note_progress();
             } else if self.is_playing() || trust == Trust::Stated {
@@ -155,7 +195,7 @@ impl LogicAudit {
             && let Some(alert) = self.judge(from, square)
         {
             self.run.foreseen = Some(square);
-            out.push(alert);
+            out.extend(self.unless_it_shot(alert, square));
         }
     }
 
@@ -196,10 +236,10 @@ impl LogicAudit {
         if repeated || !self.setup.size.contains(square) {
             return;
         }
-        let (sensed, wrong_key) = (
-            Event::Sensed { square, percept },
-            self.check_key(square, percept),
-        );
+        let sensed = Event::Sensed { square, percept };
+        let wrong_key = self.check_key(square, percept);
+        let wrong_key = wrong_key.filter(|_| !self.presume_a_kill(square, percept));
+        self.run.went_on |= self.run.history.presumes_a_shot && !key.may_be_echo;
         self.tell(&sensed, out);
         if self.run.trust != Trust::Guessed {
             self.run.misled |= wrong_key.is_some();
@@ -241,13 +281,49 @@ impl LogicAudit {
     }
 
     fn deduce(&mut self, event: &Event, out: &mut Vec<Event>) {
-        match self.run.seen.deduce(event) {
+        let deduced = self.run.seen.deduce(event);
+        self.run.history.add(event);
+        match deduced {
             Ok(news) => out.extend(news.into_iter().map(Event::Reason)),
+            Err(_) if self.presume_a_shot(None) => self.run.went_on = true,
             Err(contradiction) => {
+                self.run.history.take_back_the_last();
                 self.run.unheard = self.run.unheard | self.run.seen.square.into_iter().collect();
                 out.push(alert(AlertKind::Contradiction, contradiction.to_string()));
             }
         }
+    }
+
+    /// Whether an unprinted shot makes all that was heard possible, and `next` safe. If so, it is believed.
+    fn presume_a_shot(&mut self, next: Option<Square>) -> bool {
+        let history = (!self.prints_shots).then_some(&mut self.run.history);
+        let knowledge = history.and_then(|history| history.with_a_shot(&self.setup, next));
+        knowledge
+            .map(|knowledge| self.run.seen.knowledge = knowledge)
+            .is_some()
+    }
+
+    /// Gives back the alert for a move to `to`, unless an unprinted shot would excuse the move.
+    fn unless_it_shot(&mut self, alert: Event, to: Square) -> Option<Event> {
+        let board = self.setup.board;
+        let is_a_pit = board.is_some_and(|board| board.pits.contains(to));
+        if is_a_pit || !self.is_new(to) || !self.presume_a_shot(Some(to)) {
+            return Some(alert);
+        }
+        self.run.seen.wumpus_dead |= board.is_some_and(|board| board.wumpus == Some(to));
+        self.run.excused.get_or_insert(alert);
+        None
+    }
+
+    /// Whether a key that is wrong for a live wumpus is right for one that an unprinted shot has killed.
+    fn presume_a_kill(&mut self, square: Square, given: Percept) -> bool {
+        if self.prints_shots || self.run.seen.wumpus_dead || !self.run.history.has_smelled() {
+            return false;
+        }
+        self.run.seen.wumpus_dead = true;
+        self.run.seen.wumpus_dead = self.check_key(square, given).is_none();
+        self.run.history.presumes_a_shot |= self.run.seen.wumpus_dead;
+        self.run.seen.wumpus_dead
     }
 
     /// A robot that reports no percepts may not be playing the game at all.
@@ -267,7 +343,9 @@ impl LogicAudit {
                 (risk, hazard) => risk.or(hazard)?,
             }
         } else {
-            let fell_off = self.is_playing() && size.contains(from) && !size.contains(to);
+            // A robot that is not playing may drive in and out all day.
+            let is_news = self.is_playing() || !(self.run.has_left_board || self.simulated);
+            let fell_off = is_news && size.contains(from) && !size.contains(to);
             fell_off.then(|| self.edge(to))?
         };
         Some(alert(AlertKind::UnsafeMove, message))

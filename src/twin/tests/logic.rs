@@ -152,3 +152,45 @@ fn leaving_the_board_is_unsafe() {
     let summary = run(&visits(&[[0, 0, 0], [-1, 0, 0]]));
     assert!(summary.headline().contains("off the 4×4 board"));
 }
+
+#[test]
+fn a_shot_that_was_never_printed_is_no_fault() {
+    // The wumpus is at (0,2). It is shot from (0,1), and the robot may or may not sense again there.
+    let on_board = with_board();
+    for config in [&Overrides::default(), &on_board] {
+        for after_shot in [&[][..], &[[0, 1, 0]]] {
+            let start = [
+                [0, 0, 0],
+                [0, 1, 2],
+                [0, 0, 0],
+                [1, 0, 1],
+                [0, 0, 0],
+                [0, 1, 2],
+            ];
+            let summary = run_with(
+                config,
+                visits(&[&start, after_shot, &[[0, 2, 4], [0, 1, 0]]].concat()),
+            );
+            assert_eq!(kinds(&summary), [], "{summary}");
+            assert!(summary.to_string().contains("prints no `shoot`"));
+        }
+    }
+}
+
+#[test]
+fn no_shot_excuses_a_pit_or_a_robot_that_prints_its_shots() {
+    let gamble = visits(&[[0, 0, 2], [0, 1, 0], [0, 0, 2]]);
+    assert_eq!(kinds(&run(&gamble)), []);
+    for text in [
+        gamble.replace("percept:2", "percept:3"),
+        gamble.replace('\n', " shoot:-\n"),
+        format!("{gamble}shoot:e\n"),
+    ] {
+        let alerts = run(&text).alerts;
+        assert_eq!(
+            (alerts[0].kind, alerts[0].seconds),
+            (AlertKind::UnsafeMove, 1.0),
+            "{text}"
+        );
+    }
+}

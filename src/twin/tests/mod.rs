@@ -4,6 +4,7 @@ mod link;
 mod logic;
 mod motion;
 mod pose;
+mod verdict;
 
 use std::f64::consts::PI;
 use std::time::Duration;

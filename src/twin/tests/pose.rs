@@ -145,3 +145,106 @@ fn a_robot_that_prints_sentences_is_followed() {
         (vec![[0, 0], [0, 1]], vec![])
     );
 }
+
+#[test]
+fn a_late_or_damaged_t_anywhere_is_no_reboot_and_costs_no_time() {
+    let lines: Vec<String> = (0..40)
+        .map(|n| format!("t:{} l:{n}0 r:{n}0\n", 10_000 + n * 20))
+        .collect();
+    for at in 2..37 {
+        let changed = |change: &dyn Fn(&mut Vec<String>)| {
+            let mut lines = lines.clone();
+            change(&mut lines);
+            lines.concat()
+        };
+        for text in [
+            changed(&|lines| lines.swap(at, at + 1)),
+            changed(&|lines| lines[at..at + 3].rotate_right(1)),
+            changed(&|lines| lines[at] = lines[at].replacen("t:1", "t:", 1)),
+            changed(&|lines| lines[at] = lines[at].replacen("t:1", "t:9", 1)),
+            changed(&|lines| lines[at] = lines[at].replacen("0 l", " l", 1)),
+            changed(&|lines| lines[at] = lines[at].replacen(" l", "777 l", 1)),
+        ] {
+            let summary = run(&text);
+            assert_eq!(
+                (summary.reboots, summary.robot_seconds),
+                (0, 0.78),
+                "{text}"
+            );
+            assert_pose(
+                &summary,
+                PoseSource::Encoders,
+                [0.0, 390.0 * MM_PER_TICK, 90.0],
+            );
+        }
+    }
+}
+
+#[test]
+fn real_reboots_and_gaps_are_still_seen() {
+    for (times, reboots, seconds) in [
+        (
+            &[1000, 1020, 1040, 1000, 1020, 1040, 1000, 1020][..],
+            2,
+            0.1,
+        ),
+        (&[0, 1200, 5, 3000], 1, 4.195),
+        (&[0, 20, 40, 9000, 9020], 0, 9.02),
+        (&[0, 20, 40, 9000], 0, 9.0),
+        (&[65_480, 65_500, 65_520, 4, 24], 0, 0.08),
+        (&[32_740, 32_760, -32_756], 0, 0.04),
+    ] {
+        let summary = run(&times
+            .iter()
+            .map(|t| format!("t:{t} x:0\n"))
+            .collect::<String>());
+        assert_eq!(
+            (summary.reboots, summary.robot_seconds),
+            (reboots, seconds),
+            "{times:?}"
+        );
+    }
+}
+
+#[test]
+fn counts_that_are_zeroed_wrap_at_a_byte_or_lose_a_digit_keep_the_pose() {
+    // Thirty steps of 12 ticks, a rest, and thirty more.
+    let ticks = |n: i64| 12 * (n.min(30) + (n - 40).max(0));
+    let printers: [&dyn Fn(i64) -> i64; 6] = [
+        &|n| ticks(n) - if n >= 35 { 360 } else { 0 },
+        &|n| ticks(n) - if n >= 41 { 360 } else { 0 },
+        &|n| ticks(n) % 256,
+        &|n| (ticks(n) as i8).into(),
+        &|n| if n == 50 { 48 } else { ticks(n) },
+        &|n| if n == 28 { 6 } else { ticks(n) },
+    ];
+    for (index, printer) in printers.into_iter().enumerate() {
+        for way in [1, -1] {
+            let summary = run(&steps(70, |n| format!("l:{0} r:{0}", way * printer(n))));
+            let y = summary.pose.unwrap().pose.y;
+            assert!(
+                (y - way as f64 * 720.0 * MM_PER_TICK).abs() < 0.01,
+                "{index}: {y}"
+            );
+        }
+    }
+    let there_and_back = run(&steps(60, |n| format!("l:{0} r:{0}", 12 * n.min(60 - n))));
+    assert_pose(&there_and_back, PoseSource::Encoders, [0.0, 0.0, 90.0]);
+}
+
+#[test]
+fn batches_of_each_wheel_trace_the_same_path_as_whole_lines() {
+    let series = |name: &str, rate: i64, round: i64| {
+        let points = (round * 10..round * 10 + 10).map(|n| format!("{}:{}", n * 20, n * rate));
+        format!("{name}:{}|g\n", Vec::from_iter(points).join(";"))
+    };
+    let batches: String = (0..5)
+        .map(|round| series("l", 6, round) + &series("r", 9, round))
+        .collect();
+    let whole = run(&steps(49, |n| format!("l:{} r:{}", n * 6, n * 9)));
+    let merged = run(&batches);
+    assert_eq!(
+        (merged.pose, merged.reboots, merged.samples),
+        (whole.pose, 0, 100)
+    );
+}

@@ -143,3 +143,15 @@ fn a_closed_pipe_ends_the_program_quietly() {
         assert_eq!(stderr(&output), "");
     }
 }
+
+#[test]
+fn a_closed_pipe_does_not_cut_a_recording_short() {
+    let scratch = Scratch::new();
+    let capture = scratch.write("run.txt", northwards(0..9000));
+    let recording = scratch.path("run.mcap");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = crabbot(&["twin", &capture, "--stream", "--record", &recording]);
+    assert!(command.stdout(writer).status().unwrap().success());
+    assert_eq!(replay(&recording, &[])["samples"], 9000);
+}

@@ -245,3 +245,29 @@ fn a_live_source_ends_at_its_time_limit_and_names_the_key() {
     let summary = replay(&cable.path, &["--for", "1.2", "--no-record"]);
     assert_eq!(alert_kinds(&summary), ["stale"]);
 }
+
+#[test]
+fn a_reader_that_stops_reading_stops_neither_the_recording_nor_ctrl_c() {
+    let scratch = Scratch::new();
+    let mut cable = Cable::plug_in(scratch.path("robot"));
+    let recording = scratch.path("live.mcap");
+    let args = [
+        "twin",
+        &cable.path,
+        "--stream",
+        "--baud",
+        "9600",
+        "--record",
+        &recording,
+    ];
+    let mut twin = Running::start(crabbot(&args).stderr(Stdio::null()));
+    wait_until("the recording", || std::fs::exists(&recording).unwrap());
+    cable.print(format!("\n{}", northwards(0..4000)));
+    wait_until("every sample", || {
+        replay(&recording, &[])["samples"] == 4000
+    });
+    // SAFETY: the process is our own child, and has not been waited for.
+    unsafe { libc::kill(twin.0.id().cast_signed(), libc::SIGINT) };
+    wait_until("its end", || twin.0.try_wait().unwrap().is_some());
+    assert!(twin.output().ends_with("}\n"));
+}

@@ -66,3 +66,19 @@ fn keys_reach_a_live_robot_and_its_link() {
         json!({"x": 0.0, "y": 0.0, "h": 90.0, "source": "encoders"})
     );
 }
+
+#[test]
+fn the_robots_own_names_are_applied_and_saved() {
+    let desktop = Desktop::start();
+    let capture = (desktop.scratch).write("run.csv", "time,posX,posY\n0,0,0\n1000,0,300\n");
+    let mut window = desktop.open(&["twin", &capture, "--json", SMALL]);
+    window.wait_for_title("ended");
+    window.wait_until_asleep();
+    window.press("w");
+    window.press("a");
+    window.wait_for_title("on (0,1)");
+    let shown = window.quit_with_json();
+    let profile = desktop.scratch.path("profile.toml");
+    let again = crate::support::json(&["twin", &capture, "--headless", "--profile", &profile]);
+    assert_eq!((&shown["pose"]["y"], &shown), (&json!(300.0), &again));
+}

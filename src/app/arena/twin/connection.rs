@@ -6,7 +6,7 @@ use crate::app::arena::stage::Stage;
 use crate::host::Stopwatch;
 use crate::host::port::Source;
 use crate::host::twin::{Config, Demo, DemoRobot, Session, Status};
-use crate::telemetry::Event;
+use crate::telemetry::{Event, Profile};
 use crate::text::{InputError, printable};
 use crate::twin::{LinkState, Overrides, Summary};
 
@@ -15,9 +15,11 @@ pub(super) struct Connection {
     session: Option<Arc<Session>>,
     demo: Option<DemoRobot>,
     pub status: Status,
-    /// Brought up to date at each alert, and on closing.
+    /// Brought up to date at each alert, every second, and at the end.
     pub summary: Summary,
-    pub has_time_limit: bool,
+    summarised: Stopwatch,
+    pub config: Config,
+    pub profile: Profile,
     pub opened: Stopwatch,
     last_record: Stopwatch,
     /// Whether the stage has been cleared for this link.
@@ -31,10 +33,12 @@ impl Connection {
         Ok(Self {
             name: printable(&status.source).into_owned(),
             summary: session.summary(),
+            summarised: Stopwatch::start(),
+            profile: session.profile.clone(),
             session: Some(Arc::new(session)),
             demo: None,
             status,
-            has_time_limit: config.time_limit.is_some(),
+            config: config.clone(),
             opened: Stopwatch::start(),
             last_record: Stopwatch::start(),
             has_begun: false,
@@ -77,7 +81,7 @@ impl Connection {
         };
         // In this order, so that "ended" is never seen before the last record.
         let demo_is_over = self.demo.as_ref().is_some_and(DemoRobot::has_finished);
-        self.status = session.status();
+        let earlier = std::mem::replace(&mut self.status, session.status());
         let records = session.take_records();
 
         if self.demo.is_none() {
@@ -88,11 +92,11 @@ impl Connection {
             stage.playback.live = self.status.live;
             stage.look.plots = true;
         }
-        if records
-            .iter()
-            .any(|record| matches!(record.event, Event::Alert(_)))
-        {
-            self.summary = session.summary();
+        let has_alert = (records.iter()).any(|record| matches!(record.event, Event::Alert(_)));
+        let is_due = self.summary.pose.is_none() || self.summarised.elapsed().as_secs() >= 1;
+        let has_just_ended = self.status.ended && (!earlier.ended || !records.is_empty());
+        if has_alert || has_just_ended || is_due && !self.status.ended {
+            (self.summary, self.summarised) = (session.summary(), Stopwatch::start());
         }
         if !records.is_empty() {
             self.last_record = Stopwatch::start();

@@ -1,6 +1,7 @@
 //! The twin screen: a session's records on the stage, live or in replay.
 
 mod connection;
+mod names;
 mod panels;
 mod picker;
 
@@ -13,10 +14,12 @@ use super::stage::{FINALE_SECONDS, Stage, Stages};
 use crate::app::shell::{Pace, Photo, Screen, Waker};
 use crate::host::Task;
 use crate::host::port::Source;
-use crate::host::twin::Config;
+use crate::host::twin::{Config, Recording};
+use crate::telemetry::{Notice, Profile};
 use crate::text::InputError;
 use crate::twin::Summary;
 use connection::Connection;
+use names::Names;
 use picker::Picker;
 
 pub(super) fn plugin(app: &mut App) {
@@ -40,6 +43,8 @@ pub(crate) struct Twin {
     /// Opening can take seconds, so it has a thread.
     opening: Option<Task<Result<Connection, InputError>>>,
     link: Option<Connection>,
+    /// It outlasts the link when a file is read again under new names.
+    names: Option<Names>,
     /// Of the link before this one.
     earlier_summary: Option<Summary>,
 }
@@ -57,6 +62,7 @@ impl Twin {
             picker: Picker::new(config),
             opening: None,
             link: None,
+            names: None,
             earlier_summary: None,
         }
     }
@@ -82,6 +88,19 @@ impl Twin {
         self.disconnect();
         self.picker.complaint = None;
         self.opening = Some(Task::start(open));
+    }
+
+    /// A robot is read the new way from here on, and a file from its start.
+    fn change_profile(&mut self, profile: Profile) {
+        let Some(link) = &self.link else { return };
+        if !link.status.live {
+            let mut config = link.config.clone();
+            (config.overrides.profile, config.record) = (Some(profile), Recording::Never);
+            self.connect(move || Connection::open(&config));
+        } else if let Some(session) = link.session() {
+            let text = profile.into();
+            session.note(Notice::Profile { text });
+        }
     }
 
     fn disconnect(&mut self) {
@@ -148,7 +167,7 @@ fn play(
         let due = pose_for_photo(stage, link, photo.at);
         return photo.set_due(due);
     }
-    if link.status.ended && link.has_time_limit {
+    if link.status.ended && link.config.time_limit.is_some() {
         exit.write(AppExit::Success);
     }
     let cursor = stage.now();

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, CursorIcon, Key, Label, RichText, ScrollArea, Sense, Ui, vec2};
 
 use super::picker::DEMOS;
-use super::{Connection, Twin};
+use super::{Connection, Names, Twin};
 use crate::app::arena::panels::keys::{self, Help};
 use crate::app::arena::panels::{self, Desk, journal, plots, senses, timeline, viewport};
 use crate::app::arena::stage::Stage;
@@ -28,26 +28,55 @@ const HELP: &Help = &[
     ("F", "Take the first pose as home"),
     ("L", "Return to the live picture"),
     ("G", "Go to what first went wrong"),
+    ("N", "Say which name is which"),
 ];
 
 pub(super) fn show(mut desk: Desk, mut twin: ResMut<Twin>) -> Result {
     let (mut ui, mut pressed) = desk.open()?;
+    let twin = &mut *twin;
     match &twin.link {
-        Some(link) => follow(&mut ui, &mut pressed, &mut desk, link),
-        None => choose(&mut ui, &mut pressed, &mut desk, &mut twin),
+        Some(link) => {
+            let names = (twin.names).get_or_insert_with(|| Names::new(link.profile.clone()));
+            follow(&mut ui, &mut pressed, &mut desk, link, names);
+        }
+        None => choose(&mut ui, &mut pressed, &mut desk, twin),
     }
     for key in pressed {
+        if obey_names(key, twin) {
+            continue;
+        }
         match &twin.link {
             Some(_) if key == Key::X => {
                 twin.disconnect();
+                twin.names = None;
                 let setup = *desk.stage.setup();
                 desk.stage.begin(setup);
             }
             Some(link) => obey(key, &mut desk, link),
-            None => obey_picker(key, &mut desk, &mut twin),
+            None => obey_picker(key, &mut desk, twin),
         }
     }
     Ok(())
+}
+
+/// Returns whether the key was one of theirs.
+fn obey_names(key: Key, twin: &mut Twin) -> bool {
+    let (Some(link), Some(names)) = (&twin.link, &mut twin.names) else {
+        return false;
+    };
+    match key {
+        Key::N => names.toggle(&link.summary),
+        Key::A if names.is_open(&link.summary) => {
+            (names.profile().into_iter()).for_each(|profile| twin.change_profile(profile));
+        }
+        Key::W if names.is_open(&link.summary) => {
+            if let Some(file) = names.save() {
+                twin.picker.profile = file.to_owned();
+            }
+        }
+        _ => return false,
+    }
+    true
 }
 
 fn choose(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, twin: &mut Twin) {
@@ -85,8 +114,8 @@ fn open(twin: &mut Twin, source: &str) {
     twin.connect(move || Connection::open(&config?));
 }
 
-fn follow(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, link: &Connection) {
-    let status = &link.status;
+fn follow(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, link: &Connection, names: &mut Names) {
+    let (status, is_naming) = (&link.status, names.is_open(&link.summary));
     desk.top_bar(ui, |ui| link_controls(ui, keys, link));
     panels::bottom_bar(ui, |ui| {
         timeline::show(ui, keys, &mut desk.stage);
@@ -98,13 +127,19 @@ fn follow(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, link: &Connection) 
                 keys::button(ui, keys, Key::B, "Back at home", false);
                 keys::button(ui, keys, Key::F, "Frame = start", status.frame_start);
             }
+            keys::button(ui, keys, Key::N, "Names", is_naming);
             keys::view_buttons(ui, keys, &desk.stage, desk.rig.viewpoint);
         });
     });
     panels::side_panel(ui, |ui| {
+        if is_naming {
+            pose(ui, &desk.stage, status);
+            return names.show(ui, keys, &link.summary);
+        }
         senses::show(ui, &desk.stage.moment);
         ui.add_space(2.0);
         first_fault(ui, keys, link);
+        verdict(ui, link);
         pose(ui, &desk.stage, status);
         if let Some(prompt) = status.key.filter(|_| link.is_live()) {
             remote_control(ui, keys, prompt, status.two_way);
@@ -197,6 +232,17 @@ fn first_fault(ui: &mut Ui, keys: &mut Vec<Key>, link: &Connection) {
         .on_hover_cursor(CursorIcon::PointingHand);
     if card.on_hover_text("Go to that moment (G)").clicked() {
         keys.push(Key::G);
+    }
+}
+
+/// For a run that has ended with no alert: how much that means.
+fn verdict(ui: &mut Ui, link: &Connection) {
+    let summary = &link.summary;
+    if link.status.ended && summary.first_fault.is_none() {
+        let card = panels::card(ui, theme::RAISED, |ui| {
+            ui.label(RichText::new(summary.headline()).size(15.0));
+        });
+        card.on_hover_text(summary.checks().join("\n"));
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) struct Picker {
     source: String,
     board: String,
     robot: String,
-    profile: String,
+    pub profile: String,
     ports: Vec<PortInfo>,
     watch: Option<PortWatch>,
     pub complaint: Option<String>,

@@ -1,12 +1,13 @@
 //! One JSON object a line. Sketches print bare `nan` and `ovf`, which a strict parser would refuse.
 
-use super::fields::Fields;
-use super::number;
+use super::Verdict;
+use crate::telemetry::decode::fields::Fields;
+use crate::telemetry::decode::number;
 
 const MAX_DEPTH: usize = 8;
 
-/// Returns whether the line has text to show in the log.
-pub(super) fn parse(line: &str, fields: &mut Fields) -> bool {
+pub(super) fn read(line: &str, fields: &mut Fields) -> Option<Verdict> {
+    line.trim_start().strip_prefix('{')?;
     let mut reader = Reader {
         rest: line,
         has_text: false,
@@ -16,7 +17,12 @@ pub(super) fn parse(line: &str, fields: &mut Fields) -> bool {
         fields.discard();
         fields.dropped = 1;
     }
-    whole && (reader.has_text || fields.is_empty() && fields.dropped == 0)
+    let is_message = whole && (reader.has_text || fields.is_empty() && fields.dropped == 0);
+    Some(if is_message {
+        Verdict::FieldsAndText
+    } else {
+        Verdict::Fields
+    })
 }
 
 struct Reader<'a> {
@@ -50,8 +56,8 @@ impl<'a> Reader<'a> {
         let (word, rest) = self.rest.split_at(self.rest.bytes().position(ends_value)?);
         self.rest = rest;
         match word.trim_ascii() {
-            "true" => fields.add(name, "1"),
-            "false" => fields.add(name, "0"),
+            "true" | "True" => fields.add(name, "1"),
+            "false" | "False" => fields.add(name, "0"),
             word => fields.add(name, word),
         };
         Some(())

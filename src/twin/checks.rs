@@ -1,0 +1,97 @@
+//! Which of the audit's checks a stream allows, so that "nothing went wrong" is said only of those.
+
+use serde::Serialize;
+
+use crate::telemetry::{Field, Sample};
+
+crate::text::vocabulary! {
+    pub(crate) enum Check {
+        Edge = "edge" "staying on the board",
+        Moves = "moves" "safe moves",
+        Loops = "loops" "loops",
+        Percepts = "percepts" "percepts that agree",
+        Keys = "keys" "the right keys",
+        Motion = "motion" "stalls and drift",
+        Reboots = "reboots" "reboots",
+        Link = "link" "silences",
+    }
+}
+
+/// What the audit has had to go on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Evidence {
+    printed: [bool; Field::ALL.len()],
+    pub(super) has_board: bool,
+    pub(super) is_live: bool,
+    /// The robot's square has been known, not guessed.
+    pub(super) has_square: bool,
+    /// Its wheels have been compared with the ghost's.
+    pub(super) has_motion: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Coverage {
+    pub check: Check,
+    pub ran: bool,
+    /// What it lacked.
+    pub needs: Option<&'static str>,
+}
+
+impl Evidence {
+    pub(super) fn note(&mut self, sample: &Sample) {
+        for field in Field::ALL {
+            self.printed[field as usize] |= sample.get(field).is_some();
+        }
+    }
+
+    pub fn printed(&self) -> Vec<Field> {
+        Field::ALL
+            .into_iter()
+            .filter(|&field| self.has(field))
+            .collect()
+    }
+
+    /// A capture has no silences, so that check is left out for one.
+    pub fn coverage(&self) -> Vec<Coverage> {
+        let checks = Check::ALL
+            .into_iter()
+            .filter(|&check| check != Check::Link || self.is_live);
+        let cover = |check| {
+            let needs = self.lack(check);
+            Coverage {
+                check,
+                ran: needs.is_none(),
+                needs,
+            }
+        };
+        checks.map(cover).collect()
+    }
+
+    fn has(&self, field: Field) -> bool {
+        self.printed[field as usize]
+    }
+
+    fn lack(&self, check: Check) -> Option<&'static str> {
+        let has = |field| self.has(field);
+        let square = (self.has_square, "a pose: x and y, l and r, or cx and cy");
+        let percept = (has(Field::Percept), "percept");
+        let is_measured = has(Field::X) && has(Field::Y) || has(Field::L) && has(Field::R);
+        let needs: &[(bool, &str)] = match check {
+            Check::Edge => &[square],
+            Check::Moves | Check::Percepts => &[square, percept],
+            Check::Loops => &[
+                square,
+                (percept.0 || self.has_board || has(Field::Cx), percept.1),
+            ],
+            Check::Keys => &[square, percept, (self.has_board, "--board")],
+            Check::Motion => &[
+                (has(Field::Ml) || has(Field::Mr), "ml and mr"),
+                (self.has_motion || is_measured, "l and r, or x and y"),
+                (self.has_motion, "t, and a sample every second"),
+            ],
+            Check::Reboots => &[(has(Field::T), "t")],
+            Check::Link => &[],
+        };
+        needs.iter().find(|(met, _)| !met).map(|&(_, need)| need)
+    }
+}
