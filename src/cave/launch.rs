@@ -4,15 +4,15 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Hunt, Map, Placement, TurnReport};
+use super::{Choice, Map, TurnReport};
 
 /// What to play, and how.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Launch {
-    /// A dodecahedron.
+    /// With none, the title offers them all.
+    pub choice: Option<Choice>,
+    /// For the hunts that the title offers.
     pub map: Map,
-    pub seed: Option<u64>,
-    pub setup: Option<Placement>,
     pub skip_title: bool,
     /// These win over the saved ones.
     pub preferences: Preferences,
@@ -22,9 +22,13 @@ pub(crate) struct Launch {
 }
 
 impl Launch {
-    pub fn hunt(&self) -> Hunt {
-        let seed = self.seed.unwrap_or_else(Hunt::fresh_seed);
-        Hunt::new(self.map.clone(), seed, self.setup)
+    /// The largest cave that is built in 3D.
+    pub const MOST_ROOMS: usize = 60;
+
+    pub fn first_choice(&self) -> Choice {
+        self.choice
+            .clone()
+            .unwrap_or_else(|| Choice::first(&self.map))
     }
 }
 

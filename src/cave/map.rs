@@ -2,19 +2,22 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
+use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::solid::{self, VERTICES, Vertex};
 use crate::text::InputError;
 
-const BUILT_IN_FILES: [(&str, &str); 2] = [
+const BUILT_IN_FILES: [(&str, &str); 4] = [
     ("yob", include_str!("../../assets/caves/yob.txt")),
     ("mobius", include_str!("../../assets/caves/mobius.txt")),
+    ("torus", include_str!("../../assets/caves/torus.txt")),
+    ("beads", include_str!("../../assets/caves/beads.txt")),
 ];
 
 /// A room, by the number that the player sees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Room(pub u16);
 
 impl fmt::Display for Room {
@@ -23,13 +26,15 @@ impl fmt::Display for Room {
     }
 }
 
-/// A connected cave in which every room has three two-way tunnels.
+/// A connected cave in which every room has three two-way tunnels. It is cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Map {
-    tunnels: BTreeMap<Room, [Room; 3]>,
-    /// Empty unless the cave is a dodecahedron.
-    vertices: BTreeMap<Room, Vertex>,
-    name: Option<String>,
+    /// In rising order. A room's place here is its index.
+    rooms: Arc<[Room]>,
+    tunnels: Arc<[[usize; 3]]>,
+    /// By index, if the cave is a dodecahedron.
+    vertices: Option<Arc<[Vertex]>>,
+    name: Option<Arc<str>>,
 }
 
 impl Default for Map {
@@ -43,20 +48,27 @@ impl Default for Map {
 
 impl Map {
     /// Every tunnel must lead to a room of the table.
-    pub(super) fn new(mut tunnels: BTreeMap<Room, [Room; 3]>) -> Self {
-        tunnels.values_mut().for_each(|exits| exits.sort());
+    pub fn new(table: BTreeMap<Room, [Room; 3]>) -> Self {
+        let rooms: Arc<[Room]> = table.keys().copied().collect();
+        let indexed = |mut exits: [Room; 3]| {
+            exits.sort();
+            exits.map(|exit| rooms.partition_point(|&room| room < exit))
+        };
         let mut map = Self {
-            tunnels,
-            vertices: BTreeMap::new(),
+            tunnels: table.into_values().map(indexed).collect(),
+            rooms,
+            vertices: None,
             name: None,
         };
-        if map.rooms().len() == VERTICES.count() {
-            let order = map.reachable_from(map.first_room());
-            if order.len() == VERTICES.count() {
-                map.place(&order);
-            }
-        }
+        let corners = map.laid_on(VERTICES.count(), |corner| {
+            solid::neighbours(corner + 1).map(|vertex| vertex - 1)
+        });
+        map.vertices = corners.map(|corners| corners.iter().map(|corner| corner + 1).collect());
         map
+    }
+
+    pub fn built_in(name: &str) -> Self {
+        Self::load(name, || Err(InputError::new("is not built in"))).expect("a built-in map")
     }
 
     /// A built-in map by its name, or else the cave file that `read` gives.
@@ -73,7 +85,7 @@ impl Map {
             None => read()?,
         };
         Ok(Self {
-            name: Some(name.to_owned()),
+            name: Some(name.into()),
             ..Self::parse(&text).map_err(|error| error.in_file(name))?
         })
     }
@@ -85,7 +97,25 @@ impl Map {
 
     /// In rising order.
     pub fn rooms(&self) -> impl ExactSizeIterator<Item = Room> + Clone {
-        self.tunnels.keys().copied()
+        self.rooms.iter().copied()
+    }
+
+    pub fn size(&self) -> usize {
+        self.rooms.len()
+    }
+
+    /// The room's place among [`Self::rooms`].
+    pub fn index(&self, room: Room) -> usize {
+        self.rooms.partition_point(|&other| other < room)
+    }
+
+    pub fn room(&self, index: usize) -> Room {
+        self.rooms[index]
+    }
+
+    /// As [`Self::tunnels`], by index.
+    pub fn exits(&self, index: usize) -> [usize; 3] {
+        self.tunnels[index]
     }
 
     pub(super) fn first_room(&self) -> Room {
@@ -93,35 +123,54 @@ impl Map {
     }
 
     pub fn contains(&self, room: Room) -> bool {
-        self.tunnels.contains_key(&room)
+        self.rooms.binary_search(&room).is_ok()
     }
 
     /// Where the room's tunnels lead, in rising order.
     pub fn tunnels(&self, room: Room) -> [Room; 3] {
-        self.tunnels[&room]
+        self.exits(self.index(room)).map(|exit| self.room(exit))
     }
 
     pub fn joins(&self, a: Room, b: Room) -> bool {
         self.tunnels(a).contains(&b)
     }
 
-    pub fn is_dodecahedron(&self) -> bool {
-        !self.vertices.is_empty()
-    }
-
     /// `None` in a cave of another shape.
     pub fn vertex(&self, room: Room) -> Option<Vertex> {
-        self.vertices.get(&room).copied()
+        Some(self.vertices.as_ref()?[self.index(room)])
     }
 
     /// A shortest way, with both its ends.
     pub fn route(&self, from: Room, to: Room) -> Vec<Room> {
-        let nearest_first = self.reachable_from(to);
-        let step = |&here: &Room| {
-            let nearer = nearest_first.iter().find(|&&room| self.joins(here, room));
-            nearer.copied().filter(|_| here != to)
+        self.route_by(from, to, |_| true).unwrap_or_default()
+    }
+
+    /// A shortest way, with both its ends, that passes only through `open` rooms between them.
+    pub fn route_by(&self, from: Room, to: Room, open: impl Fn(Room) -> bool) -> Option<Vec<Room>> {
+        let steps = self.steps_from(to, &open);
+        steps[self.index(from)]?;
+        let nearer = |&here: &Room| {
+            let left = steps[self.index(here)]?.checked_sub(1)?;
+            let leads_on =
+                |&room: &Room| steps[self.index(room)] == Some(left) && (left == 0 || open(room));
+            self.tunnels(here).into_iter().find(leads_on)
         };
-        std::iter::successors(Some(from), step).collect()
+        Some(std::iter::successors(Some(from), nearer).collect())
+    }
+
+    /// By index, how many tunnels away each room is, going on only from `open` rooms.
+    pub fn steps_from(&self, start: Room, open: impl Fn(Room) -> bool) -> Vec<Option<usize>> {
+        let mut steps = vec![None; self.size()];
+        let mut waiting = VecDeque::from([(self.index(start), 0)]);
+        while let Some((room, far)) = waiting.pop_front() {
+            if steps[room].is_none() {
+                steps[room] = Some(far);
+                if far == 0 || open(self.room(room)) {
+                    waiting.extend(self.exits(room).map(|exit| (exit, far + 1)));
+                }
+            }
+        }
+        steps
     }
 
     /// The rooms that can be walked to, nearest first.
@@ -137,22 +186,41 @@ impl Map {
         found
     }
 
-    /// Stands the rooms on vertices so that every tunnel is an edge, backing out of dead ends.
-    fn place(&mut self, unplaced: &[Room]) -> bool {
+    /// By index, the corner of a shape that each room stands on, if the tunnels are just its edges.
+    pub fn laid_on(
+        &self,
+        corners: usize,
+        edges: impl Fn(usize) -> [usize; 3],
+    ) -> Option<Vec<usize>> {
+        if corners != self.size() {
+            return None;
+        }
+        let order = self.reachable_from(self.first_room());
+        let mut placed = BTreeMap::new();
+        (order.len() == corners && self.place(&order, &edges, &mut placed))
+            .then(|| placed.into_values().collect())
+    }
+
+    /// Stands each room in turn on a corner that fits, backing out of dead ends.
+    fn place(
+        &self,
+        unplaced: &[Room],
+        edges: &impl Fn(usize) -> [usize; 3],
+        placed: &mut BTreeMap<Room, usize>,
+    ) -> bool {
         let Some((&room, rest)) = unplaced.split_first() else {
             return true;
         };
-        for vertex in VERTICES {
-            let fits = self.vertices.iter().all(|(&other, &taken)| {
-                taken != vertex
-                    && self.joins(room, other) == solid::neighbours(vertex).contains(&taken)
+        for corner in 0..self.size() {
+            let fits = placed.iter().all(|(&other, &taken)| {
+                taken != corner && self.joins(room, other) == edges(corner).contains(&taken)
             });
             if fits {
-                self.vertices.insert(room, vertex);
-                if self.place(rest) {
+                placed.insert(room, corner);
+                if self.place(rest, edges, placed) {
                     return true;
                 }
-                self.vertices.remove(&room);
+                placed.remove(&room);
             }
         }
         false
@@ -216,7 +284,7 @@ mod tests {
             let table = ring
                 .chain(star)
                 .map(|(room, exits)| (Room(room), exits.map(Room)));
-            assert_eq!(Map::new(table.collect()).is_dodecahedron(), k == 2);
+            assert_eq!(Map::new(table.collect()).vertices.is_some(), k == 2);
         }
     }
 

@@ -1,17 +1,37 @@
-//! Hunt the Wumpus without an engine: the dodecahedron, maps, Yob's rules, hints and the terminal game.
+//! Hunt the Wumpus without an engine: maps, Yob's rules, deduction, fair deals, saved play and the terminal game.
 
+mod companion;
+mod daily;
+pub(crate) mod expedition;
+mod fair;
 mod file;
 mod hints;
 mod hunt;
 mod launch;
 mod map;
+mod notebook;
 mod placement;
+mod proofs;
+mod review;
+mod save;
+mod session;
 pub(crate) mod solid;
 pub(crate) mod terminal;
 mod wording;
 
+pub(crate) use companion::{Advice, Par};
+pub(crate) use daily::{Day, stars};
+pub(crate) use fair::Grade;
 pub(crate) use hints::Hints;
-pub(crate) use hunt::{ARROWS, Ending, Happening, Hunt, LONGEST_SHOT, TurnReport};
+pub(crate) use hunt::{Ending, Happening, Hunt, LONGEST_SHOT, Outfit, Turn, TurnReport};
 pub(crate) use launch::{Benchmark, FrameCost, Launch, Preferences, Quality};
 pub(crate) use map::{Map, Room};
+pub(crate) use notebook::{Known, Notebook};
 pub(crate) use placement::{Hazard, Placement};
+pub(crate) use proofs::Proofs;
+pub(crate) use review::Review;
+pub(crate) use save::Shelf;
+#[cfg(test)]
+pub(crate) use session::tests::Memory;
+pub(crate) use session::{Choice, Game, Session};
+pub(crate) use wording::{GLITTER, counted};

@@ -29,7 +29,7 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    fn new([player, wumpus, pit, other_pit, bats, other_bats]: [Room; 6]) -> Self {
+    pub(super) fn new([player, wumpus, pit, other_pit, bats, other_bats]: [Room; 6]) -> Self {
         Self {
             player,
             wumpus,
@@ -65,6 +65,16 @@ impl Placement {
         let six = rooms.as_slice().try_into();
         six.map(Self::new)
             .map_err(|_| fail(format!("{} rooms are named", rooms.len())))
+    }
+
+    /// One for each hazard next door. Ordered by hazard, never by tunnel, so that the order gives nothing away.
+    pub fn warnings(&self, map: &Map, room: Room) -> Vec<Hazard> {
+        let exits = map.tunnels(room);
+        let near = self
+            .hazards()
+            .into_iter()
+            .filter(|(_, lair)| exits.contains(lair));
+        near.map(|(hazard, _)| hazard).collect()
     }
 
     /// All five, in the order of [`Hazard::ALL`].

@@ -1,7 +1,7 @@
 //! What both games say about warnings, events and endings.
 
-use super::{Ending, Happening, Hunt, Placement, Room};
-use crate::text::{self, printable};
+use super::{Ending, Happening, Room};
+use crate::text::{self};
 
 impl Ending {
     pub fn story(self) -> &'static str {
@@ -13,13 +13,27 @@ impl Ending {
             Self::NoArrows => "That was your last arrow, and the wumpus knows it.",
         }
     }
+
+    pub fn headline(self) -> &'static str {
+        match self {
+            Self::Won => "You got it!",
+            Self::Pit => "Down the pit",
+            Self::Eaten => "Eaten",
+            Self::ShotSelf => "Ouch",
+            Self::NoArrows => "Out of arrows",
+        }
+    }
 }
 
 impl Happening {
     /// `None` where the room's own description says it all.
     pub fn story(&self) -> Option<String> {
         Some(match self {
-            Self::Walked(_) | Self::Sensed(..) => return None,
+            Self::Walked(_) | Self::Sensed(..) | Self::Glittered(_) => return None,
+            Self::FoundGold => "Gold! Win this hunt, and it is yours to spend.".to_owned(),
+            Self::Roped { pit, back } => {
+                format!("Room {pit} has a pit! Your rope holds, and you climb back to room {back}.")
+            }
             Self::WumpusFled(_) => {
                 "The wumpus is here! It roars, and bolts in the dark.".to_owned()
             }
@@ -34,8 +48,7 @@ impl Happening {
                 } else {
                     "flies"
                 };
-                let plural = if rooms.len() > 1 { "s" } else { "" };
-                format!("The arrow {how} through room{plural} {}.", list(&rooms))
+                format!("The arrow {how} through {}.", named(&rooms))
             }
             Self::Missed => "Missed! Somewhere, the wumpus wakes.".to_owned(),
             Self::Ended(outcome) => outcome.story().to_owned(),
@@ -43,22 +56,20 @@ impl Happening {
     }
 }
 
-impl Hunt {
-    /// The command that starts this same hunt.
-    pub fn command_line(&self) -> String {
-        let mut line = "crabbot cave".to_owned();
-        if let Some(name) = self.map().name() {
-            line += &format!(
-                " --map {}",
-                shlex::try_quote(&printable(name)).unwrap_or_default()
-            );
-        }
-        line += &format!(" --seed {}", self.seed());
-        if self.start() != Placement::draw(self.map(), self.seed()) {
-            line += &format!(" --setup {}", self.start());
-        }
-        line
-    }
+pub(crate) const GLITTER: &str = "You see a glitter of gold.";
+
+/// Such as "1 move" or "3 moves".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Such as "room 2" or "rooms 2 and 5".
+pub(super) fn named(rooms: &[Room]) -> String {
+    format!(
+        "room{} {}",
+        if rooms.len() == 1 { "" } else { "s" },
+        list(rooms)
+    )
 }
 
 /// Such as "2, 5 and 6".

@@ -2,22 +2,38 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::json;
 
+use super::exit::stdout;
 use super::options::{WindowOptions, number_in};
 use super::{Failure, notify, print_json, window};
 use crate::cave::terminal::{self, Style};
 use crate::cave::{
-    Benchmark, FrameCost, Launch, Map, Placement, Preferences, Quality, TurnReport, solid,
+    Benchmark, Choice, Day, FrameCost, Game, Grade, Launch, Map, Placement, Preferences, Quality,
+    Session, Shelf, TurnReport, solid,
 };
+use crate::host::devices::saves;
 use crate::host::files;
 use crate::text::InputError;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// rings (the default), yob, mobius, or a file with one `ROOM: A B C` a line
+    /// One arrow, and a set-up that never needs a guess [default: medium]
+    #[arg(long, group = "game", value_name = "GRADE", num_args = 0..=1, default_missing_value = "medium", conflicts_with = "setup")]
+    fair: Option<Grade>,
+    /// The fair hunt of a day (UTC), the same on every machine [default: today]
+    #[arg(long, group = "game", value_name = "YYYY-MM-DD", conflicts_with_all = ["map", "seed", "setup"])]
+    daily: Option<Option<Day>>,
+    /// The saved expedition of twelve hunts, or a new one
+    #[arg(long, group = "game", conflicts_with_all = ["map", "seed", "setup"])]
+    expedition: bool,
+    /// Yob's game of 1973, with five arrows; --seed, --setup or --json alone also plays it
+    #[arg(long, group = "game")]
+    classic: bool,
+    /// rings (the default), yob, mobius, torus, beads, or a file with one `ROOM: A B C` a line
     #[arg(long, value_name = "NAME|FILE")]
     map: Option<PathBuf>,
     /// Draws the set-up and rolls every die; share it to share the hunt
@@ -60,7 +76,10 @@ pub(super) struct Args {
 const EXAMPLES: &str = "\
 Examples:
   crabbot cave                              hunt on foot, in 3D
-  crabbot cave --seed 1973 --map yob        a hunt to share, in the original numbering
+  crabbot cave --expedition                 twelve hunts with Crabbot; the first three teach
+  crabbot cave --daily                      today's hunt, the same for everyone
+  crabbot cave --fair hard --map torus      one arrow, and never a guess
+  crabbot cave --seed 1973 --map yob        a 1973 hunt to share, in the original numbering
   crabbot cave --text                       in the terminal
   crabbot cave --print-map > my-cave.txt    a cave file to edit
   printf 'm 2\\ns 3\\n' | crabbot cave --text --json --setup 1,3,11,12,13,14";
@@ -71,13 +90,17 @@ fn within([least, most]: [f64; 2]) -> impl Fn(&str) -> Result<f64, String> + Clo
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
     let launch = args.launch()?;
+    files::outputs([args.window.screenshot.as_deref()])?;
     if args.print_map {
         return print_map(&launch.map, args.json);
     }
     if !args.text {
-        if !launch.map.is_dodecahedron() {
-            let problem =
-                "is not a dodecahedron, so it cannot be walked in 3D; play it with --text";
+        if launch.map.size() > Launch::MOST_ROOMS {
+            let problem = format!(
+                "has {} rooms, and at most {} can be walked in 3D; play it with --text",
+                launch.map.size(),
+                Launch::MOST_ROOMS
+            );
             let file = launch.map.name().unwrap_or_default();
             return Err(InputError::new(problem).in_file(file).into());
         }
@@ -92,12 +115,34 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
     } else {
         Style::Prose { colour }
     };
-    Ok(terminal::play(
-        launch.hunt(),
-        style,
-        io::stdin().lock(),
-        io::stdout(),
-    )?)
+    let mut session = Session::new(shelf(), launch.first_choice())?;
+    let played = terminal::play(&mut session, style, io::stdin().lock(), io::stdout());
+    session.news.iter().for_each(notify);
+    Ok(played?)
+}
+
+struct SettingsFolder;
+
+impl Shelf for SettingsFolder {
+    fn read(&self) -> Result<Option<String>, InputError> {
+        saves::read()
+    }
+
+    fn write(&self, text: &str) -> Result<(), InputError> {
+        saves::write(text)
+    }
+
+    fn keep_aside(&self) -> Result<String, InputError> {
+        saves::keep_aside()
+    }
+
+    fn today(&self) -> Day {
+        Day::at(saves::now())
+    }
+}
+
+pub(super) fn shelf() -> Arc<dyn Shelf> {
+    Arc::new(SettingsFolder)
 }
 
 impl Args {
@@ -112,10 +157,21 @@ impl Args {
             .setup
             .as_deref()
             .map(|text| Placement::parse(text, &map));
+        let setup = setup.transpose()?;
+        let is_classic = self.classic || self.json || self.seed.is_some() || setup.is_some();
+        let game = (self.fair.map(Game::Fair))
+            .or(self
+                .daily
+                .map(|day| Game::Daily(day.unwrap_or_else(|| shelf().today()))))
+            .or(self.expedition.then_some(Game::Expedition))
+            .or(is_classic.then_some(Game::Classic(setup)));
         Ok(Launch {
-            setup: setup.transpose()?,
+            choice: game.map(|game| Choice {
+                game,
+                map: map.clone(),
+                seed: self.seed,
+            }),
             map,
-            seed: self.seed,
             skip_title: self.window.screenshot.is_some() || self.benchmark.is_some(),
             preferences: Preferences {
                 field_of_view: self.fov,
@@ -141,7 +197,7 @@ fn load_map(path: &Path) -> Result<Map, InputError> {
     Map::load(&path.to_string_lossy(), || {
         files::read_text(path).map_err(|mut error| {
             if !path.exists() {
-                error.message += ", or use a built-in map: rings, yob or mobius";
+                error.message += ", or use a built-in map: rings, yob, mobius, torus or beads";
             }
             error
         })
@@ -150,7 +206,7 @@ fn load_map(path: &Path) -> Result<Map, InputError> {
 
 fn print_map(map: &Map, as_json: bool) -> Result<(), Failure> {
     if !as_json {
-        return Ok(write!(io::stdout(), "{}", map.to_file_text())?);
+        return Ok(write!(stdout(), "{}", map.to_file_text())?);
     }
     let describe = |room| {
         let position = map.vertex(room).map(solid::position);
@@ -170,5 +226,5 @@ fn print_cost_as_json(cost: &FrameCost) {
 }
 
 fn print_cost(cost: &FrameCost) {
-    let _ = writeln!(io::stdout(), "{cost}");
+    let _ = writeln!(stdout(), "{cost}");
 }

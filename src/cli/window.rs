@@ -51,8 +51,10 @@ fn create(first: Screen, launch: cave::Launch, options: &WindowOptions) -> Resul
         screenshot: options.screenshot.clone(),
         screenshot_at: options.at,
     };
+    let session = cave::Session::new(super::cave::shelf(), launch.first_choice())?;
     let mut app = shell::create(first, settings)?;
-    app.add_plugins((arena::plugin, app::cave::plugin(launch)));
+    app.add_plugins(arena::plugin);
+    app::cave::add_to(&mut app, launch, session);
     Ok(app)
 }
 

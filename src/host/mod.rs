@@ -8,7 +8,6 @@
 mod background_run;
 mod clock;
 pub(crate) mod desktop;
-#[cfg(feature = "engine")]
 pub(crate) mod devices;
 pub(crate) mod files;
 mod interrupt;

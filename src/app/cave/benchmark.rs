@@ -40,7 +40,7 @@ fn wander(
 ) {
     let (mut walker, body) = walker.into_inner();
     let here = Lane::nearest(body.translation).from;
-    play.room = layout::room_at(play.hunt.map(), here);
+    play.room = layout::room_at(play.hunt().map(), here);
     play.warnings = Hazard::ALL.into();
     if walker.errand.is_none() {
         *turns += 1;

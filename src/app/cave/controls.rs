@@ -14,7 +14,7 @@ use super::layout::ROOM_RADIUS;
 use super::walker::Walker;
 use super::{Frame, Mode, Play, Settings};
 use crate::app::shell::{Photo, Screen};
-use crate::cave::{Hunt, Room};
+use crate::cave::{Room, Session, Turn};
 
 const RADIANS_A_PIXEL: f32 = 0.0025;
 const KEY_TURN_RATE: f32 = 2.2;
@@ -128,7 +128,7 @@ fn obey(
             Intent::Walk(room) if play.awaits_turn() => walker.errand = Some(play.lane_to(room)),
             Intent::Aim(room) => {
                 let aim = [&play.aim[..], &[room]].concat();
-                match play.hunt.check_aim(&aim) {
+                match play.hunt().check_aim(&aim) {
                     Ok(()) => (play.aim, play.caption) = (aim, None),
                     Err(refusal) => play.say(refusal),
                 }
@@ -139,7 +139,7 @@ fn obey(
             }
             Intent::Shoot => {
                 let aim = std::mem::take(&mut play.aim);
-                match play.hunt.shoot(&aim) {
+                match play.session.take(&Turn::Shoot(aim)) {
                     Ok(()) => (*mode, walker.errand) = (Mode::Exploring, None),
                     Err(refusal) => play.say(refusal),
                 }
@@ -148,9 +148,9 @@ fn obey(
             Intent::ToggleHints => chart.hints = !chart.hints,
             Intent::Replay | Intent::Reshuffle => {
                 play.start_again(if matches!(intent, Intent::Replay) {
-                    Hunt::replay
+                    Session::replay
                 } else {
-                    Hunt::reshuffle
+                    |session| drop(session.next())
                 });
                 walker.stand_at(play.opening_view(), &mut body);
                 (*mode, chart.flat) = (Mode::Exploring, false);

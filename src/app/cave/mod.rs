@@ -26,36 +26,34 @@ use self::frame::{Ambience, Frame};
 use self::play::{Mode, Play};
 use self::settings::Settings;
 use crate::app::shell::{Pace, Screen};
-use crate::cave::Launch;
+use crate::cave::{Launch, Session};
 
 /// Left alone this long, the torch stands still so that the window can sleep.
 const IDLE_SECONDS: f32 = 10.0;
 
 /// The game, which runs under `Screen::Cave`.
-pub(crate) fn plugin(launch: Launch) -> impl Plugin {
-    move |app: &mut App| {
-        let order = (Frame::Listen, Frame::Play, Frame::Film, Frame::Dress);
-        app.insert_resource(Play::new(&launch))
-            .insert_resource(if launch.skip_title {
-                Mode::Exploring
-            } else {
-                Mode::Title
-            })
-            .init_resource::<Ambience>()
-            .configure_sets(Update, order.chain().run_if(in_state(Screen::Cave)))
-            .add_systems(Update, keep_time.in_set(Frame::Film))
-            .add_plugins((
-                settings::plugin(launch.preferences),
-                benchmark::plugin(launch.benchmark),
-                (
-                    walker::plugin,
-                    controls::plugin,
-                    play::plugin,
-                    camera::plugin,
-                ),
-                (air::plugin, scenery::plugin, actors::plugin, ui::plugin),
-            ));
-    }
+pub(crate) fn add_to(app: &mut App, launch: Launch, session: Session) {
+    let order = (Frame::Listen, Frame::Play, Frame::Film, Frame::Dress);
+    app.insert_resource(Play::new(session, &launch))
+        .insert_resource(if launch.skip_title {
+            Mode::Exploring
+        } else {
+            Mode::Title
+        })
+        .init_resource::<Ambience>()
+        .configure_sets(Update, order.chain().run_if(in_state(Screen::Cave)))
+        .add_systems(Update, keep_time.in_set(Frame::Film))
+        .add_plugins((
+            settings::plugin(launch.preferences),
+            benchmark::plugin(launch.benchmark),
+            (
+                walker::plugin,
+                controls::plugin,
+                play::plugin,
+                camera::plugin,
+            ),
+            (air::plugin, scenery::plugin, actors::plugin, ui::plugin),
+        ));
 }
 
 fn keep_time(

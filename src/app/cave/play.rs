@@ -14,7 +14,9 @@ use super::settings::Settings;
 use super::walker::Walker;
 use crate::app::shell::Screen;
 use crate::cave::solid::Vertex;
-use crate::cave::{Ending, Happening, Hazard, Hints, Hunt, Launch, Room, TurnReport};
+use crate::cave::{
+    Ending, Happening, Hazard, Hints, Hunt, Launch, Room, Session, Turn, TurnReport,
+};
 
 const CAPTION_SECONDS: f32 = 5.0;
 
@@ -54,7 +56,7 @@ pub(super) enum Mark {
 
 #[derive(Resource)]
 pub(super) struct Play {
-    pub hunt: Hunt,
+    pub session: Session,
     pub hints: Hints,
     pub room: Room,
     pub warnings: Vec<Hazard>,
@@ -71,12 +73,12 @@ pub(super) struct Play {
 }
 
 impl Play {
-    pub fn new(launch: &Launch) -> Self {
-        let hunt = launch.hunt();
+    pub fn new(session: Session, launch: &Launch) -> Self {
+        let hunt = session.hunt();
         Self {
-            hints: Hints::new(&hunt),
+            hints: Hints::new(hunt),
             room: hunt.room(),
-            hunt,
+            session,
             warnings: Vec::new(),
             scene: None,
             caption: None,
@@ -89,13 +91,17 @@ impl Play {
     }
 
     /// Starts again, once `restart` has reset the hunt.
-    pub fn start_again(&mut self, restart: fn(&mut Hunt)) {
-        restart(&mut self.hunt);
-        self.room = self.hunt.room();
+    pub fn start_again(&mut self, restart: fn(&mut Session)) {
+        restart(&mut self.session);
+        self.room = self.hunt().room();
         (self.scene, self.caption) = (None, None);
         (self.shown, self.reported) = (0, 0);
         self.aim.clear();
         self.marks.clear();
+    }
+
+    pub fn hunt(&self) -> &Hunt {
+        self.session.hunt()
     }
 
     pub fn vertex(&self) -> Vertex {
@@ -103,17 +109,17 @@ impl Play {
     }
 
     pub fn vertex_of(&self, room: Room) -> Vertex {
-        layout::vertex_of(self.hunt.map(), room)
+        layout::vertex_of(self.hunt().map(), room)
     }
 
     /// The rooms next door, in the order of the keys 1 to 3.
     pub fn exits(&self) -> [Room; 3] {
-        self.hunt.map().tunnels(self.room)
+        self.hunt().map().tunnels(self.room)
     }
 
     /// The rooms that the arrow could fly on to, in the order of the keys 1 to 3.
     pub fn next_hops(&self) -> [Room; 3] {
-        self.hunt
+        self.hunt()
             .map()
             .tunnels(self.aim.last().copied().unwrap_or(self.room))
     }
@@ -129,7 +135,7 @@ impl Play {
 
     /// Whether everything that has happened has been shown.
     pub fn awaits_turn(&self) -> bool {
-        self.scene.is_none() && self.shown == self.hunt.journal().len()
+        self.scene.is_none() && self.shown == self.hunt().journal().len()
     }
 
     /// The caption, unless it would give away how a meeting with the wumpus ends.
@@ -148,7 +154,7 @@ impl Play {
         if let Some(story) = event.story() {
             self.say(story);
         }
-        let (here, outcome) = (self.vertex(), self.hunt.outcome());
+        let (here, outcome) = (self.vertex(), self.hunt().outcome());
         let vertices = |rooms: Vec<Room>| rooms.iter().map(|&room| self.vertex_of(room)).collect();
         match *event {
             Happening::Walked(room) => {
@@ -160,11 +166,11 @@ impl Play {
             }
             Happening::Sensed(_, ref warnings) => {
                 self.warnings.clone_from(warnings);
-                self.hints = Hints::new(&self.hunt);
+                self.hints = Hints::new(self.hunt());
                 None
             }
             Happening::Carried { from, to } => {
-                let route = vertices(self.hunt.map().route(from, to));
+                let route = vertices(self.hunt().map().route(from, to));
                 self.room = to;
                 Some(Act::Carry(route))
             }
@@ -188,7 +194,11 @@ impl Play {
             }),
             Happening::Ended(Ending::Pit) => Some(Act::Fall(here)),
             Happening::Ended(Ending::ShotSelf | Ending::NoArrows) => Some(Act::Collapse),
-            Happening::Ended(Ending::Won) | Happening::Missed => None,
+            Happening::Ended(Ending::Won)
+            | Happening::Missed
+            | Happening::Glittered(_)
+            | Happening::FoundGold
+            | Happening::Roped { .. } => None,
         }
     }
 }
@@ -208,7 +218,7 @@ fn notice_arrival(mut play: ResMut<Play>, body: Single<&Transform, With<Walker>>
     };
     if play.awaits_turn()
         && let Some(room) = play.exits().into_iter().find(is_reached)
-        && let Err(refusal) = play.hunt.walk(room)
+        && let Err(refusal) = play.session.take(&Turn::Walk(room))
     {
         play.say(refusal);
     }
@@ -239,7 +249,7 @@ fn act_out_the_turn(
         walker.stand_at(eye, &mut body);
     }
     while play.scene.is_none()
-        && let Some(event) = play.hunt.journal().get(play.shown).cloned()
+        && let Some(event) = play.hunt().journal().get(play.shown).cloned()
     {
         play.shown += 1;
         play.scene = play
@@ -249,10 +259,10 @@ fn act_out_the_turn(
 
     if play.awaits_turn() && play.reported < play.shown {
         if let Some(report) = play.on_turn {
-            report(&play.hunt.status(play.reported));
+            report(&play.hunt().status(play.reported));
         }
         play.reported = play.shown;
-        if play.hunt.outcome().is_some() {
+        if play.hunt().outcome().is_some() {
             *mode = Mode::Ended;
             chart.turn_to(play.vertex(), walker.eye(&body, 1.0));
             chart.flat = true;
@@ -280,7 +290,7 @@ fn show_state_in_title(
         Mode::Exploring => "...".to_owned(),
         Mode::Chart => "map".to_owned(),
         Mode::Paused => "paused".to_owned(),
-        Mode::Ended if play.hunt.outcome() == Some(Ending::Won) => "you win".to_owned(),
+        Mode::Ended if play.hunt().outcome() == Some(Ending::Won) => "you win".to_owned(),
         Mode::Ended => "you lose".to_owned(),
     };
     let title = format!("{} - {state}", Screen::Cave.title());

@@ -5,11 +5,20 @@ use crate::cave::wording::list;
 use crate::cave::{Hazard, Room};
 
 impl Hints {
+    /// A room next door in which there was no warning at all.
+    pub fn quiet_neighbour(&self, room: Room) -> Option<Room> {
+        let is_quiet = |&near: &Room| {
+            let silent = |hazard| self.clues.about(hazard).contains(&Clue::Warnings(near, 0));
+            Hazard::ALL.into_iter().all(silent)
+        };
+        self.clues.map.tunnels(room).into_iter().find(is_quiet)
+    }
+
     /// The strongest evidence behind [`Hints::odds`].
     pub fn reason(&self, room: Room, hazard: Hazard) -> String {
-        let clues = &self.clues[hazard as usize];
+        let clues = self.clues.about(hazard);
         let odds = self.odds(room, hazard);
-        let woken = hazard == Hazard::Wumpus && self.wumpus_has_woken;
+        let woken = hazard == Hazard::Wumpus && self.clues.wumpus_has_woken();
         let since = if woken { " since it last woke" } else { "" };
         let sign = match hazard {
             Hazard::Wumpus => "stench",
@@ -18,14 +27,19 @@ impl Hints {
         };
         let next_door_with = |counts: &[usize]| -> Vec<Room> {
             let sensed = |near, count| clues.contains(&Clue::Warnings(near, count));
-            let exits = self.map.tunnels(room).into_iter();
+            let exits = self.clues.map.tunnels(room).into_iter();
             exits
                 .filter(|&near| counts.iter().any(|&count| sensed(near, count)))
                 .collect()
         };
         let (quiet, warned) = (next_door_with(&[0]), next_door_with(&[1, 2]));
         if clues.contains(&Clue::Met(room)) {
-            "they seized you there".to_owned()
+            let how = if hazard == Hazard::Pit {
+                "you fell in"
+            } else {
+                "they seized you"
+            };
+            format!("{how} there")
         } else if clues.contains(&Clue::Visited(room)) {
             format!("you have been there{since}")
         } else if !quiet.is_empty() {

@@ -4,7 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::cave::Placement;
+use crate::cave::{Map, Placement};
 
 fn hunt(setup: &str) -> Hunt {
     let setup = Placement::parse(setup, &Map::default()).unwrap();
@@ -104,7 +104,7 @@ fn whatever_is_given_some_odds_comes_true_that_often() {
             continue;
         }
         let hints = Hints::new(&hunt);
-        woken += usize::from(hints.wumpus_has_woken);
+        woken += usize::from(hints.clues.wumpus_has_woken());
         for (hazard, room) in Hazard::ALL
             .into_iter()
             .flat_map(|h| map.rooms().map(move |r| (h, r)))

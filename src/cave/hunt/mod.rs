@@ -6,11 +6,11 @@ mod tests;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Hazard, Map, Placement, Room};
 
-pub(crate) const ARROWS: u8 = 5;
+const ARROWS: u8 = 5;
 /// The most rooms that one arrow can be aimed through.
 pub(crate) const LONGEST_SHOT: usize = 5;
 
@@ -47,7 +47,44 @@ pub(crate) enum Happening {
     Missed,
     /// The player came to rest, and had one warning for each hazard next door.
     Sensed(Room, Vec<Hazard>),
+    /// The gold is next door to where the player is coming to rest.
+    Glittered(Room),
+    FoundGold,
+    /// A rope caught the player over a pit, and they climbed back to where they last stood.
+    Roped {
+        pit: Room,
+        back: Room,
+    },
     Ended(Ending),
+}
+
+/// What a player may do with a turn.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Turn {
+    Walk(Room),
+    Shoot(Vec<Room>),
+}
+
+/// What a hunt starts with, besides its hazards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Outfit {
+    pub arrows: u8,
+    pub ropes: u8,
+    /// Where gold lies, if any does.
+    pub gold: Option<Room>,
+}
+
+impl Outfit {
+    pub const CLASSIC: Self = Self {
+        arrows: ARROWS,
+        ropes: 0,
+        gold: None,
+    };
+    pub const FAIR: Self = Self {
+        arrows: 1,
+        ..Self::CLASSIC
+    };
 }
 
 /// An order that the rules refuse. It costs no turn.
@@ -77,6 +114,9 @@ pub(crate) struct TurnReport {
     pub seed: u64,
     /// What happened since the line before, in words.
     pub events: Vec<String>,
+    /// Only in a cave with gold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub glitter: Option<bool>,
 }
 
 /// One game.
@@ -86,7 +126,10 @@ pub(crate) struct Hunt {
     seed: u64,
     start: Placement,
     now: Placement,
-    arrows: u8,
+    outfit: Outfit,
+    /// What is left of it.
+    left: Outfit,
+    turns: Vec<Turn>,
     dice: ChaCha8Rng,
     journal: Vec<Happening>,
 }
@@ -95,6 +138,10 @@ impl Hunt {
     /// The seed rolls every die, and draws the set-up unless one is given.
     pub fn new(map: Map, seed: u64, setup: Option<Placement>) -> Self {
         let start = setup.unwrap_or_else(|| Placement::draw(&map, seed));
+        Self::outfitted(map, seed, start, Outfit::CLASSIC)
+    }
+
+    pub fn outfitted(map: Map, seed: u64, start: Placement, outfit: Outfit) -> Self {
         let mut dice = ChaCha8Rng::seed_from_u64(seed);
         // The first stream drew the set-up.
         dice.set_stream(1);
@@ -103,7 +150,9 @@ impl Hunt {
             seed,
             start,
             now: start,
-            arrows: ARROWS,
+            outfit,
+            left: outfit,
+            turns: Vec::new(),
             dice,
             journal: Vec::new(),
         };
@@ -119,14 +168,10 @@ impl Hunt {
     /// Puts everything back where it started. The dice roll on, so luck may differ.
     pub fn replay(&mut self) {
         self.now = self.start;
-        self.arrows = ARROWS;
+        self.left = self.outfit;
+        self.turns.clear();
         self.journal.clear();
         self.sense();
-    }
-
-    /// Starts afresh on the same map, with another set-up.
-    pub fn reshuffle(&mut self) {
-        *self = Self::new(self.map.clone(), Self::fresh_seed(), None);
     }
 
     pub fn map(&self) -> &Map {
@@ -142,7 +187,36 @@ impl Hunt {
     }
 
     pub fn arrows(&self) -> u8 {
-        self.arrows
+        self.left.arrows
+    }
+
+    pub fn outfit(&self) -> Outfit {
+        self.outfit
+    }
+
+    pub fn ropes(&self) -> u8 {
+        self.left.ropes
+    }
+
+    pub fn has_gold(&self) -> bool {
+        self.left.gold != self.outfit.gold
+    }
+
+    pub fn glitters(&self) -> bool {
+        (self.left.gold).is_some_and(|gold| self.map.joins(self.room(), gold))
+    }
+
+    pub fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    /// How many tunnels the player has walked.
+    pub fn moves(&self) -> usize {
+        let walks = self
+            .turns
+            .iter()
+            .filter(|turn| matches!(turn, Turn::Walk(_)));
+        walks.count()
     }
 
     pub fn journal(&self) -> &[Happening] {
@@ -166,11 +240,11 @@ impl Hunt {
         }
     }
 
-    /// Every room that the player has been in, in order, and whether bats brought them there.
+    /// Every room that the player has been in, in order, and whether bats or a rope brought them there.
     pub fn route(&self) -> Vec<(Room, bool)> {
         let arrivals = self.journal.iter().filter_map(|event| match *event {
             Happening::Walked(room) => Some((room, false)),
-            Happening::Carried { to, .. } => Some((to, true)),
+            Happening::Carried { to, .. } | Happening::Roped { back: to, .. } => Some((to, true)),
             _ => None,
         });
         [(self.start.player, false)]
@@ -185,7 +259,8 @@ impl Hunt {
             room: self.room(),
             tunnels: self.map.tunnels(self.room()),
             warnings: self.warnings(),
-            arrows: self.arrows,
+            arrows: self.arrows(),
+            glitter: self.outfit.gold.map(|_| self.glitters()),
             error: None,
             outcome: self.outcome(),
             seed: self.seed,
@@ -196,12 +271,20 @@ impl Hunt {
         }
     }
 
+    pub fn take(&mut self, turn: &Turn) -> Result<(), Refusal> {
+        match turn {
+            Turn::Walk(to) => self.walk(*to),
+            Turn::Shoot(aim) => self.shoot(aim),
+        }
+    }
+
     pub fn walk(&mut self, to: Room) -> Result<(), Refusal> {
         self.check_rooms(&[to])?;
         let exits = self.map.tunnels(self.room());
         if !exits.contains(&to) {
             return Err(Refusal::NoTunnel { to, exits });
         }
+        self.turns.push(Turn::Walk(to));
         self.journal.push(Happening::Walked(to));
         let outcome = self.enter(to);
         self.end_turn(outcome);
@@ -220,9 +303,26 @@ impl Hunt {
         }
     }
 
+    /// Whether a shot that the rules allow could reach the archer's own room, as aimed or by straying.
+    pub fn may_come_home(&self, aim: &[Room]) -> bool {
+        let mut may_be_in = vec![self.room()];
+        self.check_aim(aim).is_ok()
+            && aim.iter().any(|&aimed_at| {
+                let onward = |&room: &Room| {
+                    let exits = self.map.tunnels(room);
+                    exits
+                        .into_iter()
+                        .filter(move |&exit| exit == aimed_at || !exits.contains(&aimed_at))
+                };
+                may_be_in = may_be_in.iter().flat_map(onward).collect();
+                may_be_in.contains(&self.room())
+            })
+    }
+
     pub fn shoot(&mut self, aim: &[Room]) -> Result<(), Refusal> {
         self.check_aim(aim)?;
-        self.arrows -= 1;
+        self.turns.push(Turn::Shoot(aim.to_vec()));
+        self.left.arrows -= 1;
         let outcome = self.fly(aim).or_else(|| self.miss());
         self.end_turn(outcome);
         Ok(())
@@ -237,6 +337,7 @@ impl Hunt {
     }
 
     fn enter(&mut self, mut room: Room) -> Option<Ending> {
+        let back = self.room();
         loop {
             self.now.player = room;
             if room == self.now.wumpus {
@@ -247,7 +348,13 @@ impl Hunt {
                 self.journal.push(Happening::WumpusFled(room));
             }
             if self.now.pits.contains(&room) {
-                return Some(Ending::Pit);
+                if self.left.ropes == 0 {
+                    return Some(Ending::Pit);
+                }
+                self.left.ropes -= 1;
+                self.journal.push(Happening::Roped { pit: room, back });
+                room = back;
+                continue;
             }
             if !self.now.bats.contains(&room) {
                 return None;
@@ -285,7 +392,7 @@ impl Hunt {
         if self.now.wumpus == self.now.player {
             Some(Ending::Eaten)
         } else {
-            (self.arrows == 0).then_some(Ending::NoArrows)
+            (self.arrows() == 0).then_some(Ending::NoArrows)
         }
     }
 
@@ -302,16 +409,21 @@ impl Hunt {
     }
 
     fn sense(&mut self) {
+        if self
+            .left
+            .gold
+            .take_if(|gold| *gold == self.now.player)
+            .is_some()
+        {
+            self.journal.push(Happening::FoundGold);
+        } else if self.glitters() {
+            self.journal.push(Happening::Glittered(self.room()));
+        }
         self.journal
             .push(Happening::Sensed(self.room(), self.warnings()));
     }
 
-    /// Ordered by hazard, never by tunnel, so that the order gives nothing away.
     fn warnings(&self) -> Vec<Hazard> {
-        let hazards = self.now.hazards().into_iter();
-        hazards
-            .filter(|&(_, room)| self.map.joins(self.room(), room))
-            .map(|(hazard, _)| hazard)
-            .collect()
+        self.now.warnings(&self.map, self.room())
     }
 }

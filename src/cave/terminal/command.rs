@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Read};
 
 use crate::cave::Room;
+use crate::cave::expedition::Ware;
 use crate::cave::file::{parse_room, words};
 use crate::cave::wording::quoted;
 
@@ -14,6 +15,9 @@ pub(super) enum Command {
     Move(Room),
     Shoot(Vec<Room>),
     Hint,
+    Par,
+    Shop,
+    Buy(Ware),
     Map,
     Help,
     Replay,
@@ -21,21 +25,37 @@ pub(super) enum Command {
     Quit,
 }
 
-/// The next command, or what is wrong with it. The end of the input is `Quit`.
-pub(super) fn read(input: &mut impl BufRead) -> io::Result<Result<Command, String>> {
+/// The next line, or what is wrong with it. The end of the input reads as `q`.
+pub(super) fn read_line(input: &mut impl BufRead) -> io::Result<Result<String, String>> {
     let mut line = Vec::new();
     let limit = LONGEST_LINE_BYTES as u64 + 1;
     if input.by_ref().take(limit).read_until(b'\n', &mut line)? == 0 {
-        return Ok(Ok(Command::Quit));
+        return Ok(Ok("q".to_owned()));
     }
     if line.len() > LONGEST_LINE_BYTES && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;
         return Ok(Err(format!("That line is too long. {USAGE}")));
     }
-    Ok(parse(&String::from_utf8_lossy(&line)))
+    Ok(Ok(String::from_utf8_lossy(&line).into_owned()))
 }
 
-fn parse(line: &str) -> Result<Command, String> {
+/// What a person may type: a program's commands, a bare room to move to, and a few words more.
+pub(super) fn parse_freely(line: &str) -> Result<Command, String> {
+    let lowered = line.to_lowercase();
+    match words(&lowered).collect::<Vec<_>>()[..] {
+        ["par"] => Ok(Command::Par),
+        ["shop" | "buy"] => Ok(Command::Shop),
+        ["buy", .., name] => {
+            let ware = Ware::ALL.into_iter().find(|ware| ware.name() == name);
+            ware.map(Command::Buy)
+                .ok_or_else(|| format!("{} is not for sale. Type shop.", quoted(name)))
+        }
+        [word] if parse_room(word).is_ok() => parse_room(word).map(Command::Move),
+        _ => parse(line),
+    }
+}
+
+pub(super) fn parse(line: &str) -> Result<Command, String> {
     let line = line.trim_start_matches('\u{feff}').trim();
     let verb_end = line.find(|c: char| c.is_ascii_digit() || c.is_whitespace());
     let (verb, rest) = line.split_at(verb_end.unwrap_or(line.len()));
@@ -89,8 +109,9 @@ mod tests {
     fn an_endless_line_is_one_mistake() {
         let typed = format!("m {}\nm 2\n", "7".repeat(100_000));
         let mut input = typed.as_bytes();
-        assert!(read(&mut input).unwrap().unwrap_err().contains("too long"));
-        assert_eq!(read(&mut input).unwrap(), Ok(Command::Move(Room(2))));
-        assert_eq!(read(&mut input).unwrap(), Ok(Command::Quit));
+        let mut read = || read_line(&mut input).unwrap().and_then(|line| parse(&line));
+        assert!(read().unwrap_err().contains("too long"));
+        assert_eq!(read(), Ok(Command::Move(Room(2))));
+        assert_eq!(read(), Ok(Command::Quit));
     }
 }

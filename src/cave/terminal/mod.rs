@@ -1,12 +1,15 @@
 //! The terminal game, in prose for people or in JSON lines for programs.
 
 mod command;
+mod drawing;
 mod prose;
 
 use std::io::{self, BufRead, Write};
 
+use serde::Serialize;
+
 use self::command::Command;
-use super::{Hunt, TurnReport};
+use super::{Game, Review, Session, Turn, TurnReport};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Style {
@@ -16,96 +19,155 @@ pub(crate) enum Style {
 
 /// Plays until the player quits or the input ends. In JSON, the game's end is the last line.
 pub(crate) fn play(
-    mut hunt: Hunt,
+    session: &mut Session,
     style: Style,
     mut input: impl BufRead,
     mut out: impl Write,
 ) -> io::Result<()> {
     let Style::Prose { colour } = style else {
-        return play_json(hunt, input, out);
+        return play_json(session, input, out);
     };
     let prose = prose::Prose { colour };
-    let mut said = prose.welcome() + &prose.turn(&hunt, 0);
+    let mut said = prose.welcome(session) + &prose.opening(session);
+    // A shot that has been warned against, and is taken if it is typed again.
+    let mut warned = None;
     loop {
-        write!(out, "{said}\n> ")?;
+        let news = session.news.take().map(|news| prose.mistake(&news));
+        write!(out, "{said}{}\n> ", news.unwrap_or_default())?;
         out.flush()?;
-        let since = hunt.journal().len();
-        let over = hunt.outcome().is_some();
-        let answer = match command::read(&mut input)? {
+        let since = session.hunt().journal().len();
+        let over = session.hunt().outcome().is_some();
+        let last_warned = warned.take();
+        let answer = match command::read_line(&mut input)?
+            .and_then(|line| command::parse_freely(&line))
+        {
             Ok(Command::Quit) => return writeln!(out, "Farewell."),
-            Ok(Command::Help) => Ok(prose.help()),
-            Ok(Command::Map) => Ok(prose.explored(&hunt)),
+            Ok(Command::Help) => Ok(prose.help(session)),
+            Ok(Command::Map) => Ok(prose.explored(session.hunt())),
             Ok(Command::Replay) if over => {
-                hunt.replay();
-                Ok(prose.turn(&hunt, 0))
+                session.replay();
+                Ok(prose.opening(session))
             }
-            Ok(Command::New) if over => {
-                hunt.reshuffle();
-                Ok(prose.turn(&hunt, 0))
+            Ok(Command::New) if over => (session.next())
+                .map(|()| prose.opening(session))
+                .map_err(|error| error.to_string()),
+            Ok(Command::Par) if over => Ok(prose.par(session)),
+            _ if over => Err(prose::again(session).to_owned()),
+            Ok(Command::Shop) => prose
+                .shop(session)
+                .ok_or_else(|| "There is a shop only on the expedition.".to_owned()),
+            Ok(Command::Buy(ware)) => session
+                .buy(ware)
+                .map(|()| prose.shop(session).unwrap_or_default()),
+            Ok(Command::Hint) => {
+                session.note_hint();
+                Ok(prose.hints(session))
             }
-            _ if over => Err(prose::AGAIN.to_owned()),
-            Ok(Command::Hint) => Ok(prose.hints(&hunt)),
+            Ok(Command::Shoot(aim))
+                if last_warned.as_ref() != Some(&aim) && session.hunt().may_come_home(&aim) =>
+            {
+                warned = Some(aim);
+                Err("That arrow could fly into your own room, and kill you. Type it again if you mean it.".to_owned())
+            }
             other => other
-                .and_then(|command| take_turn(&mut hunt, command))
-                .map(|()| prose.turn(&hunt, since)),
+                .and_then(|command| take_turn(session, command))
+                .map(|()| prose.turn(session, since)),
         };
         said = answer.unwrap_or_else(|mistake| prose.mistake(&mistake));
     }
 }
 
-fn play_json(mut hunt: Hunt, mut input: impl BufRead, mut out: impl Write) -> io::Result<()> {
-    let mut status = hunt.status(0);
+/// The 1973 game's lines have none of the later keys.
+#[derive(Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    status: TurnReport,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hunt: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    map: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    review: Option<&'a Review>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<String>,
+}
+
+fn play_json(
+    session: &mut Session,
+    mut input: impl BufRead,
+    mut out: impl Write,
+) -> io::Result<()> {
+    let mut status = session.hunt().status(0);
+    let is_later = !matches!(session.game(), Game::Classic(_));
     loop {
-        writeln!(out, "{}", serde_json::to_string(&status)?)?;
+        let line = Line {
+            status,
+            hunt: is_later.then(|| session.title()),
+            map: is_later.then(|| session.hunt().map().name().unwrap_or("rings")),
+            review: session.review().filter(|_| is_later),
+            result: session.result(),
+        };
+        writeln!(out, "{}", serde_json::to_string(&line)?)?;
         out.flush()?;
-        if status.outcome.is_some() {
+        if line.status.outcome.is_some() {
             return Ok(());
         }
-        let since = hunt.journal().len();
-        let result = match command::read(&mut input)? {
+        let since = session.hunt().journal().len();
+        let result = match command::read_line(&mut input)?.and_then(|line| command::parse(&line)) {
             Ok(Command::Quit) => return Ok(()),
-            other => other.and_then(|command| take_turn(&mut hunt, command)),
+            other => other.and_then(|command| take_turn(session, command)),
         };
         status = TurnReport {
             error: result.err(),
-            ..hunt.status(since)
+            ..session.hunt().status(since)
         };
     }
 }
 
-fn take_turn(hunt: &mut Hunt, command: Command) -> Result<(), String> {
-    let result = match command {
-        Command::Move(room) => hunt.walk(room),
-        Command::Shoot(aim) => hunt.shoot(&aim),
+fn take_turn(session: &mut Session, command: Command) -> Result<(), String> {
+    let turn = match command {
+        Command::Move(room) => Turn::Walk(room),
+        Command::Shoot(aim) => Turn::Shoot(aim),
         _ => {
             return Err(
                 "Not now. Type m ROOM to move, s ROOM... to shoot, or q to quit.".to_owned(),
             );
         }
     };
-    result.map_err(|refusal| refusal.to_string())
+    session.take(&turn).map_err(|refusal| refusal.to_string())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cave::Map;
+    use crate::cave::{Choice, Map, Memory};
     use crate::text::fuzz;
 
     #[test]
     fn fuzz_typed_commands() {
         let samples: [&[u8]; 2] = [
             b"m 2\nmap\ns 3 4 5\nh\nm 1\n?\n",
-            b"s 2,1\nr\nshoot 20\nq\n",
+            b"s 2,1\npar\nbuy rope\n3\nr\nshoot 20\nq\n",
         ];
         let map = Map::default();
-        let hunt = || Hunt::new(map.clone(), 5, None);
+        let choice = Choice {
+            game: Game::Classic(None),
+            map,
+            seed: Some(5),
+        };
+        let hunt = || Session::new(std::sync::Arc::new(Memory::default()), choice.clone()).unwrap();
         fuzz::run(&samples, |typed| {
             let mut printed = Vec::new();
-            play(hunt(), Style::Prose { colour: false }, typed, &mut printed).unwrap();
+            play(
+                &mut hunt(),
+                Style::Prose { colour: false },
+                typed,
+                &mut printed,
+            )
+            .unwrap();
             assert!(!printed.contains(&0x1b));
             printed.clear();
-            play(hunt(), Style::Json, typed, &mut printed).unwrap();
+            play(&mut hunt(), Style::Json, typed, &mut printed).unwrap();
             let lines = serde_json::Deserializer::from_slice(&printed).into_iter();
             let states: Vec<serde_json::Value> = lines.map(Result::unwrap).collect();
             for pair in states

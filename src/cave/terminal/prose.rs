@@ -1,25 +1,42 @@
 //! The terminal game's paragraphs.
 
-use std::collections::BTreeMap;
-
-use crate::cave::wording::list;
-use crate::cave::{Ending, Happening, Hazard, Hints, Hunt};
+use super::drawing;
+use crate::cave::expedition::Ware;
+use crate::cave::wording::{list, named};
+use crate::cave::{
+    Ending, GLITTER, Game, Happening, Hazard, Hints, Hunt, Known, Notebook, Par, Proofs, Room,
+    Session, stars,
+};
 use crate::text::percent;
 
-pub(super) const AGAIN: &str = "Type r for the same set-up again, n for a new one, or q to quit.";
+pub(super) fn again(session: &Session) -> &'static str {
+    match session.game() {
+        Game::Expedition => {
+            "Type n to go on, par for Crabbot's hunt, r to practise this one, or q to quit."
+        }
+        _ => {
+            "Type r for the same set-up again, n for a new one, par for Crabbot's hunt, or q to quit."
+        }
+    }
+}
 
 const RULES: &str = "\
 A wumpus sleeps somewhere in this cave. Shoot it before it eats you.
 Two rooms have pits, and in two live bats that will carry you anywhere.
 You sense each hazard from one tunnel away, but not which tunnel.
-Your five crooked arrows fly up to five rooms each. A miss wakes the wumpus.
+";
+const CLASSIC_RULES: &str =
+    "Your five crooked arrows fly up to five rooms each. A miss wakes the wumpus.\n";
+const FAIR_RULES: &str = "\
+Your one crooked arrow flies up to five rooms. This hunt never needs a guess.
+Other games: --fair hard, --daily, --expedition, and --classic for that of 1973.
 ";
 
 const COMMANDS: &str = "
-  m 5        move to room 5
+  5          move to room 5, as m 5 does
   s 5 4 3    shoot through rooms 5, 4 and 3
-  map        the rooms you have been in
-  hint       the odds in each room next door, and why
+  map        the cave, and what you sensed where
+  hint       Crabbot's advice, and the odds in each room next door
   ?  q       this help; quit
 ";
 
@@ -33,12 +50,66 @@ pub(super) struct Prose {
 }
 
 impl Prose {
-    pub fn welcome(&self) -> String {
-        format!("{}\n\n{}", self.paint(BOLD, "HUNT THE WUMPUS"), self.help())
+    pub fn welcome(&self, session: &Session) -> String {
+        format!(
+            "{}\n\n{}",
+            self.paint(BOLD, "HUNT THE WUMPUS"),
+            self.help(session)
+        )
     }
 
-    pub fn help(&self) -> String {
-        format!("{RULES}{COMMANDS}")
+    pub fn help(&self, session: &Session) -> String {
+        let is_classic = matches!(session.game(), Game::Classic(_));
+        let arrows = if is_classic {
+            CLASSIC_RULES
+        } else {
+            FAIR_RULES
+        };
+        format!("{RULES}{arrows}{COMMANDS}")
+    }
+
+    /// The start of a hunt, or where a saved one was left.
+    pub fn opening(&self, session: &Session) -> String {
+        let mut text = format!("\n{}\n", self.paint(BOLD, &session.title()));
+        text.extend(session.leg().map(|leg| self.crabbot(leg.briefing)));
+        if session
+            .expedition()
+            .is_some_and(|expedition| expedition.gold > 0)
+            && session.hunt().turns().is_empty()
+        {
+            text.extend(self.shop(session));
+        }
+        text + &self.turn(session, session.hunt().journal().len() - 1)
+    }
+
+    pub fn shop(&self, session: &Session) -> Option<String> {
+        let expedition = session.expedition()?;
+        let line = |ware: Ware| {
+            let (name, price, owned) = (ware.name(), ware.price(), expedition.owned(ware));
+            format!(
+                "  buy {name:<6} {price} gold  (you have {owned})  {}\n",
+                ware.describe()
+            )
+        };
+        Some(format!(
+            "\nYou have {} gold.\n{}",
+            expedition.gold,
+            Ware::ALL.map(line).concat()
+        ))
+    }
+
+    pub fn par(&self, session: &Session) -> String {
+        if session.review().is_none_or(|review| review.par.is_none()) {
+            return self.crabbot("I would have had to guess here, and I never guess.");
+        }
+        let said = Par::commentary(session.hunt());
+        said.iter()
+            .map(|advice| self.crabbot(&advice.words))
+            .collect()
+    }
+
+    fn crabbot(&self, words: &str) -> String {
+        format!("{} {words}\n", self.paint(YELLOW, "Crabbot:"))
     }
 
     pub fn mistake(&self, message: &str) -> String {
@@ -46,7 +117,8 @@ impl Prose {
     }
 
     /// What happened from the journal's entry `since` on, and where that leaves the player.
-    pub fn turn(&self, hunt: &Hunt, since: usize) -> String {
+    pub fn turn(&self, session: &Session, since: usize) -> String {
+        let hunt = session.hunt();
         let mut lines = vec![String::new()];
         for event in &hunt.journal()[since..] {
             match event {
@@ -59,6 +131,22 @@ impl Prose {
                     ));
                     let warn = |&hazard: &Hazard| self.hazard(hazard, hazard.describe());
                     lines.extend(warnings.iter().map(|hazard| format!("  {}", warn(hazard))));
+                    lines.extend(
+                        hunt.glitters()
+                            .then(|| format!("  {}", self.paint(YELLOW, GLITTER))),
+                    );
+                    if session.is_lesson() {
+                        lines.push(
+                            self.crabbot(&session.advice(&Hints::new(hunt)).words)
+                                .trim_end()
+                                .to_owned(),
+                        );
+                    } else if session.has_chalk() {
+                        let proofs = Proofs::exact(&Hints::new(hunt));
+                        let mut safe = hunt.map().tunnels(*room).to_vec();
+                        safe.retain(|&exit| proofs.is_safe(exit));
+                        lines.push(format!("  Chalked safe: {}.", named(&safe)));
+                    }
                 }
                 Happening::Ended(outcome) => {
                     let (code, verdict) = match outcome {
@@ -66,7 +154,7 @@ impl Prose {
                         _ => (RED, "You lose."),
                     };
                     lines.push(self.paint(code, &format!("{} {verdict}", outcome.story())));
-                    lines.push(reveal(hunt));
+                    lines.push(reveal(session));
                 }
                 _ => lines.extend(event.story()),
             }
@@ -74,34 +162,52 @@ impl Prose {
         lines.join("\n") + "\n"
     }
 
-    /// Each room that the player has been in, with what was last sensed there.
+    /// The map, then each room that the player has been in, with what was last sensed there.
     pub fn explored(&self, hunt: &Hunt) -> String {
-        let mut notes = BTreeMap::new();
-        for event in hunt.journal() {
-            match event {
-                Happening::Sensed(room, warnings) if warnings.is_empty() => {
-                    notes.insert(*room, "quiet".to_owned());
-                }
-                Happening::Sensed(room, warnings) => {
-                    let names: Vec<_> =
+        let book = Notebook::of(hunt.map(), hunt.journal());
+        let mut text = drawing::draw(hunt, &book) + "\n     room    tunnels\n";
+        for (&room, known) in &book.rooms {
+            let note = match known {
+                Known::Number => continue,
+                Known::Holds(Hazard::Pit) => self.hazard(Hazard::Pit, "a pit is here"),
+                Known::Holds(hazard) => self.hazard(*hazard, "bats live here"),
+                Known::Visited {
+                    warnings,
+                    glitter,
+                    stale,
+                } => {
+                    let mut names: Vec<_> =
                         warnings.iter().map(|&h| self.hazard(h, h.name())).collect();
-                    notes.insert(*room, format!("near: {}", names.join(", ")));
+                    names.extend(glitter.then(|| "gold".to_owned()));
+                    let sensed = if names.is_empty() {
+                        "quiet".to_owned()
+                    } else {
+                        format!("near: {}", names.join(", "))
+                    };
+                    sensed
+                        + if *stale {
+                            " (before the wumpus last woke)"
+                        } else {
+                            ""
+                        }
                 }
-                Happening::Carried { from, .. } => {
-                    notes.insert(*from, self.hazard(Hazard::Bats, "bats live here"));
-                }
-                _ => {}
-            }
-        }
-        let rows = notes.into_iter().map(|(room, note)| {
+            };
             let [a, b, c] = hunt.map().tunnels(room);
             let you = if room == hunt.room() { "you" } else { "" };
-            format!("{you:>4}{room:>5}  {a:>4}{b:>5}{c:>5}   {note}\n")
-        });
-        format!("     room    tunnels\n{}", rows.collect::<String>())
+            text += &format!("{you:>4}{room:>5}  {a:>4}{b:>5}{c:>5}   {note}\n");
+        }
+        for flight in &book.misses {
+            text += &format!(
+                "An arrow from room {} missed in {}.\n",
+                flight[0],
+                list(&flight[1..])
+            );
+        }
+        text
     }
 
-    pub fn hints(&self, hunt: &Hunt) -> String {
+    pub fn hints(&self, session: &Session) -> String {
+        let hunt = session.hunt();
         let hints = Hints::new(hunt);
         let mut text = String::new();
         for room in hunt.map().tunnels(hunt.room()) {
@@ -119,7 +225,7 @@ impl Prose {
                 );
             }
         }
-        text
+        text + &self.crabbot(&session.advice(&hints).words)
     }
 
     fn hazard(&self, hazard: Hazard, text: &str) -> String {
@@ -140,23 +246,56 @@ impl Prose {
     }
 }
 
-fn reveal(hunt: &Hunt) -> String {
+fn reveal(session: &Session) -> String {
+    let hunt = session.hunt();
     let truth = hunt.truth();
-    let stop = |(room, flown)| {
+    let stop = |(room, flown): (Room, bool)| {
         if flown {
-            format!("(bats) {room}")
+            let how = if hunt.ropes() < hunt.outfit().ropes {
+                "bats or rope"
+            } else {
+                "bats"
+            };
+            format!("({how}) {room}")
         } else {
             format!("{room}")
         }
     };
     let route: Vec<String> = hunt.route().into_iter().map(stop).collect();
-    format!(
-        "\nThe wumpus was in {}, the pits in {}, and the bats in {}.\n\
-         Your route: {}\nTo share this hunt: {}\n\n{AGAIN}",
-        truth.wumpus,
-        list(&truth.pits),
-        list(&truth.bats),
-        route.join(" > "),
-        hunt.command_line()
-    )
+    let mut lines = vec![
+        format!(
+            "\nThe wumpus was in {}, the pits in {}, and the bats in {}.",
+            truth.wumpus,
+            list(&truth.pits),
+            list(&truth.bats)
+        ),
+        format!("Your route: {}", route.join(" > ")),
+    ];
+    if let Some(review) = session.review() {
+        lines.push(format!("\n{} {}", stars(session.stars()), review.score()));
+        lines.extend(
+            review
+                .gambles
+                .iter()
+                .map(|gamble| format!("  {}", gamble.story())),
+        );
+    }
+    if let (Game::Daily(day), Some(result)) = (session.game(), session.result()) {
+        let figures = session
+            .save()
+            .daily
+            .statistics(day)
+            .map(|(name, count)| format!("{name} {count}"));
+        lines.push(format!(
+            "Daily hunts: {}. To pass on:\n\n{result}\n",
+            figures.join(", ")
+        ));
+    }
+    lines.extend(
+        session
+            .command_line()
+            .map(|line| format!("To share this hunt: {line}")),
+    );
+    lines.extend(session.farewell().map(|words| format!("Crabbot: {words}")));
+    format!("{}\n\n{}", lines.join("\n"), again(session))
 }

@@ -1,1 +1,3 @@
-//! Loudspeakers and gamepads.
+//! What the cave game needs of the computer: somewhere to save, a speaker and gamepads.
+
+pub(crate) mod saves;

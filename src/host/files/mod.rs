@@ -102,7 +102,7 @@ pub(crate) fn write_setting(name: &str, text: &str) -> Result<(), InputError> {
     write(&folder.join(name), text.as_bytes()).map(drop)
 }
 
-fn settings_folder() -> Result<PathBuf, InputError> {
+pub(super) fn settings_folder() -> Result<PathBuf, InputError> {
     let named = var_os("XDG_CONFIG_HOME")
         .or(var_os("APPDATA"))
         .filter(|name| !name.is_empty());

@@ -1,5 +1,8 @@
 //! `crabbot cave` without a window: maps, the terminal game, and its JSON.
 
+mod fair;
+mod saves;
+
 use std::io::Write;
 use std::process::{Output, Stdio};
 
@@ -167,8 +170,64 @@ fn yobs_map_is_printed_on_the_solid_and_reads_back() {
 }
 
 #[test]
-fn another_shape_plays_in_text_only() {
-    assert!(refusal(&["cave", "--map", "mobius"]).contains("--text"));
+fn a_person_may_type_a_bare_room_and_is_warned_of_a_shot_that_comes_home() {
+    let said = |typed: &[u8]| {
+        String::from_utf8(type_into(&["--text", "--setup", SETUP], typed).stdout).unwrap()
+    };
+    let careful = said(b"s 2 1\n2\nmap\n");
+    assert!(careful.contains("your own room") && !careful.contains("You lose"));
+    assert!(
+        careful.contains("You are in room 2.")
+            && careful.contains("<2>")
+            && careful.contains("[1]")
+    );
+    assert!(said(b"s 2 1\ns 2 1\n").contains("You have shot yourself"));
+    assert!(play(&["--setup", SETUP], b"2\n")[1]["error"].is_string());
+}
+
+/// Two rings of rooms, joined by rungs.
+fn prism(rooms: usize) -> String {
+    let line = |room: usize| {
+        format!(
+            "{room}: {} {} {}\n",
+            (room + 2) % rooms,
+            (room + rooms - 2) % rooms,
+            room ^ 1
+        )
+    };
+    (0..rooms).map(line).collect()
+}
+
+#[test]
+fn the_largest_cave_has_hints_and_fair_hunts_in_text_only() {
+    let scratch = Scratch::new();
+    let file = scratch.write("prism.txt", prism(1000));
+    assert!(
+        refusal(&["cave", "--map", &file])
+            .contains("at most 60 can be walked in 3D; play it with --text")
+    );
+    let said = type_into(
+        &["--text", "--map", &file, "--setup", "0,2,500,502,504,506"],
+        b"hint\n",
+    )
+    .stdout;
+    assert_eq!(
+        String::from_utf8(said)
+            .unwrap()
+            .matches("wumpus  33%")
+            .count(),
+        3
+    );
+    assert_eq!(
+        play(&["--fair", "easy", "--map", &file], b"")[0]["arrows"],
+        1
+    );
+    let cramped = scratch.write("six.txt", prism(6));
+    assert!(refusal(&["cave", "--text", "--fair", "--map", &cramped]).contains("--classic"));
+}
+
+#[test]
+fn another_shape_keeps_its_numbers() {
     let lines = play(
         &["--map", "mobius", "--setup", "1,12,3,4,5,6"],
         b"s 11 12\n",
@@ -190,7 +249,7 @@ fn a_broken_file_or_setup_is_refused_with_its_cure() {
             "broken.txt, line 7: room 7 has a one-way tunnel to room 17",
         ),
         ("--map", &huge, "limit of 256 KiB"),
-        ("--map", "yobb", "rings, yob or mobius"),
+        ("--map", "yobb", "rings, yob, mobius, torus or beads"),
         ("--setup", "1,2,3", "3 rooms are named"),
         ("--setup", "1,2,3,4,5,1", "room 1 is named twice"),
         ("--setup", "1,2,3,4,5,21", "no room 21"),

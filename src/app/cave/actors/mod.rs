@@ -27,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
 struct Lurker(usize);
 
 fn spawn_hazards(mut commands: Commands, mut studio: Studio, play: Res<Play>) {
-    for (index, (hazard, _)) in play.hunt.start().hazards().into_iter().enumerate() {
+    for (index, (hazard, _)) in play.hunt().start().hazards().into_iter().enumerate() {
         let build = match hazard {
             Hazard::Wumpus => wumpus::build,
             Hazard::Pit => pit::build,
@@ -45,7 +45,7 @@ fn bring_on_hazards(
     mut lurkers: Query<(&Lurker, &mut Transform, &mut Visibility)>,
 ) {
     for (&Lurker(index), mut transform, mut visibility) in &mut lurkers {
-        let (hazard, room) = play.hunt.truth().hazards()[index];
+        let (hazard, room) = play.hunt().truth().hazards()[index];
         let home = play.vertex_of(room);
         let place = match hazard {
             Hazard::Wumpus => cue.wumpus.map(|wumpus| wumpus.at),

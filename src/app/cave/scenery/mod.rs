@@ -170,7 +170,7 @@ fn spawn_cave(mut commands: Commands, mut studio: Studio, play: Res<Play>) {
     for collider in walls.colliders() {
         commands.spawn((collider, DespawnOnExit(Screen::Cave)));
     }
-    let places = walls.furnish(play.hunt.map());
+    let places = walls.furnish(play.hunt().map());
     let lamps: Vec<Lamp> = places
         .values()
         .flat_map(|place| place.lamps.clone())

@@ -10,7 +10,7 @@ use crate::app::cave::layout::ROOM_RADIUS;
 use crate::app::cave::themes::Theme;
 use crate::app::kit::icons::{self, Icon};
 use crate::app::kit::{theme, widgets};
-use crate::cave::{ARROWS, Hazard, Room};
+use crate::cave::{Hazard, Hunt, Room};
 use crate::text::percent;
 
 pub(super) fn show(root: &Ui, desk: &mut Desk) {
@@ -40,7 +40,7 @@ pub(super) fn show(root: &Ui, desk: &mut Desk) {
         glass().show(ui, |ui| whereabouts(ui, desk));
     });
     float(root, "quiver", Align2::RIGHT_TOP, |ui| {
-        glass().show(ui, |ui| quiver(ui, desk.play.hunt.arrows()));
+        glass().show(ui, |ui| quiver(ui, desk.play.hunt()));
     });
     float(root, "tunnels", Align2::CENTER_BOTTOM, |ui| {
         ui.horizontal(|ui| {
@@ -104,9 +104,10 @@ pub(super) fn whereabouts(ui: &mut Ui, desk: &Desk) {
     }
 }
 
-pub(super) fn quiver(ui: &mut Ui, arrows: u8) {
-    let (rect, _) = ui.allocate_exact_size(vec2(19.0 * f32::from(ARROWS), 36.0), Sense::hover());
-    for slot in 0..ARROWS {
+pub(super) fn quiver(ui: &mut Ui, hunt: &Hunt) {
+    let (arrows, slots) = (hunt.arrows(), hunt.outfit().arrows);
+    let (rect, _) = ui.allocate_exact_size(vec2(19.0 * f32::from(slots), 36.0), Sense::hover());
+    for slot in 0..slots {
         let centre = rect.left_center() + vec2(19.0 * (f32::from(slot) + 0.5), 0.0);
         let ink = if slot < arrows {
             theme::GOLD

@@ -8,7 +8,7 @@ use crate::app::kit::icons::Icon;
 use crate::app::kit::widgets::muted;
 use crate::app::kit::{theme, widgets};
 use crate::app::shell::{Screen, nav_buttons};
-use crate::cave::{ARROWS, Ending, Hazard, LONGEST_SHOT, Room};
+use crate::cave::{Ending, Hazard, LONGEST_SHOT, Room};
 use crate::text::percent;
 
 pub(super) fn show(root: &mut Ui, desk: &mut Desk) {
@@ -20,12 +20,12 @@ pub(super) fn show(root: &mut Ui, desk: &mut Desk) {
         .show(root, |ui| {
             egui::ScrollArea::vertical()
                 .auto_shrink(false)
-                .show(ui, |ui| match desk.play.hunt.outcome() {
+                .show(ui, |ui| match desk.play.hunt().outcome() {
                     Some(outcome) => verdict(ui, desk, outcome),
                     None => bow_and_hints(ui, desk),
                 });
         });
-    let over = desk.play.hunt.outcome().is_some();
+    let over = desk.play.hunt().outcome().is_some();
     let bar = egui::Panel::bottom("under the map")
         .show_separator_line(false)
         .resizable(false);
@@ -52,7 +52,7 @@ fn bow_and_hints(ui: &mut Ui, desk: &mut Desk) {
     ui.scope(|ui| hud::whereabouts(ui, desk));
     ui.separator();
     ui.horizontal(|ui| {
-        hud::quiver(ui, desk.play.hunt.arrows());
+        hud::quiver(ui, desk.play.hunt());
         let name = |&room: &Room| desk.chart.name_of(room);
         let path: Vec<String> = desk.play.aim.iter().map(name).collect();
         if path.is_empty() {
@@ -94,7 +94,7 @@ fn caution(desk: &Desk) -> Option<String> {
         Some(refusal.to_owned())
     } else if play.aim.contains(&play.room) {
         Some("This arrow would fly through your own room.".to_owned())
-    } else if hops.any(|(from, &to)| !play.hunt.map().joins(from, to)) {
+    } else if hops.any(|(from, &to)| !play.hunt().map().joins(from, to)) {
         Some("Where there is no tunnel, the arrow takes one at random.".to_owned())
     } else {
         None
@@ -157,7 +157,7 @@ fn verdict(ui: &mut Ui, desk: &mut Desk, outcome: Ending) {
     widgets::bold(ui, headline, 42.0, colour);
     ui.label(outcome.story());
     ui.add_space(8.0);
-    let hunt = &desk.play.hunt;
+    let hunt = desk.play.hunt();
     for alike in hunt.truth().hazards().chunk_by(|a, b| a.0 == b.0) {
         let rooms: Vec<String> = alike.iter().map(|(_, room)| room.to_string()).collect();
         let which = match alike[0].0 {
@@ -175,7 +175,7 @@ fn verdict(ui: &mut Ui, desk: &mut Desk, outcome: Ending) {
         ui,
         format!(
             "Tunnels walked: {moves}.   Arrows shot: {}.",
-            ARROWS - hunt.arrows()
+            hunt.outfit().arrows - hunt.arrows()
         ),
     );
     ui.add_space(10.0);
@@ -184,7 +184,7 @@ fn verdict(ui: &mut Ui, desk: &mut Desk, outcome: Ending) {
         widgets::bold(ui, &format!("Seed {}", hunt.seed()), 20.0, theme::TEXT);
         muted(ui, "A friend gets this same hunt with");
         ui.label(
-            RichText::new(hunt.command_line())
+            RichText::new(desk.play.session.command_line().unwrap_or_default())
                 .monospace()
                 .color(theme::GOLD),
         );

@@ -56,7 +56,7 @@ pub(super) fn title(root: &Ui, desk: &mut Desk) {
                 if ui.button("Settings").clicked() {
                     desk.intents.write(Intent::Pause);
                 }
-                muted(ui, format!("Seed {}", desk.play.hunt.seed()));
+                muted(ui, format!("Seed {}", desk.play.hunt().seed()));
             });
         });
     });
@@ -102,7 +102,7 @@ pub(super) fn pause(root: &Ui, desk: &mut Desk) {
                         }
                     }
                 });
-                muted(ui, format!("Seed {}", desk.play.hunt.seed()));
+                muted(ui, format!("Seed {}", desk.play.hunt().seed()));
             });
     });
 }

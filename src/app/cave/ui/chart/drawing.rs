@@ -31,13 +31,13 @@ pub(super) fn draw(painter: &Painter, rect: Rect, chart: &Chart, play: &Play) {
     };
     sheet.faces();
     sheet.tunnels();
-    let over = play.hunt.outcome().is_some();
+    let over = play.hunt().outcome().is_some();
     if over {
         sheet.route();
     } else {
         sheet.flight(play.room, play.aim.iter().copied());
     }
-    let mut rooms: Vec<Room> = play.hunt.map().rooms().collect();
+    let mut rooms: Vec<Room> = play.hunt().map().rooms().collect();
     rooms.sort_by(|&a, &b| sheet.place(a).1.total_cmp(&sheet.place(b).1));
     for room in rooms {
         sheet.room(room, over);
@@ -106,7 +106,7 @@ impl Sheet<'_> {
 
     fn tunnels(&self) {
         for edge in solid::edges() {
-            let rooms = edge.map(|vertex| layout::room_at(self.play.hunt.map(), vertex));
+            let rooms = edge.map(|vertex| layout::room_at(self.play.hunt().map(), vertex));
             let [(from, near), (to, far)] = rooms.map(|room| self.place(room));
             let (width, colour) = match rooms.map(|room| self.is_visited(room)) {
                 [true, true] => (0.26, theme::TEXT),
@@ -146,7 +146,7 @@ impl Sheet<'_> {
 
     fn flight(&self, mut from: Room, rooms: impl Iterator<Item = Room>) {
         for to in rooms {
-            let astray = !self.play.hunt.map().joins(from, to);
+            let astray = !self.play.hunt().map().joins(from, to);
             self.leg(
                 [from, to],
                 if astray { theme::DANGER } else { theme::GOLD },
@@ -158,10 +158,10 @@ impl Sheet<'_> {
 
     /// Where the player went, and the arrow that ended the hunt, if one did.
     fn route(&self) {
-        for pair in self.play.hunt.route().windows(2) {
+        for pair in self.play.hunt().route().windows(2) {
             self.leg([pair[0].0, pair[1].0], theme::ACCENT, pair[1].1);
         }
-        if let [.., Happening::Shot(hops), _] = self.play.hunt.journal() {
+        if let [.., Happening::Shot(hops), _] = self.play.hunt().journal() {
             self.flight(self.play.room, hops.iter().map(|hop| hop.room));
         }
     }
@@ -178,7 +178,7 @@ impl Sheet<'_> {
             ),
             _ => (theme::RAISED, theme::TEXT),
         };
-        let truth = self.play.hunt.truth().hazards();
+        let truth = self.play.hunt().truth().hazards();
         let lurking: Vec<Hazard> = truth
             .iter()
             .filter(|&&(_, lair)| revealed && lair == room)

@@ -33,7 +33,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let spin = response.drag_delta() * 2.4 / rect.height() + by_keys * 2.0 * seconds;
 
     let chart = &mut *desk.chart;
-    chart.known = learn(&desk.play.hunt);
+    chart.known = learn(desk.play.hunt());
     chart.turn = (Quat::from_scaled_axis(vec3(spin.y, spin.x, 0.0)) * chart.turn).normalize();
     let step = if desk.settings.reduced_motion {
         1.0
@@ -55,13 +55,13 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                 .distance(pointer)
         };
         let nearest = play
-            .hunt
+            .hunt()
             .map()
             .rooms()
             .min_by(|&a, &b| miss(a).total_cmp(&miss(b)));
         nearest.filter(|&room| miss(room) < rect.height() * 0.05)
     });
-    if let Some(room) = chart.pointed_at.filter(|_| play.hunt.outcome().is_none()) {
+    if let Some(room) = chart.pointed_at.filter(|_| play.hunt().outcome().is_none()) {
         ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
         if response.clicked() {
             desk.intents.write(if play.aim.last() == Some(&room) {

@@ -1,0 +1,218 @@
+//! The daily hunt: its calendar, the record of days played, and the result to pass on.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+use std::time::{Duration, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+
+use super::wording::counted;
+use super::{Ending, Grade, Hunt, Review, Turn};
+
+const SECONDS_A_DAY: u64 = 86_400;
+
+/// Days since 1970 began, in UTC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Day(u64);
+
+impl Day {
+    pub fn at(since_1970: Duration) -> Self {
+        Self(since_1970.as_secs() / SECONDS_A_DAY)
+    }
+
+    /// Easy on Monday and Tuesday, and hard at the weekend.
+    pub fn grade(self) -> Grade {
+        // 1970 began on a Thursday.
+        match (self.0 + 3) % 7 {
+            0 | 1 => Grade::Easy,
+            2..=4 => Grade::Medium,
+            _ => Grade::Hard,
+        }
+    }
+
+    /// Far above the seeds that ordinary hunts are given.
+    pub(super) fn seed(self) -> u64 {
+        1_973_000_000 + self.0
+    }
+
+    fn before(self) -> Option<Self> {
+        self.0.checked_sub(1).map(Self)
+    }
+}
+
+impl fmt::Display for Day {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let midnight = UNIX_EPOCH + Duration::from_secs(self.0 * SECONDS_A_DAY);
+        write!(
+            out,
+            "{:.10}",
+            humantime::format_rfc3339(midnight).to_string()
+        )
+    }
+}
+
+impl FromStr for Day {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let midnight = humantime::parse_rfc3339(&format!("{text}T00:00:00Z")).ok();
+        let since = midnight.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        since
+            .map(Self::at)
+            .ok_or_else(|| "write a date from 1970 on as YYYY-MM-DD, such as 2026-10-31".to_owned())
+    }
+}
+
+impl From<Day> for String {
+    fn from(day: Day) -> Self {
+        day.to_string()
+    }
+}
+
+impl TryFrom<String> for Day {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+/// How the first try at a day's hunt went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Score {
+    /// None for a loss.
+    pub stars: u8,
+    pub moves: u32,
+    pub par: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Diary(pub BTreeMap<Day, Score>);
+
+impl Diary {
+    /// Wins on days in a row, up to `day`. A day not yet played does not break it.
+    pub fn streak(&self, day: Day) -> usize {
+        let last = if self.0.contains_key(&day) {
+            Some(day)
+        } else {
+            day.before()
+        };
+        let days = std::iter::successors(last, |day| day.before());
+        days.take_while(|day| self.0.get(day).is_some_and(|score| score.stars > 0))
+            .count()
+    }
+
+    /// Each with its name.
+    pub fn statistics(&self, day: Day) -> [(&'static str, usize); 5] {
+        let with_stars = |least| self.0.values().filter(|score| score.stars >= least).count();
+        let best = self.0.keys().map(|&day| self.streak(day)).max();
+        [
+            ("played", self.0.len()),
+            ("won", with_stars(1)),
+            ("perfect", with_stars(3)),
+            ("streak", self.streak(day)),
+            ("best streak", best.unwrap_or(0)),
+        ]
+    }
+}
+
+/// Such as ★★☆.
+pub(crate) fn stars(count: u8) -> String {
+    (0..3)
+        .map(|star| if star < count { '★' } else { '☆' })
+        .collect()
+}
+
+/// It names no room and no warning: a square is green for a proved move, and yellow for a gamble.
+pub(super) fn result(
+    day: Day,
+    hunt: &Hunt,
+    review: &Review,
+    earned: u8,
+    streak: Option<usize>,
+) -> String {
+    let sign = |(number, turn): (usize, &Turn)| match turn {
+        Turn::Shoot(_) => '🏹',
+        _ if review.gambles.iter().any(|gamble| gamble.turn == number) => '🟨',
+        _ => '🟩',
+    };
+    let trail: String = (1..).zip(hunt.turns()).map(sign).collect();
+    let end = if hunt.outcome() == Some(Ending::Won) {
+        '🎯'
+    } else {
+        '💀'
+    };
+    let streak = streak.map_or("practice".to_owned(), |days| format!("streak {days}"));
+    format!(
+        "Crabbot's daily hunt {day} ({}) {}\n{trail}{end}\n{}, par {}, {}, {streak}",
+        day.grade().name(),
+        stars(earned),
+        counted(review.moves, "move"),
+        review.par.unwrap_or_default(),
+        counted(review.gambles.len(), "gamble"),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn day(text: &str) -> Day {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn days_follow_the_calendar() {
+        assert_eq!(
+            Day::at(Duration::from_secs(1_709_251_199)).to_string(),
+            "2024-02-29"
+        );
+        // A Monday, a Friday and a Sunday.
+        assert_eq!(
+            ["2024-01-01", "2024-01-05", "2024-01-07"].map(|text| day(text).grade()),
+            Grade::ALL
+        );
+        for wrong in [
+            "2023-02-29",
+            "1969-12-31",
+            "24-1-1",
+            "today",
+            "",
+            "2024-01-0é",
+        ] {
+            assert!(wrong.parse::<Day>().is_err(), "{wrong}");
+        }
+    }
+
+    #[test]
+    fn a_loss_or_a_missed_day_ends_a_streak() {
+        let played = [
+            ("02-27", 1),
+            ("02-28", 3),
+            ("02-29", 2),
+            ("03-01", 0),
+            ("03-02", 1),
+            ("03-04", 3),
+        ];
+        let entry = |(date, stars)| {
+            (
+                day(&format!("2024-{date}")),
+                Score {
+                    stars,
+                    moves: 4,
+                    par: 4,
+                },
+            )
+        };
+        let diary = Diary(played.map(entry).into());
+        let streaks = ["02-29", "03-01", "03-03", "03-04", "03-06"]
+            .map(|date| diary.streak(day(&format!("2024-{date}"))));
+        assert_eq!(streaks, [3, 0, 1, 1, 0]);
+        assert_eq!(
+            diary.statistics(day("2024-03-05")).map(|(_, count)| count),
+            [6, 5, 2, 1, 3]
+        );
+    }
+}

@@ -1,0 +1,110 @@
+//! What the player has seen of the cave, for both games' maps.
+
+use std::collections::BTreeMap;
+
+use super::{Happening, Hazard, Map, Room};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Known {
+    /// It has been read on a sign, or an arrow has flown through.
+    Number,
+    /// With what was last sensed there.
+    Visited {
+        warnings: Vec<Hazard>,
+        glitter: bool,
+        /// The wumpus has woken since, so a stench or the lack of one is old news.
+        stale: bool,
+    },
+    /// Bats or a pit, met and survived.
+    Holds(Hazard),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notebook {
+    /// Of the others, nothing is known.
+    pub rooms: BTreeMap<Room, Known>,
+    /// The flight of each arrow that missed, from the archer's room on.
+    pub misses: Vec<Vec<Room>>,
+}
+
+impl Notebook {
+    pub fn of(map: &Map, journal: &[Happening]) -> Self {
+        let mut book = Self::default();
+        let (mut numbered, mut flight, mut glittered) = (Vec::new(), Vec::new(), None);
+        for event in journal {
+            match event {
+                Happening::Sensed(room, warnings) => {
+                    let visit = Known::Visited {
+                        warnings: warnings.clone(),
+                        glitter: glittered == Some(*room),
+                        stale: false,
+                    };
+                    book.rooms.insert(*room, visit);
+                    numbered.extend(map.tunnels(*room));
+                    (flight, glittered) = (vec![*room], None);
+                }
+                Happening::Glittered(room) => glittered = Some(*room),
+                Happening::Carried { from, .. } => {
+                    drop(book.rooms.insert(*from, Known::Holds(Hazard::Bats)))
+                }
+                Happening::Roped { pit, .. } => {
+                    drop(book.rooms.insert(*pit, Known::Holds(Hazard::Pit)))
+                }
+                Happening::Shot(hops) => {
+                    flight.extend(hops.iter().map(|hop| hop.room));
+                    numbered.extend(&flight);
+                }
+                Happening::Missed => book.misses.push(flight.clone()),
+                Happening::Ended(_) => numbered.extend(map.rooms()),
+                Happening::Walked(_) | Happening::WumpusFled(_) | Happening::FoundGold => {}
+            }
+            for known in book.rooms.values_mut() {
+                if let Known::Visited { glitter, stale, .. } = known {
+                    *stale |= matches!(event, Happening::Missed | Happening::WumpusFled(_));
+                    *glitter &= *event != Happening::FoundGold;
+                }
+            }
+        }
+        for room in numbered {
+            book.rooms.entry(room).or_insert(Known::Number);
+        }
+        book
+    }
+
+    pub fn has_visited(&self, room: Room) -> bool {
+        matches!(self.rooms.get(&room), Some(Known::Visited { .. }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cave::{Hunt, Placement};
+
+    #[test]
+    fn it_holds_only_what_was_seen_and_a_miss_leaves_a_trace_and_old_news() {
+        let map = Map::default();
+        let setup = Placement::parse("1,3,19,18,17,16", &map).unwrap();
+        let mut hunt = Hunt::new(map.clone(), 0, Some(setup));
+        hunt.walk(Room(2)).unwrap();
+        let stench = |stale| Known::Visited {
+            warnings: vec![Hazard::Wumpus],
+            glitter: false,
+            stale,
+        };
+        let book = Notebook::of(&map, hunt.journal());
+        assert!(book.rooms.keys().copied().eq([1, 2, 3, 5, 6, 8].map(Room)));
+        assert_eq!(book.rooms[&Room(2)], stench(false));
+        assert_eq!(book.rooms[&Room(3)], book.rooms[&Room(8)]);
+
+        hunt.walk(Room(1)).unwrap();
+        hunt.shoot(&[Room(6), Room(7)]).unwrap();
+        let book = Notebook::of(&map, hunt.journal());
+        assert_eq!(book.rooms[&Room(2)], stench(true));
+        assert!(matches!(
+            book.rooms[&Room(1)],
+            Known::Visited { stale: false, .. }
+        ));
+        assert_eq!(book.misses, [[1, 6, 7].map(Room)]);
+    }
+}

@@ -1,0 +1,216 @@
+//! Whole expeditions and daily hunts, on a shelf in memory.
+
+use std::sync::Mutex;
+
+use super::*;
+use crate::cave::{Ending, Happening, Par, Proofs, Room};
+use crate::text::fuzz;
+
+#[derive(Default)]
+pub(crate) struct Memory {
+    save: Mutex<Option<String>>,
+    aside: Mutex<Vec<String>>,
+}
+
+impl Shelf for Memory {
+    fn read(&self) -> Result<Option<String>, InputError> {
+        Ok(self.save.lock().unwrap().clone())
+    }
+
+    fn write(&self, text: &str) -> Result<(), InputError> {
+        *self.save.lock().unwrap() = Some(text.to_owned());
+        Ok(())
+    }
+
+    fn keep_aside(&self) -> Result<String, InputError> {
+        self.aside
+            .lock()
+            .unwrap()
+            .extend(self.save.lock().unwrap().take());
+        Ok("aside".to_owned())
+    }
+
+    fn today(&self) -> Day {
+        "2026-10-31".parse().unwrap()
+    }
+}
+
+const FIRST_SAVE: &str = include_str!("../../../tests/fixtures/cave-save-1.json");
+
+fn open(shelf: &Arc<Memory>, game: Game) -> Session {
+    Session::new(shelf.clone(), Choice::new(game, &Map::default())).unwrap()
+}
+
+fn holding(text: &str) -> Arc<Memory> {
+    let shelf = Arc::new(Memory::default());
+    shelf.write(text).unwrap();
+    shelf
+}
+
+fn take_advice(session: &mut Session) {
+    let advice = session.advice(&Hints::new(session.hunt()));
+    session.take(&advice.turn.expect(&advice.words)).unwrap();
+}
+
+/// Visits every room that can be proved safe until the gold turns up, and then does as Crabbot says.
+fn prospect(session: &mut Session) {
+    let hunt = session.hunt();
+    let proofs = Proofs::exact(&Hints::new(hunt));
+    let is_new = |room| !hunt.route().contains(&(room, false));
+    let goal = proofs
+        .within_reach(hunt.room())
+        .into_iter()
+        .find(|&(_, room)| is_new(room));
+    match goal.filter(|_| !hunt.has_gold() && hunt.outfit().gold.is_some()) {
+        Some((_, goal)) => {
+            let way = hunt
+                .map()
+                .route_by(hunt.room(), goal, |room| proofs.is_safe(room));
+            session.take(&Turn::Walk(way.unwrap()[1])).unwrap();
+        }
+        None => take_advice(session),
+    }
+}
+
+#[test]
+fn the_whole_expedition_is_won_with_all_its_gold_though_the_game_is_closed_after_every_turn() {
+    let shelf = Arc::new(Memory::default());
+    let mut maps = Vec::new();
+    let last = loop {
+        let mut session = open(&shelf, Game::Expedition);
+        assert_eq!(session.news, None);
+        prospect(&mut session);
+        if let Some(outcome) = session.hunt().outcome() {
+            assert_eq!(outcome, Ending::Won);
+            assert_eq!(session.review().unwrap().gambles, []);
+            maps.push(session.leg().unwrap().map);
+        }
+        if session.farewell().is_some() {
+            break session;
+        }
+    };
+    assert_eq!(maps, LEGS.map(|leg| leg.map));
+    assert_eq!(last.expedition().unwrap().gold, 11);
+    assert!(last.save().best_expedition >= Some(24));
+    assert!(
+        open(&shelf, Game::Expedition)
+            .title()
+            .starts_with("Hunt 1 of 12")
+    );
+}
+
+#[test]
+fn the_lessons_end_in_a_straight_shot_twice_and_then_a_curl_round_a_pentagon() {
+    let mut session = open(&Arc::default(), Game::Expedition);
+    let mut shots = Vec::new();
+    for _ in 0..3 {
+        while session.hunt().outcome().is_none() {
+            take_advice(&mut session);
+        }
+        shots.push((
+            Proofs::exact(&Hints::new(session.hunt())).lairs.len(),
+            session.hunt().turns().last().cloned(),
+        ));
+        session.next().unwrap();
+    }
+    assert_eq!((shots[0].0, shots[1].0), (1, 1));
+    assert_eq!(
+        shots[2],
+        (2, Some(Turn::Shoot([7, 16, 20, 15].map(Room).into())))
+    );
+}
+
+#[test]
+fn gold_buys_a_rope_that_catches_one_fall_and_an_arrow_that_forgives_one_miss() {
+    let shelf = holding(&FIRST_SAVE.replace("\"turns\":[2]", "\"turns\":[]"));
+    let mut session = open(&shelf, Game::Expedition);
+    assert!(
+        session
+            .buy(Ware::Chalk)
+            .unwrap_err()
+            .contains("costs 3 gold")
+    );
+    session.buy(Ware::Rope).unwrap();
+    session.buy(Ware::Arrow).unwrap();
+    for turn in [
+        Turn::Walk(Room(2)),
+        Turn::Walk(Room(8)),
+        Turn::Shoot(vec![Room(3)]),
+    ] {
+        session.take(&turn).unwrap();
+    }
+    let roped = Happening::Roped {
+        pit: Room(8),
+        back: Room(2),
+    };
+    assert!(session.hunt().journal().contains(&roped) && session.hunt().has_gold());
+    assert!(session.buy(Ware::Rope).unwrap_err().contains("camp"));
+    session.take(&Turn::Walk(Room(8))).unwrap();
+    assert_eq!(session.hunt().outcome(), Some(Ending::Pit));
+
+    let gambles = &session.review().unwrap().gambles;
+    let risks: Vec<_> = gambles
+        .iter()
+        .map(|gamble| (gamble.turn, gamble.risk > 0.999))
+        .collect();
+    assert_eq!(risks, [(2, false), (3, true), (4, true)]);
+    assert_eq!(gambles[0].safe, [5, 6].map(Room));
+    let after = open(&shelf, Game::Expedition);
+    let (expedition, outfit) = (after.expedition().unwrap(), after.hunt().outfit());
+    assert_eq!(
+        (
+            expedition.gold,
+            expedition.stage(),
+            outfit.ropes,
+            outfit.arrows
+        ),
+        (0, 2, 0, 2)
+    );
+}
+
+#[test]
+fn the_daily_hunt_is_taken_up_again_counts_once_and_its_result_names_no_room() {
+    let shelf = holding(FIRST_SAVE);
+    let today = Game::Daily(shelf.today());
+    let mut session = open(&shelf, today);
+    let par = Par::of(session.hunt()).unwrap();
+    while session.hunt().outcome().is_none() {
+        session = open(&shelf, today);
+        take_advice(&mut session);
+    }
+    let trail = "🟩".repeat(par.moves());
+    let moves = par.moves();
+    let expected = format!(
+        "Crabbot's daily hunt 2026-10-31 (hard) ★★★\n{trail}🏹🎯\n{moves} moves, par {moves}, 0 gambles, streak 3"
+    );
+    assert_eq!(session.result(), Some(expected));
+
+    let mut again = open(&shelf, today);
+    again.take(&Turn::Shoot(vec![par.route[1]])).unwrap();
+    assert!(again.result().unwrap().ends_with("practice"));
+    assert_eq!(open(&shelf, today).save().daily.streak(shelf.today()), 3);
+}
+
+#[test]
+fn a_save_of_the_first_version_opens_whole() {
+    let shelf = holding(FIRST_SAVE);
+    let session = open(&shelf, Game::Expedition);
+    assert_eq!(
+        (session.title().as_str(), session.hunt().room()),
+        ("Hunt 3 of 12: The crooked shot", Room(2))
+    );
+    assert_eq!(shelf.read().unwrap().unwrap(), FIRST_SAVE);
+}
+
+#[test]
+fn fuzz_saves() {
+    fuzz::run(&[FIRST_SAVE.as_bytes()], |bytes| {
+        let text = String::from_utf8_lossy(bytes);
+        let shelf = holding(&text);
+        let mut session = open(&shelf, Game::Expedition);
+        let aside = shelf.aside.lock().unwrap().clone();
+        assert!(aside.is_empty() || aside == [text] && session.news.is_some());
+        let exit = session.hunt().map().tunnels(session.hunt().room())[0];
+        session.take(&Turn::Shoot(vec![exit])).unwrap();
+    });
+}
