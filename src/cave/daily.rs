@@ -37,7 +37,7 @@ impl Day {
         1_973_000_000 + self.0
     }
 
-    fn before(self) -> Option<Self> {
+    pub fn before(self) -> Option<Self> {
         self.0.checked_sub(1).map(Self)
     }
 }

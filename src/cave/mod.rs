@@ -16,6 +16,7 @@ mod review;
 mod save;
 mod session;
 pub(crate) mod solid;
+pub(crate) mod sound;
 pub(crate) mod terminal;
 mod wording;
 
@@ -29,7 +30,7 @@ pub(crate) use map::{Map, Room};
 pub(crate) use notebook::{Known, Notebook};
 pub(crate) use placement::{Hazard, Placement};
 pub(crate) use proofs::Proofs;
-pub(crate) use review::Review;
+pub(crate) use review::{Gamble, Review};
 pub(crate) use save::Shelf;
 #[cfg(test)]
 pub(crate) use session::tests::Memory;

@@ -36,6 +36,9 @@ pub(crate) struct Save {
     pub best_expedition: Option<usize>,
     pub(super) daily_attempt: Option<(Day, Attempt)>,
     pub daily: Diary,
+    /// Of the last daily hunt that counted, to pass on later.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub daily_result: Option<(Day, String)>,
 }
 
 impl Save {

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::exit::stdout;
 use super::options::{WindowOptions, number_in};
 use super::{Failure, notify, print_json, window};
+use crate::cave::sound::{self, Sound};
 use crate::cave::terminal::{self, Style};
 use crate::cave::{
     Benchmark, Choice, Day, FrameCost, Game, Grade, Launch, Map, Placement, Preferences, Quality,
@@ -48,6 +49,9 @@ pub(super) struct Args {
     /// Print the map as a cave file, and exit
     #[arg(long, conflicts_with_all = ["screenshot", "benchmark"])]
     print_map: bool,
+    /// Save each of the game's sounds in this folder as a WAV file, and exit
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["screenshot", "benchmark", "print_map"])]
+    save_sounds: Option<PathBuf>,
     /// Print JSON: the map, or a line at the start and after each command
     #[arg(long)]
     json: bool,
@@ -94,6 +98,9 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
     if args.print_map {
         return print_map(&launch.map, args.json);
     }
+    if let Some(folder) = &args.save_sounds {
+        return save_sounds(folder);
+    }
     if !args.text {
         if launch.map.size() > Launch::MOST_ROOMS {
             let problem = format!(
@@ -116,7 +123,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         Style::Prose { colour }
     };
     let mut session = Session::new(shelf(), launch.first_choice())?;
-    let played = terminal::play(&mut session, style, io::stdin().lock(), io::stdout());
+    let played = terminal::play(&mut session, style, io::stdin().lock(), stdout());
     session.news.iter().for_each(notify);
     Ok(played?)
 }
@@ -213,6 +220,32 @@ fn print_map(map: &Map, as_json: bool) -> Result<(), Failure> {
         json!({ "id": room, "tunnels": map.tunnels(room), "position": position })
     };
     print_json(&json!({ "rooms": map.rooms().map(describe).collect::<Vec<_>>() }))
+}
+
+fn save_sounds(folder: &Path) -> Result<(), Failure> {
+    let spec = hound::WavSpec {
+        channels: 1,
+        sample_rate: sound::RATE,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    // If this fails, so does the first write, and says why.
+    let _ = std::fs::create_dir_all(folder);
+    for sound in Sound::ALL {
+        let mut file = io::Cursor::new(Vec::new());
+        let written = hound::WavWriter::new(&mut file, spec).and_then(|mut wav| {
+            sound
+                .samples()
+                .iter()
+                .try_for_each(|sample| wav.write_sample((sample * 32_767.0) as i16))?;
+            wav.finalize()
+        });
+        written.map_err(io::Error::other)?;
+        let path = folder.join(format!("{}.wav", sound.name()));
+        files::write(&path, file.get_ref())?;
+        writeln!(stdout(), "{}", path.display())?;
+    }
+    Ok(())
 }
 
 // The window plays on whether or not anyone still reads these.

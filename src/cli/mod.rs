@@ -33,7 +33,7 @@ use exit::{Failure, notify, print_json};
 
 /// A Wumpus World robot simulator, a digital twin for real robots, and Hunt the Wumpus in 3D.
 ///
-/// With no command, opens the window with the robot already driving.
+/// With no command, opens the window on a choice of the three.
 #[derive(Parser)]
 #[command(name = "crabbot", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct CommandLine {
@@ -45,7 +45,7 @@ struct CommandLine {
 
 const EXAMPLES: &str = "\
 Examples:
-  crabbot                                   watch the robot hunt
+  crabbot                                   choose the simulator, the twin or the cave
   crabbot sim --board my-board.txt          on your own board
   crabbot prove --brain 'python3 brain.py'  your logic, on every board
   crabbot trials --runs 1000 --conditions demo-day
@@ -75,7 +75,7 @@ enum Command {
     Export(export::Args),
     /// Fit a robot file to recordings or to a measured square
     Calibrate(calibrate::Args),
-    /// Play Hunt the Wumpus inside a dodecahedron
+    /// Play Hunt the Wumpus: fair hunts, an expedition, and a daily hunt
     Cave(cave::Args),
     /// Print a completion script for your shell
     #[command(after_help = "Example:\n  source <(crabbot completions bash)")]
@@ -90,7 +90,11 @@ pub fn run_command_line() -> ExitCode {
 fn run(line: CommandLine) -> Result<(), Failure> {
     let Some(command) = line.command else {
         #[cfg(feature = "engine")]
-        return sim::run_default(line.window);
+        return if window::has_display() {
+            window::open_home(&line.window)
+        } else {
+            sim::run_default(line.window)
+        };
         #[cfg(not(feature = "engine"))]
         return Ok(CommandLine::command().print_help()?);
     };

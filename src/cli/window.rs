@@ -8,8 +8,8 @@ use super::Failure;
 use super::options::WindowOptions;
 use crate::app::arena::{self, Simulator, Twin};
 use crate::app::shell::{self, Screen, WindowSetup};
-use crate::host::PilotSpec;
 use crate::host::twin::Config;
+use crate::host::{PilotSpec, files};
 use crate::{app, cave, sim, twin};
 
 pub(super) use crate::host::desktop::has_display;
@@ -39,6 +39,11 @@ pub(super) fn open_twin(
         Twin::unconnected(config)
     });
     Ok(run(app)?.1)
+}
+
+pub(super) fn open_home(options: &WindowOptions) -> Result<(), Failure> {
+    files::outputs([options.screenshot.as_deref()])?;
+    run(create(Screen::Home, cave::Launch::default(), options)?).map(drop)
 }
 
 pub(super) fn open_cave(launch: cave::Launch, options: &WindowOptions) -> Result<(), Failure> {

@@ -4,7 +4,6 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
 use super::frame::Touring;
-use super::layout::{self, Lane};
 use super::walker::Walker;
 use super::{Frame, Play, Settings};
 use crate::app::shell::Pace;
@@ -39,18 +38,16 @@ fn wander(
     mut turns: Local<u32>,
 ) {
     let (mut walker, body) = walker.into_inner();
-    let here = Lane::nearest(body.translation).from;
-    play.room = layout::room_at(play.hunt().map(), here);
+    let here = play.layout.locate(body.translation).lane.from;
+    play.room = play.layout.map.room(here);
     play.warnings = Hazard::ALL.into();
     if walker.errand.is_none() {
         *turns += 1;
-        let eye = walker.eye(body, 1.0);
-        let side = if turns.is_multiple_of(2) {
-            eye.left()
-        } else {
-            eye.right()
-        };
-        walker.errand = Some(Lane::towards(here, *eye.forward() + *side));
+        let side = if turns.is_multiple_of(2) { 0 } else { 2 };
+        walker.errand = Some([
+            here,
+            play.layout.left_to_right(here, walker.facing)[side].to,
+        ]);
     }
 }
 

@@ -83,6 +83,7 @@ fn apply_settings(
     *projection = Projection::Perspective(PerspectiveProjection {
         fov: settings.field_of_view.to_radians() as f32,
         near: 0.05,
+        far: 5000.0,
         ..default()
     });
     match settings.quality {

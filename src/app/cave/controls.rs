@@ -1,72 +1,115 @@
-//! Keys and the mouse. Whatever a key does, a button can do too, by the same intent.
+//! Keys, the gamepad and the mouse, read into intents and into the walker's stride.
 
+use std::collections::VecDeque;
+
+use bevy::input::gamepad::GamepadButtonStateChangedEvent;
 use bevy::input::keyboard::KeyboardInput;
 use bevy::input::mouse::AccumulatedMouseMotion;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow, WindowFocused};
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::input::EguiWantsInput;
-use bevy_rapier3d::prelude::{QueryFilter, ReadRapierContext};
 
+use super::bindings::{Control, Press};
 use super::chart::Chart;
 use super::frame::Touring;
+use super::intents::{Intent, Table};
 use super::layout::ROOM_RADIUS;
 use super::walker::Walker;
 use super::{Frame, Mode, Play, Settings};
 use crate::app::shell::{Photo, Screen};
-use crate::cave::{Room, Session, Turn};
+use crate::cave::Room;
 
 const RADIANS_A_PIXEL: f32 = 0.0025;
-const KEY_TURN_RATE: f32 = 2.2;
+const TURN_RATE: f32 = 2.2;
 /// A press that moves further than this, in pixels, is a drag and not a click.
 const CLICK_SLACK: f32 = 6.0;
+/// A stick pushed this far moves a cursor one step.
+const FLICK: f32 = 0.6;
 
 pub(super) fn plugin(app: &mut App) {
     let unattended = resource_exists::<Photo>.or_else(resource_exists::<Touring>);
-    let listen = (read_keys, pause_in_background).run_if(not(unattended));
+    let listen = (read_presses.run_if(not(unattended)), obey, walk_and_look);
     app.add_message::<Intent>()
-        .init_resource::<Pointer>()
-        .add_systems(
-            Update,
-            (listen, obey, point_at_tunnels, walk_and_look)
-                .chain()
-                .in_set(Frame::Listen),
-        )
+        .init_resource::<Hands>()
+        .add_systems(Update, listen.chain().in_set(Frame::Listen));
+}
+
+pub(super) fn mouse(app: &mut App) {
+    let unattended = resource_exists::<Photo>.or_else(resource_exists::<Touring>);
+    let listen = (
+        pause_in_background.run_if(not(unattended)),
+        point_at_tunnels,
+    );
+    app.add_systems(Update, listen.before(obey).in_set(Frame::Listen))
         .add_systems(PostUpdate, capture_pointer);
 }
 
-#[derive(Message, Clone, Copy, Debug)]
-pub(super) enum Intent {
-    /// Leave the title, the map or the menu; or skip a scene.
-    Explore,
-    OpenChart,
-    Pause,
-    Walk(Room),
-    Aim(Room),
-    TakeBackAim,
-    Shoot,
-    ToggleFlat,
-    ToggleHints,
-    Replay,
-    Reshuffle,
-    /// What it means depends on the mode that the intents before it leave.
-    Key(KeyCode),
-}
-
 #[derive(Resource, Default)]
-pub(super) struct Pointer {
+pub(super) struct Hands {
+    /// The gamepad was used last, so the panels name its buttons.
+    pub on_pad: bool,
+    /// Something was pressed or held in this frame.
+    pub is_busy: bool,
     pub captured: bool,
-    /// The room behind the tunnel that it points at.
+    /// The room behind the tunnel that is pointed at.
     pub tunnel: Option<Room>,
-    /// How far it has moved since its button went down over the cave.
+    /// How far the mouse has moved since its button went down over the cave.
     dragged: Option<f32>,
+    waiting: VecDeque<Press>,
+    flicked: Option<GamepadButton>,
 }
 
-fn read_keys(mut keys: MessageReader<KeyboardInput>, mut intents: MessageWriter<Intent>) {
-    let presses = keys
+fn read_presses(
+    (mut keys, mut buttons): (
+        MessageReader<KeyboardInput>,
+        MessageReader<GamepadButtonStateChangedEvent>,
+    ),
+    (pad, mode): (Single<&Gamepad>, Res<Mode>),
+    mut hands: ResMut<Hands>,
+) {
+    use GamepadButton::*;
+    let repeats = |key| {
+        !mode.is_live()
+            && matches!(
+                key,
+                KeyCode::ArrowUp | KeyCode::ArrowDown | KeyCode::ArrowLeft | KeyCode::ArrowRight
+            )
+    };
+    let keys = keys
         .read()
-        .filter(|key| key.state.is_pressed() && !key.repeat);
-    intents.write_batch(presses.map(|key| Intent::Key(key.key_code)));
+        .filter(|key| key.state.is_pressed() && (!key.repeat || repeats(key.key_code)));
+    hands
+        .waiting
+        .extend(keys.map(|key| Press::Key(key.key_code)));
+    hands.waiting.extend(
+        buttons
+            .read()
+            .filter(|button| button.state.is_pressed())
+            .map(|button| Press::Pad(button.button)),
+    );
+
+    let ways = [
+        (DPadUp, Vec2::Y),
+        (DPadDown, Vec2::NEG_Y),
+        (DPadLeft, Vec2::NEG_X),
+        (DPadRight, Vec2::X),
+    ];
+    let flicked = ways
+        .into_iter()
+        .find(|way| way.1.dot(pad.left_stick()) > FLICK)
+        .map(|way| way.0);
+    if std::mem::replace(&mut hands.flicked, flicked).is_none() && !mode.is_live() {
+        hands.waiting.extend(flicked.map(Press::Pad));
+    }
+    let is_tilted = pad.left_stick() != Vec2::ZERO || pad.right_stick() != Vec2::ZERO;
+    hands.is_busy = is_tilted || !hands.waiting.is_empty();
+    hands.on_pad = hands
+        .waiting
+        .back()
+        .map_or(hands.on_pad || is_tilted, |press| {
+            matches!(press, Press::Pad(_))
+        });
 }
 
 fn pause_in_background(
@@ -75,87 +118,23 @@ fn pause_in_background(
     mut intents: MessageWriter<Intent>,
 ) {
     if focus.read().last().is_some_and(|window| !window.focused) && *mode == Mode::Exploring {
-        intents.write(Intent::Pause);
+        intents.write(Intent::Open(Mode::Paused));
     }
 }
 
-fn meaning(key: KeyCode, mode: Mode, play: &Play) -> Option<Intent> {
-    use KeyCode::*;
-    let digit = [[Digit1, Numpad1], [Digit2, Numpad2], [Digit3, Numpad3]]
-        .iter()
-        .position(|keys| keys.contains(&key));
-    Some(match (mode, key, digit) {
-        (Mode::Exploring, _, Some(digit)) => Intent::Walk(play.exits()[digit]),
-        (Mode::Chart, _, Some(digit)) => Intent::Aim(play.next_hops()[digit]),
-        (Mode::Title, Enter | NumpadEnter | Space | KeyW, _)
-        | (Mode::Exploring, Space, _)
-        | (Mode::Chart, Tab | Escape, _)
-        | (Mode::Paused, Escape, _) => Intent::Explore,
-        (Mode::Exploring, Tab, _) => Intent::OpenChart,
-        (Mode::Exploring, Escape, _) => Intent::Pause,
-        (Mode::Exploring | Mode::Chart, KeyH, _) => Intent::ToggleHints,
-        (Mode::Chart | Mode::Ended, KeyF, _) => Intent::ToggleFlat,
-        (Mode::Chart, Backspace, _) => Intent::TakeBackAim,
-        (Mode::Chart, Enter | NumpadEnter | Space, _) => Intent::Shoot,
-        (Mode::Ended, KeyR, _) => Intent::Replay,
-        (Mode::Ended, KeyN, _) => Intent::Reshuffle,
-        _ => return None,
-    })
-}
-
-fn obey(
-    mut intents: MessageReader<Intent>,
-    (mut play, mut mode, mut chart): (ResMut<Play>, ResMut<Mode>, ResMut<Chart>),
-    walker: Single<(&mut Walker, &mut Transform)>,
-) {
-    let (mut walker, mut body) = walker.into_inner();
-    for &intent in intents.read() {
-        let intent = match intent {
-            Intent::Key(key) => meaning(key, *mode, &play).unwrap_or(intent),
-            _ => intent,
-        };
-        match intent {
-            Intent::Explore => match &mut play.scene {
-                Some(scene) if *mode == Mode::Exploring => scene.skip(),
-                _ => *mode = Mode::Exploring,
-            },
-            Intent::Pause => *mode = Mode::Paused,
-            Intent::OpenChart if play.awaits_turn() => {
-                *mode = Mode::Chart;
-                play.caption = None;
-                chart.turn_to(play.vertex(), walker.eye(&body, 1.0));
-            }
-            Intent::Walk(room) if play.awaits_turn() => walker.errand = Some(play.lane_to(room)),
-            Intent::Aim(room) => {
-                let aim = [&play.aim[..], &[room]].concat();
-                match play.hunt().check_aim(&aim) {
-                    Ok(()) => (play.aim, play.caption) = (aim, None),
-                    Err(refusal) => play.say(refusal),
-                }
-            }
-            Intent::TakeBackAim => {
-                play.aim.pop();
-                play.caption = None;
-            }
-            Intent::Shoot => {
-                let aim = std::mem::take(&mut play.aim);
-                match play.session.take(&Turn::Shoot(aim)) {
-                    Ok(()) => (*mode, walker.errand) = (Mode::Exploring, None),
-                    Err(refusal) => play.say(refusal),
-                }
-            }
-            Intent::ToggleFlat => chart.flat = !chart.flat,
-            Intent::ToggleHints => chart.hints = !chart.hints,
-            Intent::Replay | Intent::Reshuffle => {
-                play.start_again(if matches!(intent, Intent::Replay) {
-                    Session::replay
-                } else {
-                    |session| drop(session.next())
-                });
-                walker.stand_at(play.opening_view(), &mut body);
-                (*mode, chart.flat) = (Mode::Exploring, false);
-            }
-            Intent::OpenChart | Intent::Walk(_) | Intent::Key(_) => {}
+/// A press on a menu is for the panels to answer, so those after it wait for the next frame.
+fn obey(mut intents: MessageReader<Intent>, mut hands: ResMut<Hands>, mut table: Table) {
+    intents.read().for_each(|&intent| table.obey(intent));
+    while table.menu.nudge.is_none()
+        && let Some(press) = hands.waiting.pop_front()
+    {
+        match (table.menu.rebinding.take(), press) {
+            (Some(_), Press::Pad(_) | Press::Key(KeyCode::Escape)) => {}
+            (Some(control), Press::Key(key)) => table.settings.keys.bind(control, key),
+            (None, _) => table
+                .meaning(press, hands.tunnel)
+                .into_iter()
+                .for_each(|intent| table.obey(intent)),
         }
     }
 }
@@ -165,83 +144,115 @@ fn point_at_tunnels(
     (buttons, motion): (Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseMotion>),
     window: Single<&Window, With<PrimaryWindow>>,
     camera: Single<(&Camera, &GlobalTransform)>,
-    physics: ReadRapierContext,
-    mut pointer: ResMut<Pointer>,
+    mut hands: ResMut<Hands>,
     mut intents: MessageWriter<Intent>,
 ) {
+    hands.on_pad &= !buttons.just_pressed(MouseButton::Left);
+    let is_centred = hands.captured || hands.on_pad;
     let in_cave = *mode == Mode::Exploring
         && play.awaits_turn()
-        && (pointer.captured || !panels.is_pointer_over_area());
-    let pixel = if pointer.captured {
+        && (is_centred || !panels.is_pointer_over_area());
+    let pixel = if is_centred {
         Some(window.size() / 2.0)
     } else {
         window.cursor_position()
     };
-    let spot = pixel.filter(|_| in_cave).and_then(|pixel| {
-        let ray = camera.0.viewport_to_world(camera.1, pixel).ok()?;
-        let (_, distance) = physics.single().ok()?.cast_ray(
-            ray.origin,
-            *ray.direction,
-            60.0,
-            false,
-            QueryFilter::exclude_dynamic(),
-        )?;
-        Some(ray.get_point(distance))
-    });
-    pointer.tunnel = spot.and_then(|spot| {
-        play.exits().into_iter().find(|&room| {
-            let (along, aside) = play.lane_to(room).place_of(spot);
-            along > ROOM_RADIUS - 1.5 && (aside.abs() < 2.7 || along > 2.0 * ROOM_RADIUS)
-        })
+    let ray = pixel
+        .filter(|_| in_cave)
+        .and_then(|pixel| camera.0.viewport_to_world(camera.1, pixel).ok());
+    hands.tunnel = ray.and_then(|ray| {
+        let is_pointed_at = |&room: &Room| {
+            let lane = play.lane_to(room);
+            let way =
+                lane.point((lane.spot(ray.origin).along + 4.0).max(ROOM_RADIUS), 1.7) - ray.origin;
+            way.dot(*ray.direction) > 0.0 && way.reject_from(*ray.direction).length() < 2.3
+        };
+        play.hunt()
+            .map()
+            .tunnels(play.room)
+            .into_iter()
+            .find(is_pointed_at)
     });
 
-    pointer.dragged = pointer.dragged.map(|pixels| pixels + motion.delta.length());
+    hands.dragged = hands.dragged.map(|pixels| pixels + motion.delta.length());
     if buttons.just_pressed(MouseButton::Left) && in_cave {
-        pointer.dragged = Some(0.0);
+        hands.dragged = Some(0.0);
     }
     if !buttons.pressed(MouseButton::Left)
-        && let Some(dragged) = pointer.dragged.take()
-        && let Some(room) = pointer
+        && let Some(dragged) = hands.dragged.take()
+        && let Some(room) = hands
             .tunnel
-            .filter(|_| pointer.captured || dragged < CLICK_SLACK)
+            .filter(|_| hands.captured || dragged < CLICK_SLACK)
     {
         intents.write(Intent::Walk(room));
     }
 }
 
+/// What walks on foot turns the map in hand.
 fn walk_and_look(
-    (keys, motion, pointer): (
+    (keys, motion, pad): (
         Res<ButtonInput<KeyCode>>,
         Res<AccumulatedMouseMotion>,
-        Res<Pointer>,
+        Single<&Gamepad>,
     ),
-    (time, settings): (Res<Time>, Res<Settings>),
+    (time, settings, mode): (Res<Time>, Res<Settings>, Res<Mode>),
+    (mut hands, mut chart, mut play): (ResMut<Hands>, ResMut<Chart>, ResMut<Play>),
     mut walker: Single<&mut Walker>,
 ) {
-    use KeyCode::*;
-    let free = !walker.held;
-    let axis = |less: &[KeyCode], more: &[KeyCode]| {
-        let held = |any: &[KeyCode]| f32::from(free && keys.any_pressed(any.iter().copied()));
-        held(more) - held(less)
+    let is_cursor =
+        |key: &&KeyCode| mode.shows_map() && matches!(key, KeyCode::ArrowUp | KeyCode::ArrowDown);
+    let keys = keys
+        .get_pressed()
+        .filter(|key| !is_cursor(key))
+        .copied()
+        .map(Press::Key);
+    let held: Vec<Press> = keys
+        .chain(pad.get_pressed().copied().map(Press::Pad))
+        .collect();
+    let is_held = |control| {
+        held.iter()
+            .any(|&press| settings.keys.means(press, control))
     };
+    let axis = |less, more| f32::from(is_held(more)) - f32::from(is_held(less));
     let way = vec2(
-        axis(&[KeyA], &[KeyD]),
-        axis(&[KeyS, ArrowDown], &[KeyW, ArrowUp]),
+        axis(Control::Left, Control::Right),
+        axis(Control::Back, Control::Forward),
     );
-    walker.walk(way, keys.any_pressed([ShiftLeft, ShiftRight]));
+    let seconds = time.delta_secs();
+    if mode.shows_map() {
+        let spin = (way + pad.right_stick()) * vec2(1.0, -1.0);
+        chart.spin(spin * 2.0 * seconds.min(0.1));
+        hands.is_busy |= spin != Vec2::ZERO
+            || chart.flatten(
+                settings.flat_map,
+                if settings.reduced_motion {
+                    1.0
+                } else {
+                    seconds.min(0.1)
+                },
+            );
+    }
+    if walker.held {
+        walker.walk(Vec2::ZERO, false);
+        return walker.look(Vec2::ZERO);
+    }
+    if way + pad.left_stick() != Vec2::ZERO {
+        play.itinerary.clear();
+    }
+    walker.walk(way + pad.left_stick(), is_held(Control::Run));
 
-    let mut turn = vec2(
-        axis(&[ArrowLeft], &[ArrowRight]),
-        axis(&[PageDown], &[PageUp]),
-    ) * KEY_TURN_RATE
-        * time.delta_secs();
-    if free && (pointer.captured || pointer.dragged.is_some()) {
-        turn += motion.delta * vec2(1.0, -1.0) * RADIANS_A_PIXEL * settings.mouse_speed as f32;
+    // A stick is gentle near its middle.
+    let mut aimed = pad.right_stick() * pad.right_stick().length() * TURN_RATE * 1.3 * seconds;
+    if hands.captured || hands.dragged.is_some() {
+        aimed += motion.delta * vec2(1.0, -1.0) * RADIANS_A_PIXEL;
     }
-    walker.look(turn);
-    if free {
-        walker.face_errand(time.delta_secs());
-    }
+    let by_keys = vec2(
+        axis(Control::TurnLeft, Control::TurnRight),
+        axis(Control::LookDown, Control::LookUp),
+    );
+    let sense = vec2(1.0, if settings.invert_y { -1.0 } else { 1.0 }) * settings.mouse_speed as f32;
+    walker.look(by_keys * TURN_RATE * seconds + aimed * sense);
+    walker.face_errand(seconds);
 }
 
 /// Runs on every screen, so that leaving the cave frees the pointer.
@@ -249,13 +260,13 @@ fn capture_pointer(
     (screen, mode, settings): (Res<State<Screen>>, Res<Mode>, Res<Settings>),
     (photo, tour): (Option<Res<Photo>>, Option<Res<Touring>>),
     mut cursor: Single<&mut CursorOptions, With<PrimaryWindow>>,
-    (mut pointer, mut wakes): (ResMut<Pointer>, ResMut<WinitSettings>),
+    (mut hands, mut wakes): (ResMut<Hands>, ResMut<WinitSettings>),
 ) {
     let attended = photo.is_none() && tour.is_none();
     let wanted =
         *screen == Screen::Cave && *mode == Mode::Exploring && settings.capture_mouse && attended;
-    if wanted != pointer.captured {
-        pointer.captured = wanted;
+    if wanted != hands.captured {
+        hands.captured = wanted;
         cursor.visible = !wanted;
         cursor.grab_mode = if wanted {
             CursorGrabMode::Locked

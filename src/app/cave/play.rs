@@ -1,71 +1,73 @@
 //! The hunt as the player has been shown it so far: turns are taken at once, and acted out after.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use bevy::prelude::*;
-use bevy::window::PrimaryWindow;
 
-use super::Frame;
-use super::chart::Chart;
-use super::frame::Touring;
-use super::layout::{self, Lane, ROOM_RADIUS};
-use super::scenes::{Act, Cue, Scene};
-use super::settings::Settings;
-use super::walker::Walker;
-use crate::app::shell::Screen;
-use crate::cave::solid::Vertex;
+use super::layout::{Lane, Layout, Node};
+use super::scenes::{Act, Scene};
+use crate::cave::sound::Sound;
 use crate::cave::{
-    Ending, Happening, Hazard, Hints, Hunt, Launch, Room, Session, Turn, TurnReport,
+    Advice, Ending, Game, Grade, Happening, Hazard, Hints, Hunt, Known, LONGEST_SHOT, Launch, Map,
+    Notebook, Par, Proofs, Room, Session, Turn, TurnReport,
 };
 
 const CAPTION_SECONDS: f32 = 5.0;
 
-pub(super) fn plugin(app: &mut App) {
-    let turn = (
-        notice_arrival.run_if(not(resource_exists::<Touring>)),
-        act_out_the_turn,
-        show_state_in_title,
-    );
-    app.init_resource::<Cue>()
-        .add_systems(OnEnter(Screen::Cave), spawn_walker)
-        .add_systems(Update, turn.chain().in_set(Frame::Play));
-}
-
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mode {
-    Title,
-    Exploring,
-    Chart,
-    Paused,
-    Ended,
-}
-
-impl Mode {
-    /// The map covers the whole window.
-    pub fn shows_map(self) -> bool {
-        matches!(self, Self::Chart | Self::Ended)
-    }
-}
-
-/// What the player has pencilled on a room of the map.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What the player has pencilled on a room of the map. It is a guess, and is drawn as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mark {
     Safe,
     Suspect(Hazard),
 }
 
+/// What follows from all that has been sensed.
+pub(super) struct Lore {
+    pub book: Notebook,
+    pub hints: Hints,
+    pub proofs: Proofs,
+    pub advice: Advice,
+}
+
+impl Lore {
+    fn of(session: &Session) -> Self {
+        let (hunt, hints) = (session.hunt(), Hints::new(session.hunt()));
+        Self {
+            book: Notebook::of(hunt.map(), hunt.journal()),
+            proofs: Proofs::exact(&hints),
+            advice: session.advice(&hints),
+            hints,
+        }
+    }
+}
+
 #[derive(Resource)]
 pub(super) struct Play {
     pub session: Session,
-    pub hints: Hints,
+    pub layout: Layout,
+    pub lore: Lore,
     pub room: Room,
     pub warnings: Vec<Hazard>,
+    pub glitters: bool,
     pub scene: Option<Scene>,
     /// Words for the player, and the seconds that they have left.
     pub caption: Option<(String, f32)>,
     /// The rooms that the next arrow is aimed through.
     pub aim: Vec<Room>,
+    /// The rooms still to be walked through, on the way to one chosen on the map.
+    pub itinerary: VecDeque<Room>,
     pub marks: BTreeMap<Room, Mark>,
+    /// Crabbot's advice and the odds are on show.
+    pub asks: bool,
+    /// The turns of Crabbot's own hunt that are still to be shown.
+    pub par: VecDeque<Advice>,
+    /// To be played, each once.
+    pub sounds: Vec<Sound>,
+    /// The player chose this hunt, or has set foot in it.
+    pub is_chosen: bool,
+    /// For the hunts that the title offers: the caves, with the chosen one first, and the grade.
+    pub caves: VecDeque<Map>,
+    pub grade: Grade,
     /// How many of the journal's events have been acted out, and how many reported.
     shown: usize,
     reported: usize,
@@ -74,29 +76,49 @@ pub(super) struct Play {
 
 impl Play {
     pub fn new(session: Session, launch: &Launch) -> Self {
-        let hunt = session.hunt();
-        Self {
-            hints: Hints::new(hunt),
-            room: hunt.room(),
+        let built_in = ["rings", "mobius", "torus", "beads", "yob"].map(Map::built_in);
+        let others = built_in.into_iter().filter(|map| *map != launch.map);
+        let mut play = Self {
+            layout: Layout::of(session.hunt().map()),
+            lore: Lore::of(&session),
+            room: session.hunt().room(),
+            grade: if let Game::Fair(grade) = session.game() {
+                grade
+            } else {
+                Grade::Easy
+            },
             session,
             warnings: Vec::new(),
+            glitters: false,
             scene: None,
             caption: None,
             aim: Vec::new(),
+            itinerary: default(),
             marks: default(),
+            asks: false,
+            par: default(),
+            sounds: Vec::new(),
+            is_chosen: launch.choice.is_some(),
+            caves: [launch.map.clone()].into_iter().chain(others).collect(),
             shown: 0,
             reported: 0,
             on_turn: launch.on_turn,
-        }
+        };
+        play.take_up();
+        play
     }
 
-    /// Starts again, once `restart` has reset the hunt.
-    pub fn start_again(&mut self, restart: fn(&mut Session)) {
-        restart(&mut self.session);
+    /// Shows the session's hunt from where it stands: its start, or where it was saved.
+    pub fn take_up(&mut self) {
+        if self.layout.map != *self.hunt().map() {
+            self.layout = Layout::of(self.hunt().map());
+        }
         self.room = self.hunt().room();
-        (self.scene, self.caption) = (None, None);
-        (self.shown, self.reported) = (0, 0);
+        (self.scene, self.caption, self.asks) = (None, None, false);
+        self.shown = self.hunt().journal().len() - 1;
+        self.reported = self.shown;
         self.aim.clear();
+        self.itinerary.clear();
         self.marks.clear();
     }
 
@@ -104,17 +126,15 @@ impl Play {
         self.session.hunt()
     }
 
-    pub fn vertex(&self) -> Vertex {
-        self.vertex_of(self.room)
+    pub fn node(&self) -> Node {
+        self.layout.node(self.room)
     }
 
-    pub fn vertex_of(&self, room: Room) -> Vertex {
-        layout::vertex_of(self.hunt().map(), room)
-    }
-
-    /// The rooms next door, in the order of the keys 1 to 3.
-    pub fn exits(&self) -> [Room; 3] {
-        self.hunt().map().tunnels(self.room)
+    /// The rooms next door, from left to right for someone who faces this way.
+    pub fn exits(&self, facing: Vec3) -> [Room; 3] {
+        self.layout
+            .left_to_right(self.node(), facing)
+            .map(|lane| self.layout.map.room(lane.to))
     }
 
     /// The rooms that the arrow could fly on to, in the order of the keys 1 to 3.
@@ -124,13 +144,13 @@ impl Play {
             .tunnels(self.aim.last().copied().unwrap_or(self.room))
     }
 
-    pub fn lane_to(&self, room: Room) -> Lane {
-        Lane::new(self.vertex(), self.vertex_of(room))
+    pub fn lane_to(&self, room: Room) -> Lane<'_> {
+        self.layout.lane(self.node(), self.layout.node(room))
     }
 
-    /// Where the player stands at the start.
-    pub fn opening_view(&self) -> Transform {
-        self.lane_to(self.exits()[0]).viewpoint()
+    /// The player starts in its mouth.
+    pub fn first_lane(&self) -> Lane<'_> {
+        self.layout.lanes(self.node())[0]
     }
 
     /// Whether everything that has happened has been shown.
@@ -138,52 +158,209 @@ impl Play {
         self.scene.is_none() && self.shown == self.hunt().journal().len()
     }
 
-    /// The caption, unless it would give away how a meeting with the wumpus ends.
-    pub fn caption_now(&self) -> Option<&str> {
-        let suspense = self.scene.as_ref().is_some_and(Scene::is_meeting);
-        let caption = self.caption.as_ref().filter(|_| !suspense);
-        caption.map(|(words, _)| words.as_str())
+    /// What Crabbot says: always in a lesson, and otherwise when asked.
+    pub fn advice(&self) -> Option<&Advice> {
+        ((self.asks || self.session.is_lesson()) && self.hunt().outcome().is_none())
+            .then_some(&self.lore.advice)
+    }
+
+    /// Whether the room is proved safe, if the player may be told so.
+    pub fn is_ticked(&self, room: Room) -> bool {
+        (self.advice().is_some() || self.session.has_chalk()) && self.lore.proofs.is_safe(room)
+    }
+
+    /// The caption, but nothing that would give away how a scene ends.
+    pub fn caption_now(&self) -> Option<String> {
+        let scene = self.scene.as_ref();
+        let flight = self.hunt().journal()[..self.shown]
+            .last()
+            .zip(scene.and_then(Scene::rooms_flown));
+        if let Some((Happening::Shot(hops), flown)) = flight {
+            let rooms: String = hops[..flown]
+                .iter()
+                .map(|hop| {
+                    format!(
+                        " → {}{}",
+                        hop.room,
+                        if hop.astray { " (astray)" } else { "" }
+                    )
+                })
+                .collect();
+            return Some(format!("The arrow flies{rooms}"));
+        }
+        let caption = self
+            .caption
+            .as_ref()
+            .filter(|_| !scene.is_some_and(Scene::is_meeting));
+        caption.map(|(words, _)| words.clone())
     }
 
     pub fn say(&mut self, words: impl ToString) {
         self.caption = Some((words.to_string(), CAPTION_SECONDS));
     }
 
-    /// Takes in the next event, and returns the act that shows it, if it needs one.
+    /// Aims on through this room, by a shortest way that spares the archer if it is not next in line.
+    pub fn aim_at(&mut self, room: Room) {
+        let (map, from) = (
+            self.hunt().map(),
+            self.aim.last().copied().unwrap_or(self.room),
+        );
+        let just_left = self.aim.iter().nth_back(1).copied();
+        let way = map.route_by(from, room, |through| {
+            through != self.room && Some(through) != just_left
+        });
+        let aim = [&self.aim[..], way.as_ref().map_or(&[room], |way| &way[1..])].concat();
+        match self.hunt().check_aim(&aim) {
+            Ok(()) => (self.aim, self.caption) = (aim, None),
+            Err(_) if aim.len() > LONGEST_SHOT => self.say(format!(
+                "Room {room} is out of range: an arrow flies through {LONGEST_SHOT} rooms at most."
+            )),
+            Err(refusal) => self.say(refusal),
+        }
+    }
+
+    /// The way to a room by rooms that have been visited, without the first.
+    pub fn known_way_to(&self, room: Room) -> Option<Vec<Room>> {
+        let way = self.hunt().map().route_by(self.room, room, |through| {
+            self.lore.book.has_visited(through)
+        });
+        way.filter(|way| way.len() > 1)
+            .map(|mut way| way.split_off(1))
+    }
+
+    pub fn mark(&mut self, room: Room) {
+        let [wumpus, pit, bats] = Hazard::ALL.map(|hazard| Some(Mark::Suspect(hazard)));
+        let round = [None, Some(Mark::Safe), wumpus, pit, bats, None];
+        let before = self.marks.remove(&room);
+        let next = round
+            .iter()
+            .position(|&mark| mark == before)
+            .and_then(|index| round[index + 1]);
+        self.marks.extend(next.map(|mark| (room, mark)));
+    }
+
+    pub fn cue_par(&mut self) {
+        self.par = Par::commentary(self.hunt()).into();
+        self.room = self.hunt().start().player;
+    }
+
+    /// The next act of Crabbot's own hunt. Each room is shown with the warnings that it had there.
+    pub fn next_of_par(&mut self) -> Option<Act> {
+        let step = self.par.pop_front()?;
+        let node = |room: &Room| self.layout.node(*room);
+        let (here, turn) = (self.node(), step.turn?);
+        let act = match &turn {
+            Turn::Walk(to) => Act::Lead([here, node(to)], true),
+            Turn::Shoot(aim) if !step.words.is_empty() => Act::Lead([here, node(&aim[0])], false),
+            Turn::Shoot(aim) => {
+                let last = aim
+                    .iter()
+                    .position(|&room| room == self.hunt().start().wumpus)?;
+                return Some(Act::Flight {
+                    route: [here]
+                        .into_iter()
+                        .chain(aim[..=last].iter().map(node))
+                        .collect(),
+                    kills: true,
+                });
+            }
+        };
+        if matches!(turn, Turn::Shoot(_)) {
+            self.par.push_front(Advice {
+                turn: Some(turn),
+                words: String::new(),
+            });
+        }
+        (self.warnings, self.glitters) = (
+            self.hunt().start().warnings(self.hunt().map(), self.room),
+            false,
+        );
+        self.say(step.words);
+        Some(act)
+    }
+
+    /// Takes in the journal's events until one needs acting out.
+    pub fn next_act(&mut self) -> Option<Act> {
+        while let Some(event) = self.hunt().journal().get(self.shown).cloned() {
+            self.shown += 1;
+            if let Some(act) = self.show(&event) {
+                return Some(act);
+            }
+        }
+        None
+    }
+
+    /// Whether a turn has just been shown to its end.
+    pub fn report(&mut self) -> bool {
+        let is_news = self.awaits_turn() && self.reported < self.shown;
+        if is_news {
+            self.on_turn
+                .inspect(|report| report(&self.hunt().status(self.reported)));
+            self.reported = self.shown;
+        }
+        is_news
+    }
+
     fn show(&mut self, event: &Happening) -> Option<Act> {
         if let Some(story) = event.story() {
             self.say(story);
         }
-        let (here, outcome) = (self.vertex(), self.hunt().outcome());
-        let vertices = |rooms: Vec<Room>| rooms.iter().map(|&room| self.vertex_of(room)).collect();
+        let (here, outcome) = (self.node(), self.hunt().outcome());
+        let layout = self.layout.clone();
+        let nodes = |rooms: Vec<Room>| rooms.into_iter().map(|room| layout.node(room)).collect();
+        if let Happening::Ended(ending) = *event {
+            self.lore.book = Notebook::of(self.hunt().map(), self.hunt().journal());
+            self.sounds
+                .extend((ending != Ending::Eaten).then(|| Sound::from(ending)));
+        }
         match *event {
             Happening::Walked(room) => {
-                self.room = room;
+                (self.room, self.caption, self.glitters) = (room, None, false);
                 self.warnings.clear();
-                self.caption = None;
                 self.aim.clear();
                 None
             }
             Happening::Sensed(_, ref warnings) => {
                 self.warnings.clone_from(warnings);
-                self.hints = Hints::new(self.hunt());
+                (self.glitters, self.lore) = (self.hunt().glitters(), Lore::of(&self.session));
+                self.sounds.extend(self.advice().map(|_| Sound::Chirp));
+                let is_old_news = |room| {
+                    matches!(
+                        self.lore.book.rooms.get(room),
+                        Some(Known::Visited { stale: true, .. })
+                    )
+                };
+                if warnings.contains(&Hazard::Wumpus)
+                    && self.itinerary.front().is_some_and(is_old_news)
+                {
+                    self.itinerary.clear();
+                    self.say(
+                        "You stop. The wumpus has moved since you came this way, and it is near.",
+                    );
+                }
                 None
             }
             Happening::Carried { from, to } => {
-                let route = vertices(self.hunt().map().route(from, to));
                 self.room = to;
-                Some(Act::Carry(route))
+                Some(Act::Carry(nodes(self.hunt().map().route(from, to))))
+            }
+            Happening::Roped { back, .. } => {
+                self.room = back;
+                Some(Act::Fall {
+                    room: here,
+                    saved_to: Some(layout.node(back)),
+                })
             }
             Happening::Shot(ref hops) => {
                 let rooms = [self.room]
                     .into_iter()
                     .chain(hops.iter().map(|hop| hop.room));
-                let route = vertices(rooms.collect());
                 Some(Act::Flight {
-                    route,
+                    route: nodes(rooms.collect()),
                     kills: outcome == Some(Ending::Won),
                 })
             }
+            Happening::FoundGold => Some(Act::Treasure(here)),
             Happening::WumpusFled(_) => Some(Act::Meeting {
                 room: here,
                 eats: false,
@@ -192,109 +369,12 @@ impl Play {
                 room: here,
                 eats: true,
             }),
-            Happening::Ended(Ending::Pit) => Some(Act::Fall(here)),
+            Happening::Ended(Ending::Pit) => Some(Act::Fall {
+                room: here,
+                saved_to: None,
+            }),
             Happening::Ended(Ending::ShotSelf | Ending::NoArrows) => Some(Act::Collapse),
-            Happening::Ended(Ending::Won)
-            | Happening::Missed
-            | Happening::Glittered(_)
-            | Happening::FoundGold
-            | Happening::Roped { .. } => None,
+            Happening::Ended(Ending::Won) | Happening::Missed | Happening::Glittered(_) => None,
         }
-    }
-}
-
-fn spawn_walker(mut commands: Commands, play: Res<Play>) {
-    commands.spawn((
-        Walker::bundle(play.opening_view()),
-        DespawnOnExit(Screen::Cave),
-    ));
-}
-
-/// A move is made by passing under the far mouth of a tunnel; until then one can turn back.
-fn notice_arrival(mut play: ResMut<Play>, body: Single<&Transform, With<Walker>>) {
-    let is_reached = |&room: &Room| {
-        layout::ground_distance(body.translation, layout::centre(play.vertex_of(room)))
-            < ROOM_RADIUS
-    };
-    if play.awaits_turn()
-        && let Some(room) = play.exits().into_iter().find(is_reached)
-        && let Err(refusal) = play.session.take(&Turn::Walk(room))
-    {
-        play.say(refusal);
-    }
-}
-
-fn act_out_the_turn(
-    (time, settings, clock): (Res<Time>, Res<Settings>, Res<super::Ambience>),
-    (mut play, mut mode, mut cue): (ResMut<Play>, ResMut<Mode>, ResMut<Cue>),
-    mut chart: ResMut<Chart>,
-    walker: Single<(&mut Walker, &mut Transform)>,
-) {
-    let (mut walker, mut body) = walker.into_inner();
-    let play = &mut *play;
-    let seconds = if *mode == Mode::Exploring {
-        time.delta_secs()
-    } else {
-        0.0
-    };
-    if let Some(scene) = &mut play.scene {
-        scene.elapsed += seconds;
-    } else if let Some((_, left)) = &mut play.caption {
-        *left -= seconds;
-    }
-    play.caption.take_if(|(_, left)| *left <= 0.0);
-    if let Some(scene) = play.scene.take_if(|scene| scene.is_over())
-        && let Some(eye) = scene.leaves_player_at()
-    {
-        walker.stand_at(eye, &mut body);
-    }
-    while play.scene.is_none()
-        && let Some(event) = play.hunt().journal().get(play.shown).cloned()
-    {
-        play.shown += 1;
-        play.scene = play
-            .show(&event)
-            .map(|act| Scene::new(act, walker.eye(&body, 1.0)));
-    }
-
-    if play.awaits_turn() && play.reported < play.shown {
-        if let Some(report) = play.on_turn {
-            report(&play.hunt().status(play.reported));
-        }
-        play.reported = play.shown;
-        if play.hunt().outcome().is_some() {
-            *mode = Mode::Ended;
-            chart.turn_to(play.vertex(), walker.eye(&body, 1.0));
-            chart.flat = true;
-        }
-    }
-    walker.held = *mode != Mode::Exploring || play.scene.is_some();
-    *cue = match &play.scene {
-        Some(scene) => scene.cue(settings.reduced_motion),
-        None if *mode == Mode::Title => Cue::portrait(play.lane_to(play.exits()[0]), clock.seconds),
-        None => Cue {
-            empty_handed: mode.shows_map(),
-            ..default()
-        },
-    };
-}
-
-fn show_state_in_title(
-    play: Res<Play>,
-    mode: Res<Mode>,
-    mut window: Single<&mut Window, With<PrimaryWindow>>,
-) {
-    let state = match *mode {
-        Mode::Title => "Hunt the Wumpus".to_owned(),
-        Mode::Exploring if play.awaits_turn() => format!("room {}", play.room),
-        Mode::Exploring => "...".to_owned(),
-        Mode::Chart => "map".to_owned(),
-        Mode::Paused => "paused".to_owned(),
-        Mode::Ended if play.hunt().outcome() == Some(Ending::Won) => "you win".to_owned(),
-        Mode::Ended => "you lose".to_owned(),
-    };
-    let title = format!("{} - {state}", Screen::Cave.title());
-    if window.title != title {
-        window.title = title;
     }
 }

@@ -1,106 +1,138 @@
 //! The player's settings, and the file that keeps them between games.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use toml::Table;
 
+use super::Play;
+use super::bindings::Bindings;
 use crate::app::shell::Graphics;
 use crate::cave::{Preferences, Quality};
 use crate::host::files;
-use crate::text::InputError;
+
+const FILE: &str = "cave.toml";
 
 /// What was asked for on the command line wins over what was saved.
 pub(super) fn plugin(asked: Preferences) -> impl Plugin {
     move |app: &mut App| {
-        let software = app.world().resource::<Graphics>().software;
-        let mut settings = Settings {
-            field_of_view: 70.0,
-            mouse_speed: 1.0,
-            reduced_motion: false,
-            capture_mouse: true,
-            quality: if software {
-                Quality::Low
-            } else {
-                Quality::High
-            },
-        };
+        let mut settings = Settings::default();
+        if !app.world().resource::<Graphics>().software {
+            settings.quality = Quality::High;
+        }
         settings.adopt(saved());
-        settings.adopt(asked);
-        app.insert_resource(settings);
+        settings.adopt(Table::try_from(asked).unwrap_or_default());
+        app.insert_resource(settings).add_systems(
+            PostUpdate,
+            save_changes.run_if(resource_changed::<Settings>),
+        );
     }
 }
 
-#[derive(Resource, Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Settings {
     pub field_of_view: f64,
     pub mouse_speed: f64,
+    pub invert_y: bool,
     pub reduced_motion: bool,
     /// Otherwise the pointer stays free, and dragging looks round.
     pub capture_mouse: bool,
     pub quality: Quality,
+    pub flat_map: bool,
+    /// Each from 0 to 1. The first scales the others.
+    pub volume: f64,
+    pub ambience_volume: f64,
+    pub tune_volume: f64,
+    pub keys: Bindings,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            field_of_view: 70.0,
+            mouse_speed: 1.0,
+            invert_y: false,
+            reduced_motion: false,
+            capture_mouse: true,
+            quality: Quality::Low,
+            flat_map: true,
+            volume: 0.8,
+            ambience_volume: 1.0,
+            tune_volume: 1.0,
+            keys: default(),
+        }
+    }
 }
 
 impl Settings {
-    fn adopt(&mut self, chosen: Preferences) {
-        let within = |[least, most]: [f64; 2]| move |number: &f64| (least..=most).contains(number);
-        *self = Self {
-            field_of_view: chosen
-                .field_of_view
-                .filter(within(Preferences::FIELDS_OF_VIEW))
-                .unwrap_or(self.field_of_view),
-            mouse_speed: chosen
-                .mouse_speed
-                .filter(within(Preferences::MOUSE_SPEEDS))
-                .unwrap_or(self.mouse_speed),
-            reduced_motion: chosen.reduced_motion.unwrap_or(self.reduced_motion),
-            capture_mouse: chosen.capture_mouse.unwrap_or(self.capture_mouse),
-            quality: chosen.quality.unwrap_or(self.quality),
-        };
+    fn table(&self) -> Table {
+        Table::try_from(self).unwrap_or_default()
     }
 
-    /// Saves only what differs from `before`, so that a flag or a default never becomes a choice.
-    pub fn save_changes(self, before: Self) -> Result<(), InputError> {
-        let [now, before] =
-            [self, before].map(|settings| toml::Table::try_from(settings).unwrap_or_default());
-        let mut chosen = toml::Table::try_from(saved()).unwrap_or_default();
-        chosen.extend(
-            now.into_iter()
-                .filter(|(key, value)| before.get(key) != Some(value)),
-        );
-        files::write_setting(FILE, &chosen.to_string())
+    /// Takes each choice that makes sense, and passes over the others.
+    fn adopt(&mut self, chosen: Table) {
+        for (name, value) in chosen {
+            let mut table = self.table();
+            table.insert(name, value);
+            if let Some(settings) = table.try_into().ok().filter(Self::is_within_range) {
+                *self = settings;
+            }
+        }
+    }
+
+    fn is_within_range(&self) -> bool {
+        let volumes = [self.volume, self.ambience_volume, self.tune_volume]
+            .map(|volume| (volume, [0.0, 1.0]));
+        let others = [
+            (self.field_of_view, Preferences::FIELDS_OF_VIEW),
+            (self.mouse_speed, Preferences::MOUSE_SPEEDS),
+        ];
+        volumes
+            .into_iter()
+            .chain(others)
+            .all(|(value, [least, most])| (least..=most).contains(&value))
     }
 }
 
-const FILE: &str = "cave.toml";
-
 /// A missing or damaged file means the defaults.
-fn saved() -> Preferences {
+fn saved() -> Table {
     let text = files::read_setting(FILE).ok();
-    text.and_then(|text| toml::from_str(&text).ok())
-        .unwrap_or_default()
+    text.and_then(|text| text.parse().ok()).unwrap_or_default()
+}
+
+/// Saves only what has changed, so that a flag or a default never becomes a choice.
+fn save_changes(settings: Res<Settings>, mut play: ResMut<Play>, mut last: Local<Option<Table>>) {
+    let now = settings.table();
+    let Some(before) = last.replace(now.clone()).filter(|before| *before != now) else {
+        return;
+    };
+    let mut chosen = saved();
+    chosen.extend(
+        now.into_iter()
+            .filter(|(name, value)| before.get(name) != Some(value)),
+    );
+    if let Err(error) = files::write_setting(FILE, &chosen.to_string()) {
+        play.session.news = Some(format!(
+            "The settings cannot be saved for next time: {error}"
+        ));
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::cave::bindings::Control;
 
     #[test]
     fn a_saved_file_sets_only_what_it_names_within_range() {
-        let before = Settings {
-            field_of_view: 70.0,
-            mouse_speed: 1.0,
-            reduced_motion: false,
-            capture_mouse: true,
-            quality: Quality::Low,
+        let mut settings = Settings::default();
+        let file = "field_of_view = nan\nmouse_speed = 2\nquality = 'high'\nvolume = 11\ninvert_y = 'yes'\npets = 1\n[keys]\nforward = 'KeyI'";
+        settings.adopt(file.parse().unwrap());
+        let mut expected = Settings {
+            mouse_speed: 2.0,
+            quality: Quality::High,
+            ..default()
         };
-        let mut settings = before;
-        let file = "field_of_view = nan\nmouse_speed = 2\nquality = 'high'";
-        settings.adopt(toml::from_str(file).unwrap());
-        assert_eq!(
-            settings,
-            Settings {
-                mouse_speed: 2.0,
-                quality: Quality::High,
-                ..before
-            }
-        );
+        expected.keys.bind(Control::Forward, KeyCode::KeyI);
+        assert_eq!(settings, expected);
     }
 }

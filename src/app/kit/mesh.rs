@@ -64,3 +64,9 @@ pub(crate) fn ramp(start: f32, end: f32, at: f32) -> f32 {
     let share = ((at - start) / (end - start)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }
+
+/// The point between two others that is nearest to `point`.
+pub(crate) fn nearest_on_line(point: Vec2, [from, to]: [Vec2; 2]) -> Vec2 {
+    let share = (point - from).dot(to - from) / from.distance_squared(to).max(1e-9);
+    from.lerp(to, share.clamp(0.0, 1.0))
+}

@@ -10,7 +10,7 @@ use crate::app::kit::theme;
 const SHELL_SHADE: Color32 = Color32::from_rgb(214, 78, 44);
 
 /// The logo: a crab from the front, `radius` to either side of `centre`.
-pub(super) fn crab(painter: &Painter, centre: Pos2, radius: f32) {
+pub(crate) fn crab(painter: &Painter, centre: Pos2, radius: f32) {
     let limb = Stroke::new(0.1 * radius, SHELL_SHADE);
     let at = |x: f32, y: f32| centre + vec2(x, y) * radius;
     for side in [-1.0, 1.0] {

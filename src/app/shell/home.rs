@@ -23,22 +23,22 @@ const CARDS: [Card; 3] = [
     Card {
         screen: Screen::Simulator,
         key: Key::Num1,
-        headline: "Watch it think",
+        headline: "Test a robot before you build it",
         about: "A robot in real physics works out where the gold is, shoots the wumpus and drives home. Draw a board of your own for it.",
         picture: art::arena,
     },
     Card {
         screen: Screen::Twin,
         key: Key::Num2,
-        headline: "Mirror your robot",
+        headline: "Debug a real robot",
         about: "Plug in a real robot and keep the prints that it has. See where it is, what it can know, and where it went wrong.",
         picture: art::twin,
     },
     Card {
         screen: Screen::Cave,
         key: Key::Num3,
-        headline: "Hunt on foot",
-        about: "Hunt the Wumpus by torchlight inside a true dodecahedron, with bats, bottomless pits and five crooked arrows.",
+        headline: "Play Hunt the Wumpus",
+        about: "Track it on foot through a hollow world, with Crabbot at your heel: fair hunts, an expedition and a daily hunt.",
         picture: art::dodecahedron,
     },
 ];
@@ -52,7 +52,12 @@ fn spawn_camera(mut commands: Commands) {
     commands.spawn((screen_camera(Screen::Home), Msaa::Off));
 }
 
-fn show(mut contexts: EguiContexts, mut next: ResMut<NextState<Screen>>) -> Result {
+fn show(
+    mut contexts: EguiContexts,
+    mut next: ResMut<NextState<Screen>>,
+    pad: Single<&Gamepad>,
+    mut picked: Local<Option<usize>>,
+) -> Result {
     let context = contexts.ctx_mut()?;
     let mut ui = widgets::root_ui(context);
     let window = ui.max_rect();
@@ -80,13 +85,23 @@ fn show(mut contexts: EguiContexts, mut next: ResMut<NextState<Screen>>) -> Resu
     );
 
     let keys = widgets::pressed_keys(context);
-    for (card, column) in CARDS.iter().zip([-1.0, 0.0, 1.0]) {
+    let pressed = |key, button| keys.contains(&key) || pad.just_pressed(button);
+    if pressed(Key::ArrowRight, GamepadButton::DPadRight) {
+        *picked = Some(picked.map_or(0, |index| (index + 1) % 3));
+    } else if pressed(Key::ArrowLeft, GamepadButton::DPadLeft) {
+        *picked = Some(picked.map_or(2, |index| (index + 2) % 3));
+    }
+    for (index, card) in CARDS.iter().enumerate() {
+        let (column, is_picked) = (index as f32 - 1.0, *picked == Some(index));
         let rect = Rect::from_center_size(at(column * (CARD.x + 28.0), 402.0), CARD * scale);
         let response = ui.allocate_rect(rect, Sense::click());
-        let lit = response.hovered() || response.has_focus();
+        let lit = response.hovered() || response.has_focus() || is_picked;
         paint_card(&painter, card, rect, lit);
         let response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
-        if response.clicked() || keys.contains(&card.key) {
+        if response.clicked()
+            || keys.contains(&card.key)
+            || is_picked && pressed(Key::Enter, GamepadButton::South)
+        {
             next.set(card.screen);
         }
     }

@@ -4,6 +4,7 @@
 //! `EguiPrimaryContextPass`, and calls [`Pace::animate`] on every frame in which something moves.
 
 mod art;
+mod gamepad;
 mod graphics;
 mod home;
 mod pace;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 
 use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::asset::AssetEventSystems;
 use bevy::light::cluster::GlobalClusterSettings;
 use bevy::log::{Level, LogPlugin};
 use bevy::pbr::PbrPlugin;
@@ -21,11 +23,14 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::window::{ExitSystems, WindowResolution};
-use bevy_egui::{EguiGlobalSettings, EguiPlugin};
+use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet};
 
 use crate::app::kit::theme;
 use crate::text::InputError;
 
+pub(crate) use art::crab;
+#[cfg(test)]
+pub(crate) use gamepad::translate as gamepad_events;
 pub(crate) use graphics::Graphics;
 pub(crate) use pace::{Pace, Waker};
 pub(crate) use photo::Photo;
@@ -84,10 +89,21 @@ pub(crate) fn create(first: Screen, settings: WindowSetup) -> Result<App, InputE
         auto_create_primary_context: false,
         ..default()
     })
+    // Otherwise, when new letters outgrow the font's texture, its successor comes a frame late, and that frame has no panels.
+    .configure_sets(
+        PostUpdate,
+        EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
+    )
     .insert_resource(graphics)
     .insert_resource(ClearColor(theme::in_scene(theme::BACKDROP)))
     .insert_state(first)
-    .add_plugins((screen::plugin, pace::plugin, photo::plugin, home::plugin));
+    .add_plugins((
+        screen::plugin,
+        pace::plugin,
+        photo::plugin,
+        gamepad::plugin,
+        home::plugin,
+    ));
 
     if graphics.software {
         app.add_systems(Startup, cluster_lights_without_compute_shaders);

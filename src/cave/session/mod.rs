@@ -211,6 +211,9 @@ impl Session {
                     None if day == today => save.daily_attempt = Some((day, attempt)),
                     None => {}
                 });
+                if let Some(result) = self.result() {
+                    self.change(|save, _| save.daily_result = Some((day, result)));
+                }
             }
             Game::Expedition => {
                 let stage = self.stage;

@@ -2,6 +2,7 @@
 
 mod fair;
 mod saves;
+mod sounds;
 
 use std::io::Write;
 use std::process::{Output, Stdio};

@@ -13,7 +13,7 @@ use crate::support::stderr;
 const SETUP: &str = "1,3,5,18,19,20";
 
 /// In the first room, and in the pause menu.
-const LEFT_TUNNEL: (u32, u32) = (150, 190);
+const LEFT_TUNNEL: (u32, u32) = (130, 190);
 const HOME_TAB: (u32, u32) = (231, 65);
 
 fn arguments<'a>(setup: &'a str, more: &[&'a str]) -> Vec<&'a str> {
@@ -49,12 +49,12 @@ fn a_win_and_then_a_loss_are_played_with_keys() {
         &[
             ("", "Hunt the Wumpus"),
             ("Return", "room 1"),
-            ("1", "room 2"),
+            ("2", "room 2"),
             ("Tab", "map"),
             // Aim at room 8, think better of it, and shoot into room 3.
             ("3 BackSpace 2 Return", "you win"),
             ("r", "room 1"),
-            ("2", "you lose"),
+            ("1", "you lose"),
         ],
     );
     let output = window.quit();
@@ -84,7 +84,7 @@ fn a_click_walks_a_pause_sleeps_and_the_hunt_waits_while_one_is_away() {
         &[("", "Hunt the Wumpus"), ("Return", "room 1")],
     );
     window.click(LEFT_TUNNEL.0, LEFT_TUNNEL.1);
-    play(&mut window, &[("", "room 6"), ("Escape", "paused")]);
+    play(&mut window, &[("", "room 5"), ("Escape", "paused")]);
     window.wait_until("the paused window to sleep", |window| {
         let before = window.processor_ticks();
         sleep(Duration::from_secs(1));
@@ -93,7 +93,7 @@ fn a_click_walks_a_pause_sleeps_and_the_hunt_waits_while_one_is_away() {
     window.click(HOME_TAB.0, HOME_TAB.1);
     play(
         &mut window,
-        &[("", "Home"), ("3", "paused"), ("Escape", "room 6")],
+        &[("", "Home"), ("3", "paused"), ("Escape", "room 5")],
     );
     assert!(window.quit().status.success());
 }

@@ -74,6 +74,9 @@ fn a_replay_shows_the_wumpus_only_from_the_time_that_it_is_proved() {
 fn every_screen_can_be_reached_and_left_again() {
     let desktop = Desktop::start();
     let mut window = desktop.open(&[SMALL]);
+    window.wait_for_title("Home");
+    window.wait_until_asleep();
+    window.press("Right Return");
     window.wait_for_title("Simulator - run 1");
     for (key, screen) in [("2", "Twin"), ("1", "Simulator - run 1"), ("3", "Cave")] {
         window.press("Escape");

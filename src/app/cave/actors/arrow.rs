@@ -3,15 +3,10 @@
 use bevy::prelude::*;
 
 use crate::app::cave::air::{Motion, Studio, Wisps};
-use crate::app::cave::scenes::Cue;
 use crate::app::kit::facets::{Facets, Paint};
-use crate::app::kit::mesh::{bearing, rgb, visible_if};
-use crate::app::shell::Screen;
+use crate::app::kit::mesh::{bearing, rgb};
 
-#[derive(Component)]
-pub(super) struct Arrow;
-
-pub(super) fn spawn(mut commands: Commands, mut studio: Studio) {
+pub(super) fn build(parts: &mut ChildSpawnerCommands, studio: &mut Studio) {
     let mut model = Facets::default();
     let gold = rgb(0xffc850);
     let shaft = [
@@ -50,20 +45,6 @@ pub(super) fn spawn(mut commands: Commands, mut studio: Studio) {
             gold * 2.0,
         );
     }
-    let parts = (
-        studio.solid(model.into_figure()),
-        children![studio.wisps(sparks)],
-    );
-    commands.spawn((
-        Arrow,
-        parts,
-        Visibility::Hidden,
-        DespawnOnExit(Screen::Cave),
-    ));
-}
-
-pub(super) fn fly(cue: Res<Cue>, arrow: Single<(&mut Transform, &mut Visibility), With<Arrow>>) {
-    let (mut transform, mut visibility) = arrow.into_inner();
-    visibility.set_if_neq(visible_if(cue.arrow.is_some()));
-    transform.set_if_neq(cue.arrow.unwrap_or_default());
+    parts.spawn(studio.solid(model.into_figure()));
+    parts.spawn(studio.wisps(sparks));
 }

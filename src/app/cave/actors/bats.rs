@@ -88,13 +88,15 @@ fn wing(side: f32) -> Facets {
 }
 
 pub(super) fn flap(cue: Res<Cue>, clock: Res<Ambience>, mut parts: Query<(&Part, &mut Transform)>) {
-    let Some(bats) = cue.bats else { return };
+    let Some(scattered) = cue.bats_scattered else {
+        return;
+    };
     for (&Part { bat, side }, mut transform) in &mut parts {
         let phase = bat as f32 * 2.4;
         let (sin, cos) = (phase + clock.seconds * 1.1).sin_cos();
         let ahead = 1.5 + 0.25 * bat as f32;
         let place = vec3((1.0 + 0.4 * ahead) * cos, 0.2 + 0.8 * sin, -ahead)
-            + vec3(2.0 * cos, 4.5, -1.0) * bats.scattered;
+            + vec3(2.0 * cos, 4.5, -1.0) * scattered;
         let beat = 0.8 * (clock.seconds * 13.0 + phase).sin();
         let lean = Quat::from_euler(EulerRot::YXZ, -0.4 * cos, 0.4, 0.3 * sin);
         *transform = Transform::from_translation(place)

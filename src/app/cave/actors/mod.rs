@@ -1,57 +1,65 @@
-//! The hazards and the arrow as entities. All stay hidden until a scene's cue calls for them.
+//! Crabbot, the hazards, the gold and the arrow as entities. All but Crabbot stay hidden until a scene's cue calls for them.
 
 mod arrow;
 mod bats;
+mod crab;
+mod gold;
 mod pit;
 mod wumpus;
 
 use bevy::prelude::*;
 
+use super::Frame;
 use super::air::Studio;
+use super::companion::Companion;
 use super::scenes::Cue;
-use super::{Frame, Play};
 use crate::app::kit::mesh::visible_if;
 use crate::app::shell::Screen;
-use crate::cave::Hazard;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Screen::Cave), (spawn_hazards, arrow::spawn))
+    app.add_systems(OnEnter(Screen::Cave), spawn_cast)
         .add_systems(
             Update,
-            (bring_on_hazards, wumpus::pose, bats::flap, arrow::fly).in_set(Frame::Dress),
+            (bring_on, wumpus::pose, bats::flap, crab::scuttle).in_set(Frame::Dress),
         );
 }
 
-/// One of the five, by its place in `Setup::hazards`.
+/// It says where the actor stands, if it is on.
 #[derive(Component)]
-struct Lurker(usize);
+struct Actor(fn(&Cue, &Companion) -> Option<Transform>);
 
-fn spawn_hazards(mut commands: Commands, mut studio: Studio, play: Res<Play>) {
-    for (index, (hazard, _)) in play.hunt().start().hazards().into_iter().enumerate() {
-        let build = match hazard {
-            Hazard::Wumpus => wumpus::build,
-            Hazard::Pit => pit::build,
-            Hazard::Bats => bats::build,
-        };
-        let hidden = (Transform::default(), Visibility::Hidden);
-        let mut entity = commands.spawn((Lurker(index), hidden, DespawnOnExit(Screen::Cave)));
+type Build = fn(&mut ChildSpawnerCommands, &mut Studio);
+
+fn spawn_cast(mut commands: Commands, mut studio: Studio) {
+    let cast: [(Build, Actor); 6] = [
+        (
+            wumpus::build,
+            Actor(|cue, _| cue.wumpus.map(|wumpus| wumpus.at)),
+        ),
+        (pit::build, Actor(|cue, _| cue.pit.map(|pit| pit.at))),
+        (bats::build, Actor(|cue, _| cue.bats_scattered.and(cue.eye))),
+        (arrow::build, Actor(|cue, _| cue.arrow)),
+        (gold::build, Actor(|cue, _| cue.gold)),
+        (crab::build, Actor(|_, crab| crab.at)),
+    ];
+    for (build, actor) in cast {
+        let mut entity = commands.spawn((
+            actor,
+            Transform::default(),
+            Visibility::Hidden,
+            DespawnOnExit(Screen::Cave),
+        ));
         entity.with_children(|parts| build(parts, &mut studio));
     }
 }
 
-fn bring_on_hazards(
-    play: Res<Play>,
+fn bring_on(
     cue: Res<Cue>,
-    mut lurkers: Query<(&Lurker, &mut Transform, &mut Visibility)>,
+    crab: Res<Companion>,
+    mut actors: Query<(&Actor, &mut Transform, &mut Visibility)>,
 ) {
-    for (&Lurker(index), mut transform, mut visibility) in &mut lurkers {
-        let (hazard, room) = play.hunt().truth().hazards()[index];
-        let home = play.vertex_of(room);
-        let place = match hazard {
-            Hazard::Wumpus => cue.wumpus.map(|wumpus| wumpus.at),
-            Hazard::Pit => cue.pit.filter(|pit| pit.room == home).map(|pit| pit.at),
-            Hazard::Bats => cue.bats.filter(|bats| bats.roost == home).and(cue.eye),
-        };
+    for (Actor(place), mut transform, mut visibility) in &mut actors {
+        let place = place(&cue, &crab);
         visibility.set_if_neq(visible_if(place.is_some()));
         transform.set_if_neq(place.unwrap_or_default());
     }

@@ -3,7 +3,6 @@
 use bevy::prelude::*;
 
 use crate::app::cave::air::{Motion, Studio, Wisps};
-use crate::app::cave::layout::RADIUS;
 use crate::app::kit::facets::{Coat, Facets, Paint};
 use crate::app::kit::mesh::{bearing, rgb};
 use crate::app::kit::noise::Scatter;
@@ -56,7 +55,7 @@ pub(super) fn build(parts: &mut ChildSpawnerCommands, studio: &mut Studio) {
     parts.spawn(studio.wisps(embers));
 
     let mut sheet = Facets::default();
-    let over_the_floor = [4.5, 3.0, 1.5, 0.0].map(|out| (out, 0.14 - out * out / (2.0 * RADIUS)));
+    let over_the_floor = [(4.5, 0.1), (0.0, 0.1)];
     sheet.lathe(Transform::IDENTITY, 16, &over_the_floor, stone);
     parts.spawn(studio.hole(sheet.into_figure()));
 }

@@ -15,13 +15,16 @@ struct Air {
     pit: vec3<f32>,
     pit_radius: f32,
     shadow: vec3<f32>,
+    murk: f32,
+    lamp: vec3<f32>,
+    up: vec3<f32>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> air: Air;
 
 // The share of a thing's light that comes through the fog.
 fn clearness(distance: f32) -> f32 {
-    return exp2(-0.0028 * distance * distance);
+    return exp2(-air.murk * distance);
 }
 
 fn hash(cell: vec3<f32>) -> f32 {

@@ -14,7 +14,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let outside = length(offset) - radius;
     let crack = (1.0 - smoothstep(0.0, 0.04, abs(noise(point * 1.3) - 0.5))) * (1.0 - smoothstep(0.0, 1.5, outside));
 
-    let up = normalize(air.pit);
+    let up = air.up;
     let sight = point - air.torch;
     let level = sight - up * dot(sight, up);
     let ahead = dot(offset, normalize(level));

@@ -20,12 +20,14 @@ const AIR_SHADER: Handle<Shader> = uuid_handle!("6f1d0c52-7a43-4b0e-9d57-1973c0d
 const SOLID_SHADER: Handle<Shader> = uuid_handle!("6f1d0c52-7a43-4b0e-9d57-1973c0de0002");
 const WISP_SHADER: Handle<Shader> = uuid_handle!("6f1d0c52-7a43-4b0e-9d57-1973c0de0003");
 const HOLE_SHADER: Handle<Shader> = uuid_handle!("6f1d0c52-7a43-4b0e-9d57-1973c0de0004");
+const BACKDROP_SHADER: Handle<Shader> = uuid_handle!("6f1d0c52-7a43-4b0e-9d57-1973c0de0005");
 
 pub(super) fn plugin(app: &mut App) {
     load_internal_asset!(app, AIR_SHADER, "air.wgsl", Shader::from_wgsl);
     load_internal_asset!(app, SOLID_SHADER, "solid.wgsl", Shader::from_wgsl);
     load_internal_asset!(app, WISP_SHADER, "wisp.wgsl", Shader::from_wgsl);
     load_internal_asset!(app, HOLE_SHADER, "hole.wgsl", Shader::from_wgsl);
+    load_internal_asset!(app, BACKDROP_SHADER, "backdrop.wgsl", Shader::from_wgsl);
     app.add_plugins(MaterialPlugin::<CaveMaterial>::default())
         .init_resource::<Materials>();
 }
@@ -49,6 +51,12 @@ pub(super) struct Air {
     pub pit_radius: f32,
     /// The spot on the floor that the wumpus shades.
     pub shadow: Vec3,
+    /// The fog halves a light in the inverse of this many metres.
+    pub murk: f32,
+    /// Crabbot's.
+    pub lamp: Vec3,
+    /// Where the eye is.
+    pub up: Vec3,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,6 +66,7 @@ pub(in crate::app::cave) enum Finish {
     Grained,
     Wisp,
     Hole,
+    Backdrop,
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
@@ -77,7 +86,7 @@ impl From<&CaveMaterial> for Finish {
 impl Material for CaveMaterial {
     fn alpha_mode(&self) -> AlphaMode {
         match self.finish {
-            Finish::Plain | Finish::Grained => AlphaMode::Opaque,
+            Finish::Plain | Finish::Grained | Finish::Backdrop => AlphaMode::Opaque,
             Finish::Wisp | Finish::Hole => AlphaMode::Premultiplied,
         }
     }
@@ -105,6 +114,7 @@ impl Material for CaveMaterial {
             Finish::Grained => fragment.shader_defs.push("GRAINED".into()),
             Finish::Wisp => (pipeline.vertex.shader, fragment.shader) = (WISP_SHADER, WISP_SHADER),
             Finish::Hole => fragment.shader = HOLE_SHADER,
+            Finish::Backdrop => fragment.shader = BACKDROP_SHADER,
         }
         Ok(())
     }
@@ -115,17 +125,24 @@ struct Materials {
     solid: Handle<CaveMaterial>,
     wisp: Handle<CaveMaterial>,
     hole: Handle<CaveMaterial>,
+    backdrop: Handle<CaveMaterial>,
 }
 
 impl FromWorld for Materials {
     fn from_world(world: &mut World) -> Self {
-        let [solid, wisp, hole] = [Finish::Plain, Finish::Wisp, Finish::Hole].map(|finish| {
-            world.add_asset(CaveMaterial {
-                air: default(),
-                finish,
-            })
-        });
-        Self { solid, wisp, hole }
+        let [solid, wisp, hole, backdrop] =
+            [Finish::Plain, Finish::Wisp, Finish::Hole, Finish::Backdrop].map(|finish| {
+                world.add_asset(CaveMaterial {
+                    air: default(),
+                    finish,
+                })
+            });
+        Self {
+            solid,
+            wisp,
+            hole,
+            backdrop,
+        }
     }
 }
 
@@ -155,6 +172,10 @@ impl Studio<'_> {
     /// A sheet over the floor, on which the pit's hole is painted.
     pub fn hole(&mut self, mesh: Mesh) -> Drawn {
         self.drawn(mesh, self.handles.hole.clone())
+    }
+
+    pub fn backdrop(&mut self, mesh: Mesh) -> Drawn {
+        self.drawn(mesh, self.handles.backdrop.clone())
     }
 
     fn drawn(&mut self, mesh: Mesh, material: Handle<CaveMaterial>) -> Drawn {

@@ -8,18 +8,19 @@ mod wisps;
 use bevy::prelude::*;
 
 use self::materials::Air;
-use super::layout::{self, Lane, TUNNEL_LENGTH};
+use super::companion::{Companion, LAMP};
+use super::layout::Node;
 use super::scenes::{Cue, WumpusCue};
-use super::themes::Theme;
 use super::{Ambience, Frame, Mode, Play, Settings};
 use crate::app::kit::mesh::{bearing, rgb, visible_if};
 use crate::app::kit::noise::{self, Scatter};
 use crate::app::shell::Screen;
 use crate::cave::Hazard;
-use crate::cave::solid::Vertex;
 
 pub(super) use materials::Studio;
 pub(super) use wisps::{Motion, Wisps};
+
+const NOWHERE: Vec3 = Vec3::splat(5000.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(materials::plugin)
@@ -36,13 +37,13 @@ pub(super) fn plugin(app: &mut App) {
 /// How far each hazard's warning has gathered in a room, from 0 to 1.
 #[derive(Resource, Default)]
 struct Warnings {
-    room: Vertex,
+    room: Option<Node>,
     strengths: [f32; 3],
 }
 
-/// The wisps that warn of a hazard.
+/// The wisps that warn of a hazard, or with none, of gold.
 #[derive(Component)]
-struct WarnsOf(Hazard);
+struct WarnsOf(Option<Hazard>);
 
 fn spawn_dust_and_haze(mut commands: Commands, mut studio: Studio) {
     let mut scatter = Scatter::new(1);
@@ -62,7 +63,12 @@ fn spawn_dust_and_haze(mut commands: Commands, mut studio: Studio) {
     };
     let dust = ring(700, Motion::Dust, [0.1, 3.4], 0.016, rgb(0xc4c8cc));
     let haze = ring(14, Motion::Haze, [0.5, 1.3], 2.0, rgb(0x8fd030));
-    for (hazard, wisps) in [(Hazard::Pit, dust), (Hazard::Wumpus, haze)] {
+    let glitter = ring(160, Motion::Bob, [0.3, 3.0], 0.035, rgb(0xffc030) * 2.5);
+    for (hazard, wisps) in [
+        (Some(Hazard::Pit), dust),
+        (Some(Hazard::Wumpus), haze),
+        (None, glitter),
+    ] {
         commands.spawn((
             WarnsOf(hazard),
             studio.wisps(wisps),
@@ -77,19 +83,19 @@ fn gather_warnings(
     mut wisps: Query<(&WarnsOf, &mut Transform, &mut Visibility)>,
 ) {
     // The first room's warnings are there from the first frame.
-    let gain = if warnings.room == 0 {
+    let gain = if warnings.room.is_none() {
         1.0
     } else {
         1.5 * time.delta_secs()
     };
-    if warnings.room != play.vertex() {
+    if warnings.room != Some(play.node()) {
         *warnings = Warnings {
-            room: play.vertex(),
+            room: Some(play.node()),
             ..default()
         };
     }
     for (hazard, strength) in Hazard::ALL.iter().zip(&mut warnings.strengths) {
-        let sensed = *mode != Mode::Title && play.warnings.contains(hazard);
+        let sensed = !mode.shows_backdrop() && play.warnings.contains(hazard);
         *strength = if sensed {
             (*strength + gain).min(1.0)
         } else {
@@ -97,30 +103,31 @@ fn gather_warnings(
         };
     }
     for (&WarnsOf(hazard), mut transform, mut visibility) in &mut wisps {
-        *transform = Lane::all_from(warnings.room)[0].frame(0.0);
+        *transform = play.layout.floor(play.node());
+        let sensed = hazard.map_or(play.glitters, |hazard| play.warnings.contains(&hazard));
         visibility.set_if_neq(visible_if(
-            warnings.strengths[hazard as usize] > 0.0 && !mode.shows_map(),
+            sensed && !mode.shows_map() && !mode.shows_backdrop(),
         ));
     }
 }
 
 fn light_the_air(
     (warnings, cue, clock, settings): (Res<Warnings>, Res<Cue>, Res<Ambience>, Res<Settings>),
+    (play, crab): (Res<Play>, Res<Companion>),
     camera: Single<(&Transform, &mut Camera)>,
     mut studio: Studio,
 ) {
     let (eye, mut camera) = camera.into_inner();
-    let lane = Lane::nearest(eye.translation);
-    let onward = (lane.place_of(eye.translation).0 / TUNNEL_LENGTH).max(0.0);
-    let tint = Theme::of(lane.from)
-        .glow()
-        .lerp(Theme::of(lane.to).glow(), onward);
-    let fog = vec3(0.01, 0.014, 0.034) + tint * 0.025;
+    let (layout, spot) = (&play.layout, play.layout.locate(eye.translation));
+    let [here, next] = [spot.lane.from, spot.lane.to].map(|room| layout.theme(room).glow());
+    let is_inside = vec2(spot.aside, spot.height).length() < 30.0;
+    let tint = here.lerp(next, (spot.along / spot.lane.length()).max(0.0)) * f32::from(is_inside);
+    let fog = vec3(0.008, 0.01, 0.034) + tint * 0.008;
     camera.clear_color = Color::linear_rgb(fog.x, fog.y, fog.z).into();
 
-    let under = |wumpus: WumpusCue| layout::raised(wumpus.at.transform_point(Vec3::Y), 0.0);
+    let under = |wumpus: WumpusCue| layout.raised(wumpus.at.transform_point(Vec3::Y), 0.0);
     let flicker = |rate: f32| noise::smooth(Vec3::splat(clock.seconds * rate));
-    let room = Lane::all_from(warnings.room)[0].frame(0.0);
+    let room = layout.floor(play.node());
     let [stench, draught, bats] = warnings.strengths;
     let (pit, pit_radius) = cue
         .pit
@@ -139,7 +146,10 @@ fn light_the_air(
             bats,
             pit,
             pit_radius,
-            shadow: cue.wumpus.map_or(Vec3::ZERO, under),
+            shadow: cue.wumpus.map_or(NOWHERE, under),
+            murk: 0.4 / layout.extent.max(eye.translation.length()),
+            lamp: crab.at.map_or(NOWHERE, |at| at * LAMP),
+            up: spot.up(),
         },
         settings.quality,
     );

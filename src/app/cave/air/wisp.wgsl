@@ -8,6 +8,7 @@ const BOB: u32 = 1u;
 const FLAME: u32 = 2u;
 const DUST: u32 = 3u;
 const HAZE: u32 = 4u;
+const AFAR: u32 = 5u;
 
 struct Disc {
     @builtin(position) position: vec4<f32>,
@@ -51,7 +52,11 @@ fn vertex(in: Vertex) -> Disc {
     let centre = (world_from_local * vec4(place, 1.0)).xyz;
     let distance = length(centre - view.world_position);
     colour *= clearness(distance);
-    if motion >= DUST {
+    if motion == AFAR {
+        let farness = smoothstep(1.2, 2.5, distance / (radius.x + 7.0));
+        colour *= farness;
+        radius *= step(0.01, farness);
+    } else if motion >= DUST {
         colour *= smoothstep(0.8, 2.5, distance);
     }
     let spread = in.uv * radius * length(world_from_local[0].xyz);

@@ -14,6 +14,8 @@ pub(in crate::app::cave) enum Motion {
     Dust,
     /// Creeps about y while there is a stench.
     Haze,
+    /// A glow that shows only from a distance.
+    Afar,
 }
 
 #[derive(Default)]

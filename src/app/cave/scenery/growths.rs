@@ -1,4 +1,4 @@
-//! The small things on the roof, walls and floor of every chamber and tunnel.
+//! The small things on the roof, walls and floor of every chamber.
 
 use std::f32::consts::TAU;
 
@@ -12,10 +12,11 @@ use crate::app::kit::mesh::{bearing, pointing, rgb, sized};
 
 /// The roof, walls and floor of a whole chamber.
 pub(super) fn chamber(site: &mut Site, theme: &Theme) {
-    site.lamp(vec3(0.0, 3.0, 0.0), vec3(0.3, 0.4, 0.7), 9.0);
     for _ in 0..26 {
-        let under = bearing(site.scatter.between(0.0, TAU)) * site.scatter.between(1.5, 5.0);
-        hanging(site, theme, site.roof(under));
+        let under = bearing(site.scatter.between(0.0, TAU)) * site.scatter.between(2.0, 5.6);
+        if let Some(root) = site.roof(under) {
+            hanging(site, theme, root);
+        }
     }
     for _ in 0..16 {
         let way = bearing(site.scatter.between(0.0, TAU)).with_y(site.scatter.between(-0.25, 0.5));
@@ -30,28 +31,6 @@ pub(super) fn chamber(site: &mut Site, theme: &Theme) {
         let place = bearing(site.scatter.between(0.0, TAU)) * site.scatter.between(0.5, 6.0);
         let size = site.scatter.between(0.03, 0.05) * (1.0 + place.length() * 0.6);
         boulder(site, theme, place, size);
-    }
-}
-
-/// A stretch of tunnel, with growths that light it in the colour of the nearer room.
-pub(super) fn passage(site: &mut Site, theme: &Theme) {
-    let side = site.scatter.between(-1.0, 1.0).signum();
-    site.lamp(vec3(side * 1.1, 0.9, 0.0), theme.glow() * 9.0, 3.2);
-    for index in 0..7 {
-        let from = Vec3::Y * 1.3 + site.scatter.within(Vec3::Z * 0.9);
-        let way = match index {
-            0..5 => vec3(side, site.scatter.between(-0.75, 0.1), 0.0),
-            _ => vec3(-side, site.scatter.between(-0.7, 1.2), 0.0),
-        };
-        if let Some(place) = site.wall(from, way) {
-            growth(site, theme, place, Vec3::Y * 0.6 - way);
-        }
-        let pebble = site.scatter.within(vec3(1.7, 0.0, 1.6));
-        boulder(site, theme, pebble, 0.05 + 0.1 * pebble.x.abs());
-    }
-    for _ in 0..3 {
-        let under = site.scatter.within(vec3(1.3, 0.0, 1.5));
-        hanging(site, theme, site.roof(under));
     }
 }
 
@@ -72,7 +51,7 @@ pub(super) fn growth(site: &mut Site, theme: &Theme, place: Vec3, way: Vec3) {
 
 /// Something that hangs from the roof, clear of anyone's head.
 fn hanging(site: &mut Site, theme: &Theme, root: Vec3) {
-    let length = (root.y - 2.4).max(0.3) * site.scatter.between(0.25, 0.7);
+    let length = (root.y - 2.4).clamp(0.3, 3.5) * site.scatter.between(0.25, 0.7);
     let tip = root - Vec3::Y * length;
     match theme.feature {
         Feature::Crystals => {
@@ -127,7 +106,7 @@ pub(super) fn crystal(site: &mut Site, theme: &Theme, at: Transform, length: f32
     let tip = Paint::glowing(theme.glow().lerp(Vec3::ONE, 0.05), 2.8);
     let coat = Coat(Paint::glowing(theme.glow() * 0.06, 0.1), tip);
     site.facets
-        .lathe(at.with_scale(Vec3::splat(length)), sides, &profile, coat);
+        .lathe(at.with_scale(at.scale * length), sides, &profile, coat);
 }
 
 pub(super) fn toadstool(site: &mut Site, theme: &Theme, at: Transform, height: f32, sides: usize) {

@@ -120,9 +120,11 @@ fn pool(site: &mut Site, theme: &Theme) {
         }
     }
     let spout = BAY + vec3(0.0, 1.5, 0.9);
+    // It falls from the roof, or under an open sky it leaps.
+    let source = site.roof(spout).unwrap_or(spout + Vec3::Y) + Vec3::Y * 0.4;
     site.facets.limb(
         5,
-        &[(site.roof(spout) + Vec3::Y * 0.4, 0.13), (spout, 0.26)],
+        &[(source, 0.07), (spout, 0.26)],
         Paint {
             glow: 2.6,
             ..liquid(theme)
@@ -138,10 +140,12 @@ fn dripstone(site: &mut Site, theme: &Theme) {
                 0.0,
                 site.scatter.between(-1.0, 0.7),
             );
-        let roof = site.roof(foot) + Vec3::Y * 0.4;
+        let height = site.roof(foot).map(|roof| roof.y + 0.4);
         let size = site.scatter.between(0.5, 1.0) * (1.0 - 0.08 * (index as f32 - 5.0).abs());
-        for (root, share) in [(foot, 0.55), (roof, 0.5)] {
-            let reach = (foot + roof - 2.0 * root) * share * size;
+        let rising = (foot, height.unwrap_or(7.0).min(7.0) * 0.55);
+        let hanging = height.map(|height| (foot.with_y(height), height * -0.5));
+        for (root, length) in hanging.into_iter().chain([rising]) {
+            let reach = Vec3::Y * length * size;
             let joints = [
                 (0.0, 0.55),
                 (0.18, 0.32),

@@ -2,10 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::site::Site;
-use crate::app::cave::air::Motion;
+use super::site::{Site, TIMBER};
 use crate::app::kit::facets::{Facets, Paint};
-use crate::app::kit::mesh::{rgb, sized};
+use crate::app::kit::mesh::rgb;
 use crate::cave::Room;
 
 /// Each digit as one stroke, on a grid 4 wide and 8 high.
@@ -22,7 +21,6 @@ const DIGITS: [&[(u8, u8)]; 10] = [
     &[(2, 4), (0, 6), (0, 7), (1, 8), (3, 8), (4, 7), (4, 6), (0, 2), (0, 1), (1, 0), (3, 0), (4, 1), (4, 2), (2, 4)],
     &[(1, 0), (3, 1), (4, 4), (4, 7), (3, 8), (1, 8), (0, 7), (0, 4), (1, 3), (4, 4)],
 ];
-const TIMBER: u32 = 0x7a5a40;
 const GRID: f32 = 0.072;
 const DIGIT_PITCH: f32 = 6.8 * GRID;
 const SIGN_HEIGHT: f32 = 3.05;
@@ -30,7 +28,6 @@ const SIGN_HEIGHT: f32 = 3.05;
 /// Built across the lane at the site's origin, with the room towards -z.
 pub(super) fn mouth(site: &mut Site, room: Room, leads_to: Room) {
     let timber = Paint::matt(rgb(TIMBER));
-    let flame = rgb(0xffb050);
     site.facets.block(
         Transform::from_xyz(0.0, 3.2, 0.0),
         vec3(4.6, 0.3, 0.32),
@@ -44,20 +41,7 @@ pub(super) fn mouth(site: &mut Site, room: Room, leads_to: Room) {
             .block(tilted(1.9, 1.5, 0.07), vec3(0.28, 3.4, 0.28), timber);
         site.facets
             .block(tilted(1.5, 2.8, 0.8), vec3(0.16, 1.0, 0.18), timber);
-        let lantern = vec3(side * 1.85, 2.1, -0.28);
-        site.facets.ball(
-            sized(lantern, vec3(0.1, 0.15, 0.1)),
-            5,
-            Paint::glowing(flame, 5.0),
-        );
-        site.facets.lathe(
-            Transform::from_translation(lantern),
-            5,
-            &[(0.0, 0.1), (0.15, 0.1), (0.0, 0.26)],
-            Paint::matt(rgb(0x30282a)),
-        );
-        site.wisp(Motion::Still, lantern - Vec3::Z * 0.2, 0.55, flame * 0.4);
-        site.lamp(lantern - Vec3::Z * 0.4, flame * 4.0, 3.2);
+        site.lantern(vec3(side * 1.85, 2.1, -0.32));
     }
 
     site.facets.append(sign(leads_to), |point| point);

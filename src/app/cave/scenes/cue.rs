@@ -2,8 +2,6 @@
 
 use bevy::prelude::*;
 
-use crate::cave::solid::Vertex;
-
 /// Hazards are drawn only when a cue calls for them.
 #[derive(Resource, Default)]
 pub(in crate::app::cave) struct Cue {
@@ -11,9 +9,13 @@ pub(in crate::app::cave) struct Cue {
     pub eye: Option<Transform>,
     pub empty_handed: bool,
     pub wumpus: Option<WumpusCue>,
-    pub bats: Option<BatsCue>,
+    /// 0 when they are all about the player, and 1 when they are out of sight overhead.
+    pub bats_scattered: Option<f32>,
     pub pit: Option<PitCue>,
     pub arrow: Option<Transform>,
+    pub gold: Option<Transform>,
+    /// In place of where Crabbot would go by itself.
+    pub crab: Option<Transform>,
     /// How far the picture has faded to black, and to red.
     pub darkness: f32,
     pub blood: f32,
@@ -29,16 +31,7 @@ pub(in crate::app::cave) struct WumpusCue {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::app::cave) struct BatsCue {
-    /// The room that the colony lives in.
-    pub roost: Vertex,
-    /// 0 when they are all about the player, and 1 when they are out of sight overhead.
-    pub scattered: f32,
-}
-
-#[derive(Clone, Copy)]
 pub(in crate::app::cave) struct PitCue {
-    pub room: Vertex,
     pub at: Transform,
     pub radius: f32,
 }

@@ -1,5 +1,6 @@
 //! The scenes that act out a turn. Each is a pure function from its elapsed time to a [`Cue`].
 
+mod backdrops;
 mod cue;
 mod rail;
 #[cfg(test)]
@@ -10,48 +11,58 @@ use std::f32::consts::PI;
 use bevy::prelude::*;
 
 use self::rail::Rail;
-use super::layout::{self, EYE_HEIGHT, Lane, TUNNEL_LENGTH, VIEWPOINT};
+use super::layout::{EYE_HEIGHT, Lane, Layout, Node, VIEWPOINT};
 use crate::app::kit::mesh::ramp;
 use crate::app::kit::noise;
-use crate::cave::solid::Vertex;
+use crate::cave::sound::Sound;
 
-pub(super) use cue::{BatsCue, Cue, PitCue, WumpusCue};
+pub(super) use cue::{Cue, PitCue, WumpusCue};
 
-const ARROW_SPEED: f32 = 21.0;
-const BAT_SPEED: f32 = 17.0;
+const ARROW_SPEED: f32 = 27.0;
+const BAT_SPEED: f32 = 20.0;
 /// How long the bats take to gather, and to set the player down.
 const SEIZING_SECONDS: f32 = 1.5;
 const DROPPING_SECONDS: f32 = 0.8;
+const SPEAKING_SECONDS: f32 = 3.2;
 const DYING_SECONDS: f32 = 3.0;
 /// The camera stops this far short of the wumpus that its arrow hits.
 const KILL_VIEW: f32 = 5.2;
 
 pub(super) enum Act {
     Meeting {
-        room: Vertex,
+        room: Node,
         eats: bool,
     },
     /// By the bats, along this route.
-    Carry(Vec<Vertex>),
+    Carry(Vec<Node>),
     Flight {
-        route: Vec<Vertex>,
+        route: Vec<Node>,
         kills: bool,
     },
-    Fall(Vertex),
+    Fall {
+        room: Node,
+        /// Where a rope brings the player back to.
+        saved_to: Option<Node>,
+    },
     Collapse,
+    Treasure(Node),
+    /// In its own hunt, Crabbot has its say in the first room, and then scuttles to the second if there is one.
+    Lead([Node; 2], bool),
 }
 
 pub(super) struct Scene {
     act: Act,
+    layout: Layout,
     /// The player's eye as it began.
     from: Transform,
     pub elapsed: f32,
 }
 
 impl Scene {
-    pub fn new(act: Act, from: Transform) -> Self {
+    pub fn new(act: Act, layout: &Layout, from: Transform) -> Self {
         Self {
             act,
+            layout: layout.clone(),
             from,
             elapsed: 0.0,
         }
@@ -61,18 +72,58 @@ impl Scene {
         match &self.act {
             Act::Meeting { .. } => 3.9,
             Act::Carry(route) => {
-                SEIZING_SECONDS + carrying_seconds(&Rail(route)) + DROPPING_SECONDS
+                SEIZING_SECONDS + carrying_seconds(&Rail(&self.layout, route)) + DROPPING_SECONDS
             }
             Act::Flight { route, kills } => {
-                Rail(route).length() / ARROW_SPEED + if *kills { DYING_SECONDS } else { 0.1 }
+                Rail(&self.layout, route).length() / ARROW_SPEED
+                    + if *kills { DYING_SECONDS } else { 0.1 }
             }
-            Act::Fall(_) => 3.8,
+            Act::Fall { .. } => 3.8,
+            Act::Treasure(_) => 2.2,
+            Act::Lead(_, false) => SPEAKING_SECONDS,
+            &Act::Lead([from, to], true) => {
+                SPEAKING_SECONDS + (self.layout.lane(from, to).length() / 11.0).min(5.0)
+            }
             Act::Collapse => 1.8,
         }
     }
 
     pub fn is_meeting(&self) -> bool {
         matches!(self.act, Act::Meeting { .. })
+    }
+
+    /// Of an arrow's rooms, how many it has reached.
+    pub fn rooms_flown(&self) -> Option<usize> {
+        let Act::Flight { route, .. } = &self.act else {
+            return None;
+        };
+        let rail = Rail(&self.layout, route);
+        Some(
+            rail.stops()
+                .filter(|&stop| stop - 2.0 <= self.elapsed * ARROW_SPEED)
+                .count(),
+        )
+    }
+
+    /// What is heard between these seconds and now.
+    pub fn sounds_since(&self, before: f32) -> Vec<Sound> {
+        let timed = match self.act {
+            Act::Meeting { .. } => vec![(0.8, Sound::Footstep), (1.5, Sound::Roar)],
+            Act::Carry(_) => vec![(0.0, Sound::Screech)],
+            Act::Flight { kills: true, .. } => vec![
+                (0.0, Sound::Arrow),
+                (self.seconds() - DYING_SECONDS, Sound::Roar),
+            ],
+            Act::Flight { .. } => vec![(0.0, Sound::Arrow)],
+            Act::Treasure(_) => vec![(0.0, Sound::Coins)],
+            Act::Lead(..) => vec![(0.0, Sound::Chirp)],
+            Act::Fall { .. } | Act::Collapse => Vec::new(),
+        };
+        timed
+            .into_iter()
+            .filter(|(at, _)| (before..self.elapsed).contains(at))
+            .map(|(_, sound)| sound)
+            .collect()
     }
 
     pub fn is_over(&self) -> bool {
@@ -87,8 +138,25 @@ impl Scene {
     pub fn leaves_player_at(&self) -> Option<Transform> {
         match &self.act {
             Act::Meeting { room, .. } => Some(self.way_in(*room).viewpoint()),
-            Act::Carry(route) => Some(Rail(route).way_back().viewpoint()),
+            Act::Carry(route) => Some(Rail(&self.layout, route).way_back().viewpoint()),
+            &Act::Fall {
+                room,
+                saved_to: Some(back),
+            } => Some(
+                self.layout
+                    .towards(back, self.layout.centre(room) - self.layout.centre(back))
+                    .viewpoint(),
+            ),
             _ => None,
+        }
+    }
+
+    /// The room that Crabbot has scuttled to by the end, in its own hunt.
+    pub fn leads_to(&self) -> Option<Node> {
+        if let Act::Lead([_, to], true) = self.act {
+            Some(to)
+        } else {
+            None
         }
     }
 
@@ -96,15 +164,18 @@ impl Scene {
     pub fn cue(&self, calm: bool) -> Cue {
         match &self.act {
             Act::Meeting { room, eats } => self.meeting(self.way_in(*room), *eats, calm),
-            Act::Carry(route) => self.carry(&Rail(route), calm),
-            Act::Flight { route, kills } => self.flight(&Rail(route), *kills, calm),
-            Act::Fall(room) => self.fall(self.way_in(*room), calm),
+            Act::Carry(route) => self.carry(&Rail(&self.layout, route), calm),
+            Act::Flight { route, kills } => self.flight(&Rail(&self.layout, route), *kills, calm),
+            Act::Fall { room, .. } => self.fall(self.way_in(*room), calm),
+            Act::Treasure(room) => self.treasure(self.way_in(*room), calm),
+            &Act::Lead([from, to], goes) => self.lead(self.layout.lane(from, to), goes, calm),
             Act::Collapse => self.collapse(calm),
         }
     }
 
-    fn way_in(&self, room: Vertex) -> Lane {
-        Lane::towards(room, self.from.translation)
+    fn way_in(&self, room: Node) -> Lane<'_> {
+        self.layout
+            .towards(room, self.from.translation - self.layout.centre(room))
     }
 
     /// The wumpus hangs from the roof by its sucker feet, so it arrives from above.
@@ -162,10 +233,7 @@ impl Scene {
         let dusk = ramp(1.0, SEIZING_SECONDS, t) - ramp(arrival, arrival + 0.4, t);
         Cue {
             eye: Some(if calm { still } else { eye }),
-            bats: Some(BatsCue {
-                roost: rail.0[0],
-                scattered: 1.0 - ramp(0.0, 0.8, t) + dropped,
-            }),
+            bats_scattered: Some(1.0 - ramp(0.0, 0.8, t) + dropped),
             darkness: if calm { dusk } else { 0.0 },
             ..default()
         }
@@ -175,7 +243,10 @@ impl Scene {
         let flown = self.elapsed * ARROW_SPEED;
         let stop = rail.length() - if kills { KILL_VIEW } else { 0.0 };
         let along = if calm {
-            ((flown / TUNNEL_LENGTH).floor() + 1.0) * TUNNEL_LENGTH - KILL_VIEW
+            rail.stops()
+                .find(|&stop| stop > flown)
+                .unwrap_or(rail.length())
+                - KILL_VIEW
         } else {
             flown - 2.0
         };
@@ -189,7 +260,7 @@ impl Scene {
             darkness: 1.0 - ramp(0.0, 0.2, self.elapsed),
             ..default()
         };
-        if kills && flown > rail.length() - TUNNEL_LENGTH {
+        if kills && flown > rail.length() - rail.way_back().length() / 2.0 {
             let wumpus = dying(rail.way_back(), (flown - rail.length() + 2.0) / ARROW_SPEED);
             if flown > rail.length() - 2.0 {
                 cue.arrow = Some(
@@ -205,7 +276,7 @@ impl Scene {
     fn fall(&self, lane: Lane, calm: bool) -> Cue {
         let t = self.elapsed;
         let hole = lane.frame(2.2);
-        let brink = layout::looking(lane.point(5.2, EYE_HEIGHT), lane.point(1.4, 0.0));
+        let brink = lane.looking([5.2, EYE_HEIGHT], [1.4, 0.0]);
         let depth = 4.4 * (t - 1.6).max(0.0).powi(2);
         let plunging = Transform::from_translation(lane.point(2.4, EYE_HEIGHT - depth))
             .looking_to(hole.down(), hole.forward())
@@ -220,7 +291,6 @@ impl Scene {
         Cue {
             eye: Some(if calm { brink } else { shaken(eye, 0.012, t) }),
             pit: Some(PitCue {
-                room: lane.from,
                 at: hole,
                 radius: 0.01 + 2.5 * ramp(0.1, 1.3, t),
             }),
@@ -229,11 +299,55 @@ impl Scene {
         }
     }
 
+    fn treasure(&self, lane: Lane, calm: bool) -> Cue {
+        let t = self.elapsed;
+        let size = ramp(0.0, 0.4, t) - ramp(1.7, 2.2, t);
+        let heap = lane.frame(1.2)
+            * Transform::from_xyz(0.0, 1.2 * ramp(1.5, 2.2, t), 0.0)
+                .with_scale(Vec3::splat(size.max(0.001)));
+        let look = blend(
+            self.from,
+            lane.looking([VIEWPOINT, EYE_HEIGHT], [1.2, 0.9]),
+            ramp(0.0, 0.6, t) - ramp(1.6, 2.2, t),
+        );
+        Cue {
+            eye: Some(if calm { self.from } else { look }),
+            gold: Some(heap),
+            ..default()
+        }
+    }
+
+    fn lead(&self, lane: Lane, goes: bool, calm: bool) -> Cue {
+        let t = self.elapsed;
+        let along = if goes {
+            lane.length() * ramp(SPEAKING_SECONDS - 0.4, self.seconds(), t)
+        } else {
+            0.0
+        };
+        let behind = |along: f32| lane.looking([along - 3.0, 1.7], [along, 1.35]);
+        let eye = blend(self.from, behind(along), ramp(0.0, 1.4, t));
+        // It faces the camera to speak, and turns side on to run.
+        let up = lane.frame(along).up();
+        let to_the_eye = (lane.point(along, 0.0)
+            - if calm { behind(0.0) } else { eye }.translation)
+            .reject_from_normalized(*up);
+        let mut crab = lane.frame(along).looking_to(to_the_eye, up);
+        crab.rotate_local_y(
+            1.2 * (ramp(0.0, 2.0, along) - ramp(lane.length() - 2.0, lane.length(), along)),
+        );
+        Cue {
+            eye: Some(if calm { behind(0.0) } else { eye }),
+            crab: Some(crab),
+            empty_handed: true,
+            ..default()
+        }
+    }
+
     fn collapse(&self, calm: bool) -> Cue {
         let sunk = ramp(0.2, 1.5, self.elapsed);
         let mut fallen = self
             .from
-            .with_translation(layout::raised(self.from.translation, 0.4));
+            .with_translation(self.layout.raised(self.from.translation, 0.4));
         fallen.rotate_local_z(1.1);
         Cue {
             eye: Some(if calm {
@@ -243,28 +357,6 @@ impl Scene {
             }),
             blood: 0.45 * ramp(0.0, 0.2, self.elapsed),
             darkness: ramp(1.0, 1.8, self.elapsed),
-            ..default()
-        }
-    }
-}
-
-impl Cue {
-    /// For the title: the wumpus, awake and interested, in a room where it is known not to be.
-    pub fn portrait(lane: Lane, seconds: f32) -> Self {
-        let breath = (seconds * 1.6).sin();
-        let pose = Transform::from_xyz(1.8, 0.0, -0.75)
-            .with_rotation(Quat::from_rotation_y(-0.5 + 0.08 * (seconds * 0.5).sin()))
-            .with_scale(vec3(1.0, 1.0 + 0.02 * breath, 1.0));
-        let blink = ramp(3.7, 3.85, seconds % 4.0) - ramp(3.85, 4.0, seconds % 4.0);
-        Self {
-            eye: Some(lane.viewpoint()),
-            empty_handed: true,
-            wumpus: Some(WumpusCue {
-                at: lane.frame(VIEWPOINT - 4.3) * pose,
-                gape: 0.62 + 0.08 * breath,
-                arms_raised: 0.75 + 0.06 * breath,
-                eyes_shut: 0.12 + 0.88 * blink,
-            }),
             ..default()
         }
     }

@@ -1,74 +1,116 @@
 //! The panels over the cave while the player is on foot.
 
 use bevy_egui::egui::{
-    self, Align2, Color32, FontId, RichText, Sense, Stroke, TextWrapMode, Ui, vec2,
+    self, Align, Align2, Color32, FontId, Layout, RichText, Sense, Stroke, TextWrapMode, Ui, vec2,
 };
 
-use super::{Desk, float};
-use crate::app::cave::controls::Intent;
+use super::{Desk, MARGIN, chart, float, speech};
+use crate::app::cave::Mode;
+use crate::app::cave::bindings::Control;
+use crate::app::cave::intents::Intent;
 use crate::app::cave::layout::ROOM_RADIUS;
-use crate::app::cave::themes::Theme;
+use crate::app::cave::play::Mark;
 use crate::app::kit::icons::{self, Icon};
 use crate::app::kit::{theme, widgets};
-use crate::cave::{Hazard, Hunt, Room};
+use crate::cave::sound::Sound;
+use crate::cave::{GLITTER, Hazard, Hunt, Known, Room, Turn, counted};
 use crate::text::percent;
 
 pub(super) fn show(root: &Ui, desk: &mut Desk) {
-    let on_foot = desk.play.awaits_turn();
-    if let Some(caption) = desk.play.caption_now() {
-        let place = if on_foot {
-            Align2::CENTER_TOP
-        } else {
-            Align2::CENTER_BOTTOM
-        };
-        float(
-            root,
-            if on_foot { "news" } else { "subtitle" },
-            place,
-            |ui| {
-                ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
-                glass().show(ui, |ui| {
-                    ui.label(RichText::new(caption).size(18.0).color(theme::GOLD))
-                });
-            },
-        );
-    }
-    if !on_foot {
-        return;
-    }
-    float(root, "room", Align2::LEFT_TOP, |ui| {
-        glass().show(ui, |ui| whereabouts(ui, desk));
+    let is_watching = *desk.mode == Mode::Watching;
+    let on_foot = desk.play.awaits_turn() && !is_watching;
+    let width = (root.max_rect().width() - 2.0 * MARGIN).min(600.0);
+    let caption = desk.play.caption_now();
+    let advice = if is_watching {
+        caption.clone()
+    } else {
+        desk.play
+            .advice()
+            .filter(|_| on_foot)
+            .map(|advice| advice.words.clone())
+    };
+    float(root, "below", Align2::CENTER_BOTTOM, |ui| {
+        ui.set_width(width);
+        if let Some(caption) = caption.filter(|_| !is_watching) {
+            glass().show(ui, |ui| {
+                ui.vertical_centered(|ui| {
+                    ui.label(RichText::new(caption).size(17.0).color(theme::GOLD))
+                })
+            });
+        }
+        if let Some(words) = advice {
+            glass().show(ui, |ui| {
+                ui.set_width(ui.available_width());
+                speech(ui, &words);
+            });
+        }
+        if on_foot {
+            ui.horizontal(|ui| {
+                for (control, room) in Control::TUNNELS
+                    .into_iter()
+                    .zip(desk.play.exits(desk.walker.0.facing))
+                {
+                    tunnel(ui, desk, control, room, (width - 16.0) / 3.0);
+                }
+            });
+        }
     });
-    float(root, "quiver", Align2::RIGHT_TOP, |ui| {
-        glass().show(ui, |ui| quiver(ui, desk.play.hunt()));
-    });
-    float(root, "tunnels", Align2::CENTER_BOTTOM, |ui| {
-        ui.horizontal(|ui| {
-            for (key, room) in (1..).zip(desk.play.exits()) {
-                tunnel(ui, desk, key, room);
+    if on_foot || is_watching {
+        float(root, "room", Align2::LEFT_TOP, |ui| {
+            drop(glass().show(ui, |ui| whereabouts(ui, desk)))
+        });
+    }
+    float(root, "kit", Align2::RIGHT_TOP, |ui| {
+        ui.set_width(170.0);
+        // A captured pointer is still somewhere, and must press nothing.
+        ui.style_mut().visuals.disabled_alpha = 1.0;
+        if desk.hands.captured {
+            ui.disable();
+        }
+        ui.with_layout(Layout::top_down(Align::Max), |ui| {
+            if on_foot {
+                glass()
+                    .inner_margin(6)
+                    .show(ui, |ui| quiver(ui, desk.play.hunt()));
+                let should_shoot = desk
+                    .play
+                    .advice()
+                    .is_some_and(|advice| matches!(advice.turn, Some(Turn::Shoot(_))));
+                desk.button(
+                    ui,
+                    Control::Map,
+                    "Map and bow",
+                    should_shoot,
+                    Intent::Open(Mode::Chart),
+                );
+                desk.button(
+                    ui,
+                    Control::Hints,
+                    "Ask Crabbot",
+                    desk.play.asks,
+                    Intent::ToggleHints,
+                );
+            } else {
+                desk.button(ui, Control::Skip, "Skip", false, Intent::Skip);
+            }
+            let (text, intent) = if is_watching {
+                ("Stop", Intent::Resume)
+            } else {
+                ("Menu", Intent::Open(Mode::Paused))
+            };
+            if widgets::key_button(ui, desk.menu_key(), text, false).clicked() {
+                desk.intents.write(intent);
             }
         });
     });
-    float(root, "keys", Align2::LEFT_BOTTOM, |ui| {
-        // A captured pointer is still somewhere, and must press nothing.
-        ui.style_mut().visuals.disabled_alpha = 1.0;
-        if desk.pointer.captured {
-            ui.disable();
-        }
-        desk.button(ui, "Tab", "Map and arrows", false, Intent::OpenChart);
-        ui.horizontal(|ui| {
-            desk.button(ui, "H", "Hints", desk.chart.hints, Intent::ToggleHints);
-            desk.button(ui, "Esc", "Menu", false, Intent::Pause);
-        });
-    });
-    if desk.pointer.captured {
-        let (radius, colour) = match desk.pointer.tunnel {
+    if on_foot && (desk.hands.captured || desk.hands.on_pad) {
+        let (radius, colour) = match desk.hands.tunnel {
             Some(_) => (7.0, theme::GOLD),
             None => (1.5, Color32::from_white_alpha(150)),
         };
         root.painter()
             .circle_stroke(root.max_rect().center(), radius, Stroke::new(2.0, colour));
-    } else if desk.pointer.tunnel.is_some() {
+    } else if desk.hands.tunnel.is_some() {
         root.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
     }
 }
@@ -77,112 +119,170 @@ fn glass() -> egui::Frame {
     theme::overlay()
         .fill(theme::BACKDROP.gamma_multiply(0.94))
         .stroke(Stroke::NONE)
+        .inner_margin(egui::Margin::symmetric(14, 9))
 }
 
-/// The room, and its warnings.
+/// The room, and its warnings, each with the caption of its sound.
 pub(super) fn whereabouts(ui: &mut Ui, desk: &Desk) {
+    let play = &desk.play;
     ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
     ui.set_min_width(150.0);
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 22.0;
-    widgets::bold(ui, &format!("Room {}", desk.play.room), 26.0, theme::TEXT);
-    widgets::muted(ui, Theme::of(desk.play.vertex()).name);
+    widgets::bold(ui, &format!("Room {}", play.room), 26.0, theme::TEXT);
+    widgets::muted(ui, play.layout.theme(play.node()).name);
     ui.add_space(4.0);
-    for alike in desk.play.warnings.chunk_by(|a, b| a == b) {
-        let hazard = alike[0];
-        let twice = if alike.len() > 1 { "  ×2" } else { "" };
+    let warning = |alike: &[Hazard]| {
+        (
+            Icon::from(alike[0]),
+            alike[0].describe(),
+            alike.len(),
+            Sound::from(alike[0]),
+        )
+    };
+    let glitter = play
+        .glitters
+        .then_some((Icon::Glitter, GLITTER, 1, Sound::Glitter));
+    for (icon, words, count, sound) in play
+        .warnings
+        .chunk_by(|a, b| a == b)
+        .map(warning)
+        .chain(glitter)
+    {
         ui.horizontal(|ui| {
-            Icon::from(hazard).show(ui, 22.0);
+            icon.show(ui, 22.0);
             ui.colored_label(
-                Icon::from(hazard).colour(),
-                format!("{}{twice}", hazard.describe()),
+                icon.colour(),
+                format!("{words}{}", if count > 1 { " ×2" } else { "" }),
             );
+            widgets::muted(ui, format!("[{}]", sound.describe()));
         });
     }
-    if desk.play.warnings.is_empty() {
+    if play.warnings.is_empty() {
         ui.colored_label(theme::GOOD, "All is quiet.");
     }
 }
 
+/// The arrows, and whatever else is carried.
 pub(super) fn quiver(ui: &mut Ui, hunt: &Hunt) {
-    let (arrows, slots) = (hunt.arrows(), hunt.outfit().arrows);
-    let (rect, _) = ui.allocate_exact_size(vec2(19.0 * f32::from(slots), 36.0), Sense::hover());
+    let (slots, gold) = (hunt.outfit().arrows, u8::from(hunt.has_gold()));
+    let (rect, _) = ui.allocate_exact_size(
+        vec2(19.0 * f32::from(slots) + 30.0 * f32::from(gold) + 4.0, 36.0),
+        Sense::hover(),
+    );
     for slot in 0..slots {
-        let centre = rect.left_center() + vec2(19.0 * (f32::from(slot) + 0.5), 0.0);
-        let ink = if slot < arrows {
-            theme::GOLD
-        } else {
-            theme::OUTLINE
-        };
-        ui.painter()
-            .extend(Icon::CrookedArrow.shapes(centre, 17.0, ink));
+        let centre = rect.left_center() + vec2(2.0 + 19.0 * (f32::from(slot) + 0.5), 0.0);
+        ui.painter().extend(Icon::CrookedArrow.shapes(
+            centre,
+            17.0,
+            if slot < hunt.arrows() {
+                theme::GOLD
+            } else {
+                theme::OUTLINE
+            },
+        ));
+    }
+    if hunt.has_gold() {
+        Icon::Gold.paint(ui.painter(), rect.right_center() - vec2(16.0, 0.0), 12.0);
+    }
+    if hunt.ropes() > 0 {
+        widgets::muted(ui, counted(hunt.ropes().into(), "rope"));
+    }
+}
+
+/// What is known of a room, or else what the player guesses, which ends in a question mark.
+fn standing(desk: &Desk, room: Room) -> (String, Color32) {
+    let play = &desk.play;
+    match (play.lore.book.rooms.get(&room), play.marks.get(&room)) {
+        (Some(&Known::Holds(hazard)), _) => (
+            format!("{} there!", hazard.name()),
+            Icon::from(hazard).colour(),
+        ),
+        (Some(Known::Visited { stale: true, .. }), _) if !play.is_ticked(room) => {
+            ("visited before it woke".to_owned(), theme::MUTED)
+        }
+        (Some(Known::Visited { .. }), _) => ("visited".to_owned(), theme::TEXT),
+        _ if play.is_ticked(room) => ("proved safe".to_owned(), theme::GOOD),
+        (_, Some(Mark::Safe)) => ("your mark: safe?".to_owned(), theme::MUTED),
+        (_, Some(&Mark::Suspect(hazard))) => (
+            format!("your mark: {}?", hazard.name()),
+            Icon::from(hazard).colour(),
+        ),
+        _ => ("unexplored".to_owned(), theme::MUTED),
     }
 }
 
 /// A button that walks there, with a needle that points at the tunnel.
-fn tunnel(ui: &mut Ui, desk: &mut Desk, key: u8, room: Room) {
-    let height = if desk.chart.hints { 68.0 } else { 42.0 };
-    let (rect, response) = ui.allocate_exact_size(vec2(180.0, height), Sense::click());
-    let lit = desk.pointer.tunnel == Some(room) || (response.hovered() && !desk.pointer.captured);
-    let edge = if lit {
+fn tunnel(ui: &mut Ui, desk: &mut Desk, control: Control, room: Room, width: f32) {
+    let play = &desk.play;
+    let (rect, response) = ui.allocate_exact_size(
+        vec2(width, if play.asks { 76.0 } else { 54.0 }),
+        Sense::CLICK,
+    );
+    let edge = if desk.hands.tunnel == Some(room) || (response.hovered() && !desk.hands.captured) {
         Stroke::new(2.0, theme::GOLD)
+    } else if play
+        .advice()
+        .is_some_and(|advice| advice.turn == Some(Turn::Walk(room)))
+    {
+        Stroke::new(2.0, theme::ACCENT)
     } else {
         Stroke::NONE
     };
     let painter = ui.painter();
     painter.rect(rect, 10, glass().fill, edge, egui::StrokeKind::Inside);
     let at = |x: f32, y: f32| rect.min + vec2(x, y);
-    super::chart::key_badge(painter, at(22.0, 21.0), key);
+    let badge = chart::key_badge(
+        painter,
+        (at(11.0, 19.0), Align2::LEFT_CENTER),
+        &desk.name_of(control),
+    );
     widgets::paint_bold(
         painter,
-        (at(42.0, 21.0), Align2::LEFT_CENTER),
+        (badge.right_center() + vec2(9.0, 0.0), Align2::LEFT_CENTER),
         &format!("Room {room}"),
         18.0,
         theme::TEXT,
     );
-
-    let lane = desk.play.lane_to(room);
-    let along = (lane.place_of(desk.eye.translation).0 + 3.0).max(ROOM_RADIUS);
-    let (way, up) = (
-        lane.point(along, 1.5) - desk.eye.translation,
-        desk.eye.translation.normalize(),
-    );
-    let needle = vec2(
-        way.dot(*desk.eye.right()),
-        way.dot(desk.eye.right().cross(up)),
-    )
-    .normalized();
-    painter.line_segment(
-        [at(158.0, 21.0) - needle * 10.0, at(158.0, 21.0)],
-        Stroke::new(2.5, theme::GOLD),
-    );
-    icons::pointer(
-        painter,
-        at(158.0, 21.0) + needle * 4.0,
-        needle * 7.0,
-        theme::GOLD,
+    let (words, ink) = standing(desk, room);
+    painter.text(
+        at(12.0, 41.0),
+        Align2::LEFT_CENTER,
+        words,
+        FontId::proportional(13.5),
+        ink,
     );
 
-    for hazard in Hazard::ALL.into_iter().filter(|_| desk.chart.hints) {
+    let (walker, place, lane) = (desk.walker.0, desk.walker.1.translation, play.lane_to(room));
+    let way = lane.point((lane.spot(place).along + 3.0).max(ROOM_RADIUS), 1.0) - place;
+    let right = walker.facing.cross(play.layout.locate(place).up());
+    let (needle, pin) = (
+        vec2(way.dot(right), -way.dot(walker.facing)).normalized(),
+        at(width - 22.0, 21.0),
+    );
+    painter.line_segment([pin - needle * 10.0, pin], Stroke::new(2.5, theme::GOLD));
+    icons::pointer(painter, pin + needle * 4.0, needle * 7.0, theme::GOLD);
+
+    for hazard in Hazard::ALL.into_iter().filter(|_| play.asks) {
         let (odds, x) = (
-            desk.play.hints.odds(room, hazard),
-            18.0 + 56.0 * f32::from(hazard as u8),
+            play.lore.hints.odds(room, hazard),
+            18.0 + (width - 12.0) / 3.0 * f32::from(hazard as u8),
         );
         let ink = if odds > 0.0 {
             Icon::from(hazard).colour()
         } else {
             theme::MUTED
         };
-        Icon::from(hazard).paint(painter, at(x, 51.0), 8.0);
+        Icon::from(hazard).paint(painter, at(x, 62.0), 7.0);
         painter.text(
-            at(x + 11.0, 51.0),
+            at(x + 10.0, 62.0),
             Align2::LEFT_CENTER,
             percent(odds),
             FontId::proportional(13.0),
             ink,
         );
     }
-    if response.clicked() && !desk.pointer.captured {
+    if response.clicked() && !desk.hands.captured {
         desk.intents.write(Intent::Walk(room));
     }
 }

@@ -1,51 +1,71 @@
-//! The page that the map is on: beside it the bow and the hints, or at the end the verdict.
+//! The page that the map is on: beside it the bow and the hints, or at the end the review.
 
 use bevy_egui::egui::{self, RichText, Ui};
 
-use super::{Desk, chart, hud};
-use crate::app::cave::controls::Intent;
+use super::{Desk, chart, hud, review, speech};
+use crate::app::cave::bindings::Control;
+use crate::app::cave::intents::Intent;
 use crate::app::kit::icons::Icon;
 use crate::app::kit::widgets::muted;
 use crate::app::kit::{theme, widgets};
-use crate::app::shell::{Screen, nav_buttons};
-use crate::cave::{Ending, Hazard, LONGEST_SHOT, Room};
+use crate::cave::{Hazard, LONGEST_SHOT, Room};
 use crate::text::percent;
 
+const PANEL_WIDTH: f32 = 390.0;
+
 pub(super) fn show(root: &mut Ui, desk: &mut Desk) {
-    let panel = egui::Panel::left("beside the map")
-        .exact_size(350.0)
-        .resizable(false);
+    let (outcome, window) = (desk.play.hunt().outcome(), root.max_rect().size());
+    let panel = if window.x > 1.1 * window.y {
+        egui::Panel::left("beside the map").exact_size(PANEL_WIDTH.min(window.x * 0.55))
+    } else {
+        egui::Panel::top("over the map").exact_size(window.y * 0.42)
+    };
+    let mut gamble = None;
     panel
+        .resizable(false)
         .frame(theme::panel().inner_margin(16))
         .show(root, |ui| {
-            egui::ScrollArea::vertical()
-                .auto_shrink(false)
-                .show(ui, |ui| match desk.play.hunt().outcome() {
-                    Some(outcome) => verdict(ui, desk, outcome),
-                    None => bow_and_hints(ui, desk),
-                });
+            let scroll = egui::ScrollArea::vertical()
+                .id_salt(outcome.is_some())
+                .animated(false);
+            scroll.auto_shrink(false).show(ui, |ui| match outcome {
+                Some(outcome) => gamble = review::show(ui, desk, outcome),
+                None => bow_and_hints(ui, desk),
+            });
         });
-    let over = desk.play.hunt().outcome().is_some();
     let bar = egui::Panel::bottom("under the map")
         .show_separator_line(false)
         .resizable(false);
-    bar.frame(egui::Frame::new().inner_margin(12))
+    bar.frame(egui::Frame::new().inner_margin(10))
         .show(root, |ui| {
-            ui.horizontal(|ui| {
-                desk.button(ui, "F", "Flatten", desk.chart.flat, Intent::ToggleFlat);
-                if over {
+            ui.horizontal_wrapped(|ui| {
+                desk.button(
+                    ui,
+                    Control::Flatten,
+                    "Flat",
+                    desk.settings.flat_map,
+                    Intent::ToggleFlat,
+                );
+                if outcome.is_none() {
+                    desk.button(
+                        ui,
+                        Control::Hints,
+                        "Ask Crabbot",
+                        desk.play.asks,
+                        Intent::ToggleHints,
+                    );
+                    desk.button(ui, Control::Map, "Put away", false, Intent::Resume);
+                } else if gamble.is_some() {
                     muted(
                         ui,
-                        "Drag to turn. Your route is orange, and dashed where bats flew you.",
+                        "The gamble is red. The ticked rooms were proved safe then.",
                     );
                 } else {
-                    desk.button(ui, "H", "Hints", desk.chart.hints, Intent::ToggleHints);
-                    desk.button(ui, "Tab", "Put away", false, Intent::Explore);
-                    muted(ui, "Drag to turn. Right-click a room to mark it.");
+                    muted(ui, "Your route is orange, and your last arrow gold.");
                 }
             });
         });
-    chart::show(root, desk);
+    chart::show(root, desk, gamble.as_ref());
 }
 
 fn bow_and_hints(ui: &mut Ui, desk: &mut Desk) {
@@ -53,145 +73,97 @@ fn bow_and_hints(ui: &mut Ui, desk: &mut Desk) {
     ui.separator();
     ui.horizontal(|ui| {
         hud::quiver(ui, desk.play.hunt());
-        let name = |&room: &Room| desk.chart.name_of(room);
-        let path: Vec<String> = desk.play.aim.iter().map(name).collect();
+        let path: Vec<String> = desk.play.aim.iter().map(Room::to_string).collect();
         if path.is_empty() {
+            let how = if desk.hands.on_pad {
+                "pick a room, and press A"
+            } else {
+                "click a room, or press its key"
+            };
             muted(
                 ui,
-                format!("Aim through up to {LONGEST_SHOT} rooms:\nclick them, or press 1, 2 or 3."),
+                format!("Aim through up to {LONGEST_SHOT} rooms:\n{how}."),
             );
         } else {
             widgets::bold(ui, &path.join(" → "), 18.0, theme::GOLD);
         }
     });
-    if !desk.play.aim.is_empty() {
-        ui.horizontal(|ui| {
-            desk.button(ui, "Enter", "Shoot", true, Intent::Shoot);
-            desk.button(ui, "Backspace", "Undo", false, Intent::TakeBackAim);
-        });
-    }
-    if let Some(caution) = caution(desk) {
+    ui.horizontal_wrapped(|ui| {
+        if !desk.play.aim.is_empty() {
+            desk.button(ui, Control::Shoot, "Shoot", true, Intent::Shoot);
+            desk.button(ui, Control::Undo, "Undo", false, Intent::TakeBackAim);
+        }
+        if let Some(room) = desk.chart.chosen(&desk.play.aim) {
+            if desk.play.known_way_to(room).is_some() {
+                desk.button(
+                    ui,
+                    Control::Go,
+                    &format!("Walk to {room}"),
+                    false,
+                    Intent::Travel(room),
+                );
+            }
+            desk.button(
+                ui,
+                Control::Mark,
+                &format!("Mark {room}"),
+                false,
+                Intent::Mark(room),
+            );
+        }
+    });
+    let comes_home = desk.play.hunt().may_come_home(&desk.play.aim);
+    if let Some(caution) = desk
+        .play
+        .caption_now()
+        .or(comes_home.then(|| "This arrow would fly into your own room.".to_owned()))
+    {
         ui.label(RichText::new(caution).size(14.0).color(theme::DANGER));
     }
     ui.separator();
-    if desk.chart.hints {
+    if let Some(advice) = desk.play.advice() {
+        theme::card().show(ui, |ui| speech(ui, &advice.words));
+    }
+    if desk.play.asks {
         odds(ui, desk);
     } else {
         muted(
             ui,
-            "Rooms fill in as you explore. The small signs on a room are the warnings that you had there.\n\nStuck? Hints give each room's exact odds.",
+            "The signs under a room are the warnings that you had there. A stench is grey once the wumpus has woken.",
         );
-    }
-}
-
-fn caution(desk: &Desk) -> Option<String> {
-    let play = &desk.play;
-    let mut hops = [play.room]
-        .into_iter()
-        .chain(play.aim.iter().copied())
-        .zip(&play.aim);
-    if let Some(refusal) = play.caption_now() {
-        Some(refusal.to_owned())
-    } else if play.aim.contains(&play.room) {
-        Some("This arrow would fly through your own room.".to_owned())
-    } else if hops.any(|(from, &to)| !play.hunt().map().joins(from, to)) {
-        Some("Where there is no tunnel, the arrow takes one at random.".to_owned())
-    } else {
-        None
+        muted(
+            ui,
+            "Double-click a room to walk there by rooms that you know. Right-click to pencil in a guess.",
+        );
+        if !desk.play.session.is_lesson() {
+            muted(
+                ui,
+                "Stuck? Crabbot knows the odds, but asking leaves you one star at most.",
+            );
+        }
     }
 }
 
 fn odds(ui: &mut Ui, desk: &Desk) {
-    let hints = &desk.play.hints;
-    let danger = |&room: &Room| {
-        Hazard::ALL
-            .map(|hazard| hints.odds(room, hazard))
-            .iter()
-            .sum::<f64>()
-    };
-    let riskiest = desk
-        .play
-        .exits()
-        .into_iter()
-        .max_by(|a, b| danger(a).total_cmp(&danger(b)));
-    let Some(room) = desk
-        .chart
-        .pointed_at
-        .or(desk.play.aim.last().copied())
-        .or(riskiest)
-    else {
+    let hints = &desk.play.lore.hints;
+    let exits = desk.play.hunt().map().tunnels(desk.play.room).into_iter();
+    let riskiest = exits.max_by(|&a, &b| hints.risk(a).total_cmp(&hints.risk(b)));
+    let Some(room) = desk.chart.chosen(&desk.play.aim).or(riskiest) else {
         return;
     };
-    let heading = match desk.chart.name_of(room).as_str() {
-        "?" => "The odds in this unseen room".to_owned(),
-        name => format!("The odds in room {name}"),
-    };
-    widgets::bold(ui, &heading, 18.0, theme::TEXT);
+    widgets::bold(ui, &format!("The odds in room {room}"), 18.0, theme::TEXT);
     for hazard in Hazard::ALL {
         ui.horizontal(|ui| {
             Icon::from(hazard).show(ui, 26.0);
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                let odds = percent(hints.odds(room, hazard));
                 ui.colored_label(
                     Icon::from(hazard).colour(),
-                    format!("{odds} {}", hazard.name()),
+                    format!("{} {}", percent(hints.odds(room, hazard)), hazard.name()),
                 );
                 muted(ui, hints.reason(room, hazard));
             });
         });
     }
     muted(ui, "Point at any room for its odds.");
-}
-
-fn verdict(ui: &mut Ui, desk: &mut Desk, outcome: Ending) {
-    nav_buttons(ui, Screen::Cave, &mut desk.next_screen);
-    ui.add_space(18.0);
-    let (headline, colour) = match outcome {
-        Ending::Won => ("You got it!", theme::GOLD),
-        Ending::Pit => ("Down the pit", theme::DANGER),
-        Ending::Eaten => ("Eaten", theme::DANGER),
-        Ending::ShotSelf => ("Ouch", theme::DANGER),
-        Ending::NoArrows => ("Out of arrows", theme::DANGER),
-    };
-    widgets::bold(ui, headline, 42.0, colour);
-    ui.label(outcome.story());
-    ui.add_space(8.0);
-    let hunt = desk.play.hunt();
-    for alike in hunt.truth().hazards().chunk_by(|a, b| a.0 == b.0) {
-        let rooms: Vec<String> = alike.iter().map(|(_, room)| room.to_string()).collect();
-        let which = match alike[0].0 {
-            Hazard::Wumpus => "The wumpus was in room",
-            Hazard::Pit => "The pits were in rooms",
-            Hazard::Bats => "The bats were in rooms",
-        };
-        ui.horizontal(|ui| {
-            Icon::from(alike[0].0).show(ui, 24.0);
-            ui.label(format!("{which} {}.", rooms.join(" and ")));
-        });
-    }
-    let moves = hunt.route().iter().filter(|(_, flown)| !flown).count() - 1;
-    muted(
-        ui,
-        format!(
-            "Tunnels walked: {moves}.   Arrows shot: {}.",
-            hunt.outfit().arrows - hunt.arrows()
-        ),
-    );
-    ui.add_space(10.0);
-    theme::card().show(ui, |ui| {
-        ui.set_width(ui.available_width());
-        widgets::bold(ui, &format!("Seed {}", hunt.seed()), 20.0, theme::TEXT);
-        muted(ui, "A friend gets this same hunt with");
-        ui.label(
-            RichText::new(desk.play.session.command_line().unwrap_or_default())
-                .monospace()
-                .color(theme::GOLD),
-        );
-    });
-    ui.add_space(10.0);
-    ui.horizontal(|ui| {
-        desk.button(ui, "N", "New hunt", true, Intent::Reshuffle);
-        desk.button(ui, "R", "Same set-up again", false, Intent::Replay);
-    });
 }

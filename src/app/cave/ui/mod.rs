@@ -1,59 +1,127 @@
-//! Everything flat: the title, the panels over the cave, the map in hand, the menu and the ending.
+//! Everything flat: the menus, the panels over the cave, the map in hand and the review.
 
+mod camp;
 mod chart;
+mod daily;
 mod hud;
 mod map_panel;
-mod menus;
+mod review;
+mod rows;
+mod settings;
+mod title;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, Ui};
+use bevy_egui::egui::{self, Align2, Color32, RichText, Ui};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
+use super::bindings::Control;
 use super::chart::Chart;
-use super::controls::{Intent, Pointer};
+use super::controls::Hands;
+use super::intents::Intent;
+use super::menu::{Menu, Nudge};
 use super::scenes::Cue;
+use super::walker::Walker;
 use super::{Mode, Play, Settings};
 use crate::app::kit::{theme, widgets};
-use crate::app::shell::{Pace, Screen};
+use crate::app::shell::{Screen, crab, nav_buttons};
+
+const MARGIN: f32 = 14.0;
+/// The least room, in points, that the panels need. Text shrinks before they would overlap.
+pub(super) const LEAST_ROOM: egui::Vec2 = egui::vec2(560.0, 470.0);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Chart>()
-        .add_systems(EguiPrimaryContextPass, show.run_if(in_state(Screen::Cave)));
+    let show = |mut contexts: EguiContexts, mut desk: Desk| -> Result {
+        show(contexts.ctx_mut()?, &mut desk);
+        Ok(())
+    };
+    app.add_systems(EguiPrimaryContextPass, show.run_if(in_state(Screen::Cave)));
 }
 
 /// What the panels show, and what they may change.
 #[derive(SystemParam)]
-struct Desk<'w, 's> {
+pub(super) struct Desk<'w, 's> {
     play: ResMut<'w, Play>,
     chart: ResMut<'w, Chart>,
     settings: ResMut<'w, Settings>,
+    menu: ResMut<'w, Menu>,
+    mode: Res<'w, Mode>,
     cue: Res<'w, Cue>,
-    time: Res<'w, Time>,
-    pointer: Res<'w, Pointer>,
-    eye: Single<'w, 's, &'static Transform, With<Camera>>,
+    hands: Res<'w, Hands>,
+    walker: Single<'w, 's, (&'static Walker, &'static Transform)>,
     intents: MessageWriter<'w, Intent>,
     next_screen: ResMut<'w, NextState<Screen>>,
-    pace: ResMut<'w, Pace>,
-    /// Why the settings could not be saved.
-    unsaved: Local<'s, Option<String>>,
+    /// How many rows of a menu have been drawn in this frame.
+    rows: Local<'s, usize>,
+    /// The cursor has been moved by a key, and must be scrolled to.
+    cursor_moved: Local<'s, bool>,
+    /// The text that was last copied.
+    copied: Local<'s, String>,
 }
 
 impl Desk<'_, '_> {
+    /// Of its key, or of its button on the gamepad if that is in use.
+    fn name_of(&self, control: Control) -> String {
+        let button = control.button_name().filter(|_| self.hands.on_pad);
+        button.map_or_else(|| self.settings.keys.key_name(control), str::to_owned)
+    }
+
+    fn menu_key(&self) -> &'static str {
+        if self.hands.on_pad { "Start" } else { "Esc" }
+    }
+
     /// A button that gives the same intent as its key.
-    fn button(&mut self, ui: &mut Ui, key: &str, text: &str, lit: bool, order: Intent) {
-        if widgets::key_button(ui, key, text, lit).clicked() {
-            self.intents.write(order);
+    fn button(&mut self, ui: &mut Ui, control: Control, text: &str, lit: bool, intent: Intent) {
+        if widgets::key_button(ui, &self.name_of(control), text, lit).clicked() {
+            self.intents.write(intent);
+        }
+    }
+
+    /// A menu's card, which scrolls if the window is too low for it.
+    fn page(&mut self, root: &Ui, place: Align2, contents: impl FnOnce(&mut Ui, &mut Self)) {
+        const PADDING: i8 = 18;
+        let room = root.max_rect().size() - egui::Vec2::splat(2.0 * (MARGIN + f32::from(PADDING)));
+        float(root, &format!("{:?}", *self.mode), place, |ui| {
+            theme::overlay()
+                .fill(theme::PANEL)
+                .inner_margin(PADDING)
+                .show(ui, |ui| {
+                    ui.set_width(room.x.min(440.0));
+                    egui::ScrollArea::vertical()
+                        .animated(false)
+                        .max_height(room.y)
+                        .min_scrolled_height(room.y)
+                        .show(ui, |ui| {
+                            ui.spacing_mut().item_spacing.y = 4.0;
+                            nav_buttons(ui, Screen::Cave, &mut self.next_screen);
+                            contents(ui, self);
+                            self.news(ui);
+                        });
+                });
+        });
+    }
+
+    fn news(&self, ui: &mut Ui) {
+        if let Some(news) = &self.play.session.news {
+            ui.label(RichText::new(news).size(14.0).color(theme::DANGER));
         }
     }
 }
 
-fn show(mut contexts: EguiContexts, mode: Res<Mode>, mut desk: Desk) -> Result {
-    let context = contexts.ctx_mut()?;
-    if *mode != Mode::Paused {
-        // Tab opens the map; it must not also pick a button for Space and Enter to press.
-        context.memory_mut(egui::Memory::stop_text_input);
+pub(super) fn show(context: &egui::Context, desk: &mut Desk) {
+    // The menus have a cursor of their own, so Tab and the arrows must not also pick a widget.
+    context.memory_mut(egui::Memory::stop_text_input);
+    let fit = (context.viewport_rect().size() / LEAST_ROOM).min_elem();
+    if fit < 0.999 {
+        context.set_zoom_factor(context.zoom_factor() * fit);
     }
+    let mode = *desk.mode;
+    if desk.menu.page.replace(mode) != Some(mode) {
+        (desk.menu.row, *desk.cursor_moved) = (0, false);
+        desk.copied.clear();
+    }
+    *desk.rows = 0;
+
     let mut ui = widgets::root_ui(context);
     let veil = |colour: Color32, share: f32| {
         if share > 0.0 {
@@ -63,25 +131,48 @@ fn show(mut contexts: EguiContexts, mode: Res<Mode>, mut desk: Desk) -> Result {
     };
     veil(Color32::from_rgb(150, 10, 20), desk.cue.blood);
     veil(Color32::BLACK, desk.cue.darkness);
-    match *mode {
-        Mode::Title => menus::title(&ui, &mut desk),
-        Mode::Exploring => hud::show(&ui, &mut desk),
-        Mode::Paused => {
-            veil(theme::BACKDROP, 0.55);
-            menus::pause(&ui, &mut desk);
-        }
-        Mode::Chart | Mode::Ended => {
-            veil(theme::BACKDROP, 1.0);
-            map_panel::show(&mut ui, &mut desk);
-        }
+    veil(
+        theme::BACKDROP,
+        if mode == Mode::Paused {
+            0.55
+        } else {
+            f32::from(mode.shows_map())
+        },
+    );
+    match mode {
+        Mode::Title => desk.page(&ui, Align2::LEFT_CENTER, title::title),
+        Mode::Camp => desk.page(&ui, Align2::LEFT_CENTER, camp::show),
+        Mode::Daily => desk.page(&ui, Align2::LEFT_CENTER, daily::show),
+        Mode::Paused => desk.page(&ui, Align2::CENTER_CENTER, title::pause),
+        Mode::Settings => desk.page(&ui, Align2::CENTER_CENTER, settings::settings),
+        Mode::Keys => desk.page(&ui, Align2::CENTER_CENTER, settings::keys),
+        Mode::Exploring | Mode::Watching => hud::show(&ui, desk),
+        Mode::Chart | Mode::Ended => map_panel::show(&mut ui, desk),
     }
-    Ok(())
+
+    let rows = (*desk.rows).max(1);
+    let step = match desk.menu.nudge.take() {
+        Some(Nudge::Up) => rows - 1,
+        Some(Nudge::Down) => 1,
+        _ => 0,
+    };
+    (desk.menu.row, *desk.cursor_moved) = ((desk.menu.row + step) % rows, step > 0);
 }
 
 /// Floats its contents at an edge, a corner or the middle of the window.
 fn float(root: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
-    const MARGIN: f32 = 16.0;
     let area = egui::Area::new(egui::Id::new(name)).fade_in(false);
     area.anchor(corner, corner.to_sign() * -MARGIN)
         .show(root.ctx(), contents);
+}
+
+/// Crabbot's words, beside its face.
+fn speech(ui: &mut Ui, words: &str) {
+    ui.horizontal_top(|ui| {
+        let (face, _) = ui.allocate_exact_size(egui::vec2(44.0, 38.0), egui::Sense::hover());
+        crab(ui.painter(), face.center(), 21.0);
+        ui.vertical(|ui| {
+            ui.add(egui::Label::new(RichText::new(words).size(15.0).color(theme::TEXT)).wrap())
+        });
+    });
 }

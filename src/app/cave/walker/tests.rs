@@ -1,32 +1,34 @@
-//! The body in the real rock, with no window.
+//! The body in every shape of cave, with no window.
 
 use std::collections::BTreeSet;
 use std::f32::consts::TAU;
 
 use super::*;
-use crate::app::cave::layout::RADIUS;
-use crate::app::cave::scenery::Walls;
-use crate::cave::solid::{self, VERTICES, Vertex};
+use crate::cave::Map;
 
 struct Rig {
     app: App,
+    layout: Layout,
     body: Entity,
 }
 
 impl Rig {
-    fn new() -> Self {
+    fn new(layout: &Layout) -> Self {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, TransformPlugin, plugin));
-        app.world_mut().spawn_batch(Walls::carve().colliders());
         let body = app
             .world_mut()
-            .spawn(Walker::bundle(Lane::new(1, 2).viewpoint()))
+            .spawn(Walker::bundle(layout, layout.lanes(0)[0].viewpoint()))
             .id();
         app.update();
         app.edit_schedule(FixedUpdate, |schedule| {
             schedule.set_executor(bevy::ecs::schedule::SingleThreadedExecutor::new());
         });
-        Self { app, body }
+        Self {
+            app,
+            layout: layout.clone(),
+            body,
+        }
     }
 
     fn walker(&mut self) -> Mut<'_, Walker> {
@@ -42,34 +44,34 @@ impl Rig {
     }
 
     fn stand_at(&mut self, eye: Transform) {
-        let mut body = Transform::default();
-        self.walker().stand_at(eye, &mut body);
         self.app
             .world_mut()
             .entity_mut(self.body)
-            .insert((body, Velocity::default()));
+            .insert((Walker::standing(&self.layout, eye), Velocity::default()));
     }
 
     /// One step, after which the body must still be inside the cave.
     fn step(&mut self) {
         self.app.world_mut().run_schedule(FixedUpdate);
-        let place = self.place();
-        let lane = Lane::nearest(place);
-        let in_room = layout::ground_distance(place, layout::centre(lane.from)) < ROOM_RADIUS + 1.0;
+        let spot = self.layout.locate(self.place());
+        let (room, floor) = (spot.lane.from, self.layout.floor(spot.lane.from));
+        let local = floor.rotation.inverse() * (self.place() - floor.translation);
+        let in_room =
+            local.xz().length() < self.layout.theme(room).form.reach(local.x.atan2(local.z));
         assert!(
-            in_room || lane.place_of(place).1.abs() < 2.5,
-            "through a wall of {lane:?}"
+            in_room || spot.aside.abs() < 1.9,
+            "through a wall of room {room}, at {local}"
         );
-        let height = place.length() - RADIUS;
         assert!(
-            (0.3..6.0).contains(&height),
-            "at height {height} in {lane:?}"
+            (0.3..2.0).contains(&spot.height),
+            "at height {} by room {room}",
+            spot.height
         );
     }
 
-    fn walk(&mut self, from: Vertex, to: Vertex) {
-        self.walker().errand = Some(Lane::new(from, to));
-        for _ in 0..600 {
+    fn walk(&mut self, from: Node, to: Node) {
+        self.walker().errand = Some([from, to]);
+        for _ in 0..1500 {
             let before = self.place();
             self.walker().face_errand(STEP_SECONDS);
             self.step();
@@ -78,23 +80,20 @@ impl Rig {
                 "a jump from {from} to {to}"
             );
             if self.walker().errand.is_none() {
-                assert!(
-                    layout::ground_distance(self.place(), layout::centre(to)) < VIEWPOINT + 0.5
-                );
-                return;
+                return assert!(self.place().distance(self.layout.centre(to)) < VIEWPOINT + 0.6);
             }
         }
         panic!(
-            "stuck from {from} to {to}, at {:?}",
-            Lane::new(from, to).place_of(self.place())
+            "stuck from {from} to {to}, {} along",
+            self.layout.lane(from, to).spot(self.place()).along
         );
     }
 }
 
 #[test]
-fn one_unbroken_walk_takes_all_thirty_tunnels_both_ways() {
-    fn explore(rig: &mut Rig, from: Vertex, walked: &mut BTreeSet<[Vertex; 2]>) {
-        for to in solid::neighbours(from) {
+fn one_unbroken_walk_takes_every_tunnel_both_ways() {
+    fn explore(rig: &mut Rig, from: Node, walked: &mut BTreeSet<[Node; 2]>) {
+        for to in rig.layout.map.exits(from) {
             if !walked.contains(&[to, from]) && walked.insert([from, to]) {
                 rig.walk(from, to);
                 explore(rig, to, walked);
@@ -103,37 +102,35 @@ fn one_unbroken_walk_takes_all_thirty_tunnels_both_ways() {
             }
         }
     }
-    let mut walked = BTreeSet::new();
-    explore(&mut Rig::new(), 1, &mut walked);
-    assert_eq!(walked.len(), 60);
-}
-
-#[test]
-fn five_left_turns_lead_back_to_the_start() {
-    let mut rig = Rig::new();
-    rig.stand_at(Lane::new(9, 8).viewpoint());
-    let mut rooms = Vec::new();
-    for _ in 0..5 {
-        let eye = rig
-            .app
-            .world()
-            .get::<Walker>(rig.body)
-            .unwrap()
-            .eye(&Transform::from_translation(rig.place()), 1.0);
-        let here = Lane::nearest(rig.place()).from;
-        let left = Lane::towards(here, *eye.forward() + eye.left() * 1.7);
-        rig.walk(here, left.to);
-        rooms.push(left.to);
+    for layout in Layout::samples(&[14]) {
+        let mut walked = BTreeSet::new();
+        explore(&mut Rig::new(&layout), 0, &mut walked);
+        assert_eq!(walked.len(), 3 * layout.map.size());
     }
-    assert_eq!(rooms[4], 9);
-    assert_eq!(BTreeSet::from_iter(rooms).len(), 5);
 }
 
 #[test]
-fn no_wall_gives_way_to_running_or_to_being_thrown() {
-    let mut rig = Rig::new();
-    for from in VERTICES {
-        for (index, lane) in Lane::all_from(from).into_iter().enumerate() {
+fn left_turns_lead_round_a_pentagon_on_the_solid_and_a_hexagon_on_the_torus() {
+    for (name, corners) in [("rings", 5), ("torus", 6)] {
+        let layout = Layout::of(&Map::built_in(name));
+        let (mut rig, mut rooms) = (Rig::new(&layout), vec![0]);
+        for turn in 0..corners {
+            rooms.push(layout.left_to_right(rooms[turn], rig.walker().facing)[0].to);
+            rig.walk(rooms[turn], rooms[turn + 1]);
+        }
+        assert_eq!(
+            (rooms[corners], BTreeSet::from_iter(rooms).len()),
+            (0, corners)
+        );
+    }
+}
+
+#[test]
+fn no_wall_or_railing_gives_way_to_running_or_to_being_thrown() {
+    let layout = Layout::of(&Map::default());
+    let mut rig = Rig::new(&layout);
+    for from in 0..20 {
+        for (index, lane) in layout.lanes(from).into_iter().enumerate() {
             for along in [0.0, ROOM_RADIUS, 11.0] {
                 rig.stand_at(lane.frame(along));
                 rig.walker()
@@ -154,9 +151,10 @@ fn no_wall_gives_way_to_running_or_to_being_thrown() {
 
 #[test]
 fn an_errand_finds_its_way_out_of_any_corner() {
-    let mut rig = Rig::new();
-    for (trial, from) in VERTICES.cycle().take(60).enumerate() {
-        let lane = Lane::all_from(from)[trial % 3];
+    let layout = Layout::of(&Map::default());
+    let mut rig = Rig::new(&layout);
+    for (trial, from) in (0..20).cycle().take(60).enumerate() {
+        let lane = layout.lanes(from)[trial % 3];
         rig.stand_at(lane.frame(0.0));
         rig.walker().look(vec2(trial as f32 * 2.4, 0.0));
         rig.walker().walk(Vec2::Y, true);

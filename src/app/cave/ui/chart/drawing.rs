@@ -1,17 +1,19 @@
-//! Painting the map, from back to front.
+//! Painting the map, from back to front. What is known has a solid rim, and what is guessed a broken one.
 
+use std::f32::consts::TAU;
+
+use bevy::math::Vec3;
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
-use crate::app::cave::chart::{Chart, Known};
+use crate::app::cave::Play;
+use crate::app::cave::chart::Chart;
 use crate::app::cave::play::Mark;
-use crate::app::cave::themes::Theme;
-use crate::app::cave::{Play, layout};
 use crate::app::kit::icons::{self, Icon};
 use crate::app::kit::{theme, widgets};
-use crate::cave::{Happening, Hazard, LONGEST_SHOT, Room, solid};
+use crate::cave::{Gamble, Happening, Hazard, Known, LONGEST_SHOT, Room, Turn, solid};
 use crate::text::percent;
 
-struct Sheet<'a> {
+pub(super) struct Sheet<'a> {
     painter: &'a Painter,
     rect: Rect,
     chart: &'a Chart,
@@ -20,74 +22,162 @@ struct Sheet<'a> {
     unit: f32,
 }
 
-pub(super) fn draw(painter: &Painter, rect: Rect, chart: &Chart, play: &Play) {
-    let unit = rect.size().min_elem() * 0.034;
-    let sheet = Sheet {
-        painter,
-        rect,
-        chart,
-        play,
-        unit,
-    };
-    sheet.faces();
-    sheet.tunnels();
-    let over = play.hunt().outcome().is_some();
-    if over {
-        sheet.route();
-    } else {
-        sheet.flight(play.room, play.aim.iter().copied());
-    }
-    let mut rooms: Vec<Room> = play.hunt().map().rooms().collect();
-    rooms.sort_by(|&a, &b| sheet.place(a).1.total_cmp(&sheet.place(b).1));
-    for room in rooms {
-        sheet.room(room, over);
-    }
-    if !over && play.aim.len() < LONGEST_SHOT {
-        for (key, room) in (1..).zip(play.next_hops()) {
-            let corner = vec2(-0.85, -0.7) * (sheet.radius(room) + 9.0);
-            key_badge(painter, sheet.place(room).0 + corner, key);
-        }
-    }
-}
-
 /// The key that picks something.
-pub(in crate::app::cave::ui) fn key_badge(painter: &Painter, centre: Pos2, key: u8) {
-    painter.rect_filled(
-        Rect::from_center_size(centre, Vec2::splat(18.0)),
-        4,
-        theme::GOLD,
-    );
+pub(in crate::app::cave::ui) fn key_badge(
+    painter: &Painter,
+    (place, anchor): (Pos2, Align2),
+    key: &str,
+) -> Rect {
+    let rect = anchor.anchor_size(place, vec2(10.0 + 8.0 * key.chars().count() as f32, 18.0));
+    painter.rect_filled(rect, 4, theme::GOLD);
     widgets::paint_bold(
         painter,
-        (centre, Align2::CENTER_CENTER),
-        &key.to_string(),
+        (rect.center(), Align2::CENTER_CENTER),
+        key,
         14.0,
         theme::BACKDROP,
     );
+    rect
 }
 
 /// Dimmer towards the back of the solid.
 fn faded(colour: Color32, nearness: f32) -> Color32 {
-    theme::BACKDROP.lerp_to_gamma(colour, (0.45 + 0.8 * nearness).min(1.0))
+    theme::BACKDROP.lerp_to_gamma(colour, (0.35 + 0.9 * nearness).min(1.0))
 }
 
-impl Sheet<'_> {
+impl<'a> Sheet<'a> {
+    pub fn new(painter: &'a Painter, rect: Rect, chart: &'a Chart, play: &'a Play) -> Self {
+        let crowding = (20.0 / play.hunt().map().size() as f32).sqrt().min(1.0);
+        Self {
+            painter,
+            rect,
+            chart,
+            play,
+            unit: (rect.size().min_elem() * 0.031 * crowding).max(9.0),
+        }
+    }
+
+    pub fn draw(&self, facing: Vec3, gamble: Option<&Gamble>) {
+        let (hunt, book) = (self.play.hunt(), &self.play.lore.book);
+        let over = hunt.outcome().is_some();
+        self.faces();
+        self.tunnels();
+        for miss in &book.misses {
+            miss.windows(2)
+                .for_each(|pair| self.leg([pair[0], pair[1]], theme::MUTED, true, 0.42));
+        }
+        match gamble {
+            Some(gamble) => {
+                self.flight(
+                    gamble.from,
+                    gamble.sure_shot.as_deref().unwrap_or_default(),
+                    theme::GOOD,
+                );
+                match &gamble.took {
+                    Turn::Walk(to) => self.flight(gamble.from, &[*to], theme::DANGER),
+                    Turn::Shoot(aim) => self.flight(gamble.from, aim, theme::DANGER),
+                }
+            }
+            None if over => self.route(),
+            None => self.flight(self.play.room, &self.play.aim, theme::GOLD),
+        }
+        let mut rooms: Vec<Room> = hunt.map().rooms().collect();
+        rooms.sort_by(|&a, &b| self.place(a).1.total_cmp(&self.place(b).1));
+        rooms.iter().for_each(|&room| self.room(room));
+        self.player(
+            gamble.map_or(self.play.room, |gamble| gamble.from),
+            (!over).then_some(facing),
+        );
+        for &room in &rooms {
+            self.warnings(room);
+            if over {
+                let lurking = hunt
+                    .truth()
+                    .hazards()
+                    .into_iter()
+                    .filter(|&(_, lair)| lair == room)
+                    .map(|(hazard, _)| Icon::from(hazard));
+                let gold = (hunt.outfit().gold == Some(room)).then_some(Icon::Gold);
+                let tick = gamble
+                    .filter(|gamble| gamble.safe.contains(&room))
+                    .map(|_| Icon::Tick);
+                for (index, icon) in lurking.chain(gold).chain(tick).enumerate() {
+                    self.token(
+                        icon,
+                        self.beside(room) + vec2(index as f32 * 1.7 * self.unit, 0.0),
+                        0.8,
+                        icon.colour(),
+                    );
+                }
+            } else {
+                self.notes(room);
+            }
+        }
+    }
+
+    /// The keys that aim on from the arrow's last room.
+    pub fn keys(&self, names: [String; 3]) {
+        let just_left = self.play.aim.iter().nth_back(1).copied();
+        let hops = names.iter().zip(self.play.next_hops());
+        for (name, room) in
+            hops.filter(|&(_, room)| self.play.aim.len() < LONGEST_SHOT && Some(room) != just_left)
+        {
+            let corner = vec2(-0.85, -0.7) * (self.radius(room) + 8.0);
+            key_badge(
+                self.painter,
+                (self.place(room).0 + corner, Align2::CENTER_CENTER),
+                name,
+            );
+        }
+    }
+
+    pub fn room_at(&self, pointer: Pos2) -> Option<Room> {
+        let miss = |room: Room| self.place(room).0.distance(pointer);
+        let nearest = self
+            .play
+            .hunt()
+            .map()
+            .rooms()
+            .min_by(|&a, &b| miss(a).total_cmp(&miss(b)));
+        nearest.filter(|&room| miss(room) < 1.7 * self.unit)
+    }
+
+    /// With its nearness.
     fn place(&self, room: Room) -> (Pos2, f32) {
-        self.chart.project(self.play.vertex_of(room), self.rect)
+        let point = self
+            .chart
+            .project(&self.play.layout, self.play.layout.node(room));
+        let reach = self.rect.size().min_elem() / 2.0 - 2.2 * self.unit;
+        (
+            self.rect.center() + vec2(point.x, -point.y) * reach,
+            point.z,
+        )
     }
 
     fn radius(&self, room: Room) -> f32 {
-        let is_known = self.chart.known.contains_key(&room);
-        self.unit * (0.6 + 0.45 * self.place(room).1) * if is_known { 1.0 } else { 0.6 }
+        self.unit * (0.6 + 0.45 * self.place(room).1)
     }
 
-    fn is_visited(&self, room: Room) -> bool {
-        matches!(self.chart.known.get(&room), Some(Known::Visited(_)))
+    fn beside(&self, room: Room) -> Pos2 {
+        self.place(room).0 + vec2(0.85, -0.53) * (self.radius(room) + 0.6 * self.unit)
     }
 
+    fn under(&self, room: Room) -> Pos2 {
+        self.place(room).0 + vec2(0.0, self.radius(room) + 0.5 * self.unit)
+    }
+
+    /// Of a dodecahedron.
     fn faces(&self) {
+        let map = self.play.hunt().map();
         for face in solid::faces() {
-            let corners = face.map(|vertex| self.chart.project(vertex, self.rect));
+            let corner = |vertex| {
+                map.rooms()
+                    .find(|&room| map.vertex(room) == Some(vertex))
+                    .map(|room| self.place(room))
+            };
+            let Some(corners) = face.into_iter().map(corner).collect::<Option<Vec<_>>>() else {
+                return;
+            };
             let nearness = corners.iter().map(|corner| corner.1).sum::<f32>() / 5.0;
             let middle = corners.iter().fold(Vec2::ZERO, |sum, corner| {
                 sum + (corner.0 - self.rect.center()) / 5.0
@@ -97,7 +187,7 @@ impl Sheet<'_> {
                 * (1.0 - 0.6 * self.chart.flatness);
             let fill = Color32::from_rgb(110, 110, 235).gamma_multiply(opacity.clamp(0.0, 1.0));
             self.painter.add(Shape::convex_polygon(
-                corners.map(|corner| corner.0).to_vec(),
+                corners.iter().map(|corner| corner.0).collect(),
                 fill,
                 Stroke::NONE,
             ));
@@ -105,156 +195,205 @@ impl Sheet<'_> {
     }
 
     fn tunnels(&self) {
-        for edge in solid::edges() {
-            let rooms = edge.map(|vertex| layout::room_at(self.play.hunt().map(), vertex));
+        for lane in self.play.layout.tunnels() {
+            let rooms = [lane.from, lane.to].map(|end| self.play.layout.map.room(end));
             let [(from, near), (to, far)] = rooms.map(|room| self.place(room));
-            let (width, colour) = match rooms.map(|room| self.is_visited(room)) {
+            let (width, colour) = match rooms.map(|room| self.play.lore.book.has_visited(room)) {
                 [true, true] => (0.26, theme::TEXT),
-                [false, false] => (0.13, Color32::from_rgb(112, 124, 176)),
+                [false, false] => (0.12, Color32::from_rgb(96, 106, 156)),
                 _ => (0.16, theme::MUTED),
             };
             let nearness = (near + far) / 2.0;
-            let stroke = Stroke::new(
-                width * self.unit * (0.5 + 0.6 * nearness),
-                faded(colour, nearness),
+            self.painter.line_segment(
+                [from, to],
+                Stroke::new(
+                    width * self.unit * (0.5 + 0.6 * nearness),
+                    faded(colour, nearness),
+                ),
             );
-            self.painter.line_segment([from, to], stroke);
         }
     }
 
-    /// From room to room, with an arrowhead on the way.
-    fn leg(&self, [from, to]: [Room; 2], colour: Color32, dashed: bool) {
-        let (from, to) = (self.place(from).0, self.place(to).0);
-        let stroke = Stroke::new(0.24 * self.unit, colour);
+    /// From room to room, with an arrowhead on the way, and this many units to one side of the tunnel.
+    fn leg(&self, rooms: [Room; 2], colour: Color32, dashed: bool, aside: f32) {
+        let [from, to] = rooms.map(|room| self.place(room).0);
+        let way = (to - from).normalized() * self.unit;
+        let line = [from, to].map(|end| end + way.rot90() * aside);
+        let stroke = Stroke::new(if dashed { 0.14 } else { 0.24 } * self.unit, colour);
         if dashed {
             self.painter.extend(Shape::dashed_line(
-                &[from, to],
+                &line,
                 stroke,
-                self.unit * 0.5,
                 self.unit * 0.4,
+                self.unit * 0.3,
             ));
         } else {
-            self.painter.line_segment([from, to], stroke);
+            self.painter.line_segment(line, stroke);
         }
         icons::pointer(
             self.painter,
-            from.lerp(to, 0.58),
-            (to - from).normalized() * 0.6 * self.unit,
+            line[0].lerp(line[1], 0.56),
+            way * if dashed { 0.4 } else { 0.55 },
             colour,
         );
     }
 
-    fn flight(&self, mut from: Room, rooms: impl Iterator<Item = Room>) {
-        for to in rooms {
-            let astray = !self.play.hunt().map().joins(from, to);
+    fn flight(&self, from: Room, rooms: &[Room], colour: Color32) {
+        for (&from, &to) in [from].iter().chain(rooms).zip(rooms) {
             self.leg(
                 [from, to],
-                if astray { theme::DANGER } else { theme::GOLD },
-                astray,
+                colour,
+                !self.play.hunt().map().joins(from, to),
+                0.0,
             );
-            from = to;
         }
     }
 
     /// Where the player went, and the arrow that ended the hunt, if one did.
     fn route(&self) {
         for pair in self.play.hunt().route().windows(2) {
-            self.leg([pair[0].0, pair[1].0], theme::ACCENT, pair[1].1);
+            self.leg([pair[0].0, pair[1].0], theme::ACCENT, pair[1].1, 0.0);
         }
         if let [.., Happening::Shot(hops), _] = self.play.hunt().journal() {
-            self.flight(self.play.room, hops.iter().map(|hop| hop.room));
+            self.flight(
+                self.play.room,
+                &hops.iter().map(|hop| hop.room).collect::<Vec<_>>(),
+                theme::GOLD,
+            );
         }
     }
 
-    fn room(&self, room: Room, revealed: bool) {
-        let (painter, (centre, nearness)) = (self.painter, self.place(room));
-        let known = self.chart.known.get(&room);
-        let radius = self.radius(room);
-        let [_, red, green, blue] = Theme::of(self.play.vertex_of(room)).glow.to_be_bytes();
-        let (fill, ink) = match known {
-            Some(Known::Visited(_)) => (
+    fn room(&self, room: Room) {
+        let ((centre, nearness), radius) = (self.place(room), self.radius(room));
+        let [_, red, green, blue] = self
+            .play
+            .layout
+            .theme(self.play.layout.node(room))
+            .glow
+            .to_be_bytes();
+        let (fill, ink) = match self.play.lore.book.rooms.get(&room) {
+            Some(Known::Visited { .. }) => (
                 Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::WHITE, 0.35),
                 theme::BACKDROP,
             ),
-            _ => (theme::RAISED, theme::TEXT),
+            Some(_) => (theme::RAISED, theme::TEXT),
+            None => (theme::PANEL, theme::MUTED),
         };
-        let truth = self.play.hunt().truth().hazards();
-        let lurking: Vec<Hazard> = truth
-            .iter()
-            .filter(|&&(_, lair)| revealed && lair == room)
-            .map(|&(hazard, _)| hazard)
-            .collect();
-        let rim = if let Some(&hazard) = lurking.first() {
-            Stroke::new(3.0, Icon::from(hazard).colour())
-        } else if self.chart.pointed_at == Some(room) || self.play.aim.contains(&room) {
+        let rim = if self.play.aim.contains(&room) {
             Stroke::new(2.5, theme::GOLD)
         } else {
-            Stroke::new(1.2, faded(theme::MUTED, nearness))
+            Stroke::new(1.2, faded(theme::MUTED, nearness - 0.3))
         };
-        painter.circle(centre, radius, faded(fill, nearness + 0.2), rim);
-        if known.is_some() {
-            let name = room.to_string();
-            // In steps, since each new size draws the glyphs afresh.
-            let size = (radius * (2.5 / name.len() as f32).min(1.15)).round();
-            widgets::paint_bold(
-                painter,
-                (centre, Align2::CENTER_CENTER),
-                &name,
-                size,
-                faded(ink, nearness + 0.3),
-            );
-        }
-        if room == self.play.room {
-            painter.circle_stroke(centre, radius + 4.0, Stroke::new(3.0, theme::ACCENT));
-            self.tag(centre - vec2(0.0, radius + 16.0), "YOU", theme::ACCENT);
-        }
-
-        let beside = centre + vec2(0.85, -0.53) * (radius + 0.7 * self.unit);
-        for (index, &hazard) in lurking.iter().enumerate() {
-            self.token(
-                hazard,
-                beside + vec2(index as f32 * 1.9 * self.unit, 0.0),
-                0.9,
-            );
-        }
-        if !revealed {
-            self.notes(room, centre + vec2(0.0, radius + 0.55 * self.unit), beside);
+        self.painter
+            .circle(centre, radius, faded(fill, nearness + 0.2), rim);
+        let name = room.to_string();
+        // In steps, since each new size draws the glyphs afresh.
+        let size = (radius * (2.5 / name.len() as f32).min(1.15)).round();
+        widgets::paint_bold(
+            self.painter,
+            (centre, Align2::CENTER_CENTER),
+            &name,
+            size,
+            faded(ink, nearness + 0.3),
+        );
+        if self.chart.pointed_at == Some(room) {
+            self.painter
+                .circle_stroke(centre, radius + 7.0, Stroke::new(2.0, theme::TEXT));
         }
     }
 
-    /// The warnings had in a room or its odds, and the player's mark.
-    fn notes(&self, room: Room, under: Pos2, beside: Pos2) {
-        let known = self.chart.known.get(&room);
-        if let Some(Known::Visited(warnings)) = known {
-            for (index, &hazard) in warnings.iter().enumerate() {
-                let across = index as f32 - (warnings.len() - 1) as f32 / 2.0;
-                self.token(hazard, under + vec2(across * 1.1 * self.unit, 0.0), 0.55);
+    /// A ring, with a beak that points the way that the player faces.
+    fn player(&self, room: Room, facing: Option<Vec3>) {
+        let (centre, radius, layout) = (self.place(room).0, self.radius(room), &self.play.layout);
+        self.painter
+            .circle_stroke(centre, radius + 3.0, Stroke::new(3.5, theme::ACCENT));
+        let Some(facing) = facing else { return };
+        let way = layout
+            .lanes(layout.node(room))
+            .into_iter()
+            .fold(Vec2::ZERO, |sum, lane| {
+                sum + (self.place(layout.map.room(lane.to)).0 - centre).normalized()
+                    * lane.onward().dot(facing)
+            });
+        icons::pointer(
+            self.painter,
+            centre + way.normalized() * (radius + 0.55 * self.unit),
+            way.normalized() * 0.55 * self.unit,
+            theme::ACCENT,
+        );
+    }
+
+    /// What was sensed in a room.
+    fn warnings(&self, room: Room) {
+        let Some(Known::Visited {
+            warnings,
+            glitter,
+            stale,
+        }) = self.play.lore.book.rooms.get(&room)
+        else {
+            return;
+        };
+        let signs: Vec<Icon> = warnings
+            .iter()
+            .map(|&hazard| Icon::from(hazard))
+            .chain(glitter.then_some(Icon::Glitter))
+            .collect();
+        for (index, &icon) in signs.iter().enumerate() {
+            let place = self.under(room)
+                + vec2(
+                    (index as f32 - (signs.len() - 1) as f32 / 2.0) * 1.15 * self.unit,
+                    0.0,
+                );
+            let is_old_news =
+                *stale && icon == Icon::Wumpus && self.play.hunt().outcome().is_none();
+            self.token(
+                icon,
+                place,
+                0.55,
+                if is_old_news {
+                    Color32::from_gray(125)
+                } else {
+                    icon.colour()
+                },
+            );
+            if is_old_news {
+                let slash = vec2(0.4, -0.4) * self.unit;
+                self.painter.line_segment(
+                    [place - slash, place + slash],
+                    Stroke::new(1.5, theme::TEXT),
+                );
             }
         }
-        match (known, self.play.marks.get(&room)) {
-            (Some(Known::Roost), _) => self.token(Hazard::Bats, beside, 0.85),
-            (_, Some(&Mark::Suspect(hazard))) => self.token(hazard, beside, 0.85),
-            (_, Some(Mark::Safe)) => {
-                let tick = [(-0.4, 0.0), (-0.1, 0.35), (0.5, -0.45)]
-                    .map(|(x, y)| beside + vec2(x, y) * self.unit);
-                self.painter
-                    .line(tick.to_vec(), Stroke::new(0.2 * self.unit, theme::GOOD));
+    }
+
+    /// What a room is known to hold, or else the player's guess; and its odds, if they were asked for.
+    fn notes(&self, room: Room) {
+        let (play, beside) = (self.play, self.beside(room));
+        let known = play.lore.book.rooms.get(&room);
+        match (known, play.marks.get(&room)) {
+            (Some(&Known::Holds(hazard)), _) => {
+                self.token(hazard.into(), beside, 0.8, Icon::from(hazard).colour())
             }
+            _ if play.is_ticked(room) && !play.lore.book.has_visited(room) => {
+                self.token(Icon::Tick, beside, 0.55, theme::GOOD)
+            }
+            (_, Some(&Mark::Suspect(hazard))) => self.guess(hazard.into(), beside),
+            (_, Some(Mark::Safe)) => self.guess(Icon::Tick, beside),
             _ => {}
         }
-        if self.chart.hints && !self.is_visited(room) {
-            self.odds(room, under, known.is_some());
-        }
-    }
-
-    /// Every danger of a known room; of the others, only what stands out.
-    fn odds(&self, room: Room, mut place: Pos2, is_known: bool) {
-        let odds = Hazard::ALL.map(|hazard| self.play.hints.odds(room, hazard));
-        if odds == [0.0; 3] {
-            self.tag(place, "safe", theme::GOOD);
-        }
-        for (hazard, odds) in Hazard::ALL.into_iter().zip(odds) {
-            if odds > if is_known { 0.0 } else { 0.3 } {
+        let mut place = self.under(room)
+            + vec2(
+                0.0,
+                if play.lore.book.has_visited(room) {
+                    1.1 * self.unit
+                } else {
+                    0.0
+                },
+            );
+        for hazard in Hazard::ALL.into_iter().filter(|_| play.asks) {
+            // Every danger of a room that has been seen; of the others, only what stands out.
+            let odds = play.lore.hints.odds(room, hazard);
+            if odds > if known.is_some() { 0.0 } else { 0.3 } {
                 self.tag(
                     place,
                     &format!("{} {}", percent(odds), hazard.name()),
@@ -265,11 +404,40 @@ impl Sheet<'_> {
         }
     }
 
-    fn token(&self, hazard: Hazard, centre: Pos2, size: f32) {
-        let rim = Stroke::new(size * 1.5, Icon::from(hazard).colour());
+    fn token(&self, icon: Icon, centre: Pos2, size: f32, colour: Color32) {
+        self.painter.circle(
+            centre,
+            size * self.unit,
+            theme::BACKDROP,
+            Stroke::new(size * 2.0, colour),
+        );
         self.painter
-            .circle(centre, size * self.unit, theme::BACKDROP, rim);
-        Icon::from(hazard).paint(self.painter, centre, 0.72 * size * self.unit);
+            .extend(icon.shapes(centre, 0.68 * size * self.unit, colour));
+    }
+
+    fn guess(&self, icon: Icon, centre: Pos2) {
+        let (radius, ink) = (
+            0.7 * self.unit,
+            theme::BACKDROP.lerp_to_gamma(icon.colour(), 0.7),
+        );
+        self.painter.circle_filled(centre, radius, theme::BACKDROP);
+        let rim: Vec<Pos2> = (0..=24)
+            .map(|step| centre + Vec2::angled(TAU * step as f32 / 24.0) * radius)
+            .collect();
+        self.painter.extend(Shape::dashed_line(
+            &rim,
+            Stroke::new(1.2, theme::MUTED),
+            3.0,
+            3.0,
+        ));
+        self.painter.extend(icon.shapes(centre, 0.6 * radius, ink));
+        widgets::paint_bold(
+            self.painter,
+            (centre + vec2(radius + 1.0, 0.0), Align2::LEFT_CENTER),
+            "?",
+            16.0,
+            theme::TEXT,
+        );
     }
 
     fn tag(&self, centre: Pos2, text: &str, colour: Color32) {

@@ -1,82 +1,45 @@
-//! Turning the map, and pointing at its rooms.
+//! Turning the map with the mouse, and pointing at its rooms.
 
 mod drawing;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Key, Sense, Ui};
+use bevy_egui::egui::{self, Sense, Ui};
 
+use self::drawing::Sheet;
 use super::Desk;
-use crate::app::cave::chart::learn;
-use crate::app::cave::controls::Intent;
-use crate::app::cave::play::Mark;
-use crate::cave::{Hazard, Room};
+use crate::app::cave::bindings::Control;
+use crate::app::cave::intents::Intent;
+use crate::cave::{Gamble, Room};
 
 pub(super) use drawing::key_badge;
 
-const FLATTENING_SECONDS: f32 = 0.8;
-const MARKS: [Mark; 4] = [
-    Mark::Safe,
-    Mark::Suspect(Hazard::Wumpus),
-    Mark::Suspect(Hazard::Pit),
-    Mark::Suspect(Hazard::Bats),
-];
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk, gamble: Option<&Gamble>) {
+    let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+    let spin = response.drag_delta() * 2.4 / rect.height();
+    desk.chart.spin(vec2(spin.x, spin.y));
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
-    let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
-    let seconds = desk.time.delta_secs().min(0.1);
-    let held =
-        |keys: [Key; 2]| f32::from(ui.input(|input| keys.iter().any(|&key| input.key_down(key))));
-    let by_keys = egui::vec2(
-        held([Key::D, Key::ArrowRight]) - held([Key::A, Key::ArrowLeft]),
-        held([Key::S, Key::ArrowDown]) - held([Key::W, Key::ArrowUp]),
-    );
-    let spin = response.drag_delta() * 2.4 / rect.height() + by_keys * 2.0 * seconds;
-
-    let chart = &mut *desk.chart;
-    chart.known = learn(desk.play.hunt());
-    chart.turn = (Quat::from_scaled_axis(vec3(spin.y, spin.x, 0.0)) * chart.turn).normalize();
-    let step = if desk.settings.reduced_motion {
-        1.0
-    } else {
-        seconds / FLATTENING_SECONDS
-    };
-    let change = (f32::from(chart.flat) - chart.flatness).clamp(-step, step);
-    chart.flatness += change;
-    if change != 0.0 || by_keys != egui::Vec2::ZERO {
-        desk.pace.animate();
+    let sheet = Sheet::new(ui.painter(), rect, &desk.chart, &desk.play);
+    sheet.draw(desk.walker.0.facing, gamble);
+    if desk.play.hunt().outcome().is_some() {
+        return;
     }
-
-    let play = &mut *desk.play;
-    chart.pointed_at = response.hover_pos().and_then(|pointer| {
-        let miss = |room: Room| {
-            chart
-                .project(play.vertex_of(room), rect)
-                .0
-                .distance(pointer)
-        };
-        let nearest = play
-            .hunt()
-            .map()
-            .rooms()
-            .min_by(|&a, &b| miss(a).total_cmp(&miss(b)));
-        nearest.filter(|&room| miss(room) < rect.height() * 0.05)
-    });
-    if let Some(room) = chart.pointed_at.filter(|_| play.hunt().outcome().is_none()) {
-        ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
-        if response.clicked() {
-            desk.intents.write(if play.aim.last() == Some(&room) {
-                Intent::TakeBackAim
-            } else {
-                Intent::Aim(room)
-            });
-        } else if response.secondary_clicked() || ui.input(|input| input.key_pressed(Key::M)) {
-            let before = play.marks.remove(&room);
-            let next = MARKS
-                .iter()
-                .position(|&mark| Some(mark) == before)
-                .map_or(0, |index| index + 1);
-            play.marks.extend(MARKS.get(next).map(|&mark| (room, mark)));
-        }
+    if !desk.hands.on_pad {
+        sheet.keys(Control::TUNNELS.map(|control| desk.name_of(control)));
     }
-    drawing::draw(ui.painter(), rect, chart, play);
+    let under: Option<Room> = response
+        .hover_pos()
+        .and_then(|pointer| sheet.room_at(pointer));
+    // A mouse at rest leaves the cursor to the keys.
+    if response.clicked() || ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
+        desk.chart.pointed_at = under;
+    }
+    let Some(room) = under else { return };
+    ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
+    if response.double_clicked() {
+        desk.intents.write(Intent::Travel(room));
+    } else if response.clicked() {
+        desk.intents.write(Intent::Aim(room));
+    } else if response.secondary_clicked() {
+        desk.intents.write(Intent::Mark(room));
+    }
 }

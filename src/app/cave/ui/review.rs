@@ -1,0 +1,97 @@
+//! Beside the map at the end: the verdict, the moves against par, and each gamble.
+
+use bevy_egui::egui::{RichText, Ui};
+
+use super::rows::row;
+use super::{Desk, daily, speech};
+use crate::app::cave::Mode;
+use crate::app::cave::intents::Intent;
+use crate::app::kit::{theme, widgets};
+use crate::cave::{Ending, Gamble, Game, Turn, stars};
+use crate::text::percent;
+
+/// Gives the gamble that is under the cursor, for the map to show.
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> Option<Gamble> {
+    let session = &desk.play.session;
+    let (review, game, earned) = (session.review()?.clone(), session.game(), session.stars());
+    let (result, command, farewell) =
+        (session.result(), session.command_line(), session.farewell());
+    ui.spacing_mut().item_spacing.y = 4.0;
+    widgets::muted(ui, session.title());
+    ui.horizontal(|ui| {
+        widgets::bold(
+            ui,
+            outcome.headline(),
+            36.0,
+            if outcome == Ending::Won {
+                theme::GOLD
+            } else {
+                theme::DANGER
+            },
+        );
+        ui.label(RichText::new(stars(earned)).size(26.0).color(theme::GOLD));
+    });
+    ui.label(outcome.story());
+    ui.label(review.score());
+    let verdict = match earned {
+        0 if review.par.is_none() => "Don't feel bad. This one needed a guess.",
+        0 => "There was a safe way. Shall I show you?",
+        1 => "A win's a win! The second star is for no gamble and no hint.",
+        2 => "Not one gamble! The third star is for matching my par.",
+        _ => "Flawless. I couldn't have scuttled it better.",
+    };
+    theme::card().show(ui, |ui| speech(ui, farewell.as_deref().unwrap_or(verdict)));
+    if let Game::Daily(day) = game {
+        daily::statistics(ui, session, day);
+    }
+
+    let key = |key| if desk.hands.on_pad { "" } else { key };
+    let [next, replay, watch] = ["N", "R", "P"].map(key);
+    let onward = match game {
+        Game::Expedition if farewell.is_some() => "Go home",
+        Game::Expedition => "Back to camp",
+        Game::Daily(_) => "A fair hunt like it",
+        _ => "New hunt",
+    };
+    if let Some(result) = &result {
+        daily::offer_result(ui, desk, result);
+    }
+    desk.offer(ui, row(onward).note(next), Intent::Next);
+    if review.par.is_some() {
+        desk.offer(
+            ui,
+            row("Watch Crabbot's hunt").note(watch),
+            Intent::Open(Mode::Watching),
+        );
+    }
+    desk.offer(ui, row("Same set-up again").note(replay), Intent::Replay);
+    let mut picked = None;
+    for gamble in review.gambles {
+        let title = if matches!(gamble.took, Turn::Walk(_)) {
+            "A gamble"
+        } else {
+            "A wild shot"
+        };
+        desk.row(
+            ui,
+            row(title)
+                .about(&gamble.story())
+                .note(&percent(gamble.risk)),
+        );
+        picked = picked.or(desk.is_on_last_row().then_some(gamble));
+    }
+    if let Some(command) = command.filter(|_| result.is_none()) {
+        desk.offer_to_copy(
+            ui,
+            row("Copy this hunt for a friend").about(&command),
+            &command,
+        );
+    }
+    desk.offer(
+        ui,
+        row("All the games").note(desk.menu_key()),
+        Intent::Open(Mode::Title),
+    );
+    desk.news(ui);
+    picked
+}
