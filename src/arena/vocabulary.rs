@@ -70,9 +70,10 @@ crate::text::vocabulary! {
         Pit = "pit" "fell into a pit",
         Wumpus = "wumpus" "was eaten by the wumpus",
         OffBoard = "off_board" "drove off the board",
-        Loop = "loop" "was cut off after 1,000 actions",
+        Loop = "loop" "went on for ever, and was cut off",
         Timeout = "timeout" "ran out of time",
         Fault = "fault" "was stopped by a fault in its program",
+        Finished = "finished" "finished the course",
     }
 }
 
@@ -81,8 +82,8 @@ impl Outcome {
         matches!(self, Self::Pit | Self::Wumpus)
     }
 
-    /// Safely home, with or without the gold.
+    /// Safely home, with or without the gold, or at the end of a course.
     pub fn is_success(self) -> bool {
-        matches!(self, Self::Gold | Self::GaveUp)
+        matches!(self, Self::Gold | Self::GaveUp | Self::Finished)
     }
 }

@@ -7,8 +7,10 @@
 
 mod agent;
 mod batch;
+mod build;
 mod calibrate;
 mod cave;
+mod doctor;
 #[cfg(feature = "engine")]
 mod emulate;
 mod exit;
@@ -16,6 +18,7 @@ mod export;
 mod options;
 mod ports;
 mod prove;
+mod robot;
 #[cfg(feature = "engine")]
 mod sim;
 #[cfg(feature = "engine")]
@@ -47,6 +50,7 @@ const EXAMPLES: &str = "\
 Examples:
   crabbot                                   choose the simulator, the twin or the cave
   crabbot sim --board my-board.txt          on your own board
+  crabbot sim --firmware DIR --robot nanonav   your robot's own program
   crabbot prove --brain 'python3 brain.py'  your logic, on every board
   crabbot trials --runs 1000 --conditions demo-day
   crabbot twin /dev/ttyACM0                 mirror a real robot
@@ -60,6 +64,10 @@ enum Command {
     /// Run many missions, and say how often and why they fail
     #[cfg(feature = "engine")]
     Trials(trials::Args),
+    /// Print a built-in robot's file, to start yours from
+    Robot(robot::Args),
+    /// Build an Arduino sketch, and keep its image
+    Build(build::Args),
     /// Play a brain on every board, without physics
     Prove(prove::Args),
     /// Speak the brain protocol as a built-in agent
@@ -77,6 +85,8 @@ enum Command {
     Calibrate(calibrate::Args),
     /// Play Hunt the Wumpus: fair hunts, an expedition, and a daily hunt
     Cave(cave::Args),
+    /// Say what is missing for each use, and how to install it
+    Doctor(doctor::Args),
     /// Print a completion script for your shell
     #[command(after_help = "Example:\n  source <(crabbot completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -103,6 +113,9 @@ fn run(line: CommandLine) -> Result<(), Failure> {
         Command::Sim(args) => sim::run(args),
         #[cfg(feature = "engine")]
         Command::Trials(args) => trials::run(args),
+        Command::Robot(args) => robot::run(args),
+        Command::Build(args) => build::run(args),
+        Command::Doctor(args) => doctor::run(args),
         Command::Prove(args) => prove::run(args),
         Command::Agent(args) => agent::run(args),
         Command::Twin(args) => twin::run(args),

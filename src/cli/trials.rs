@@ -24,6 +24,7 @@ Run k is `crabbot sim --seed FIRST+k`, where --seed gives FIRST [default: 0].
 
 Examples:
   crabbot trials --runs 1000 --conditions demo-day --report trials.html
+  crabbot trials --firmware our-robot/ --robot nanonav --conditions demo-day --only winnable
   crabbot trials --driver ./driver --conditions demo-day --min-success 0.95 --junit trials.xml
   crabbot trials --sweep tilt_deg --robot original
   crabbot trials --runs 10000 --shard 3/8 --json > shard-3.json
@@ -137,7 +138,7 @@ fn play(args: &Args) -> Result<(Results, Option<InputError>), InputError> {
             ));
         }
         // A broken program would fail every run, so say so without waiting for them all.
-        if let Some(fault) = &verdict.fault {
+        if let Some(fault) = verdict.remarks() {
             let tell = || notify(format_args!("crabbot: seed {}: {fault}", verdict.seed));
             first_fault.call_once(|| bar.suspend(tell));
         }

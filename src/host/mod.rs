@@ -6,10 +6,12 @@
 
 #[cfg(feature = "engine")]
 mod background_run;
+pub(crate) mod checkup;
 mod clock;
 pub(crate) mod desktop;
 pub(crate) mod devices;
 pub(crate) mod files;
+pub(crate) mod firmware;
 mod interrupt;
 mod outlet;
 mod pilot;

@@ -1,8 +1,10 @@
 //! Who is in charge of the robot, and how to start them.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::firmware::Firmware;
 use super::port::Source;
 use super::process::{Program, ProgramSpec};
 use super::serial_driver::{PortSpec, SerialDriver};
@@ -12,6 +14,8 @@ use crate::mind::{self, AgentKind};
 use crate::protocol::brain::Brain;
 use crate::protocol::driver::Lockstep;
 use crate::robot::Pilot;
+#[cfg(feature = "engine")]
+use crate::sim::Mission;
 use crate::text::InputError;
 
 #[derive(Clone)]
@@ -22,6 +26,8 @@ pub(crate) enum PilotSpec {
     Brain(ProgramSpec),
     /// A user's logic and motor code.
     Driver(DriverSpec),
+    /// The program that a user uploads to the robot.
+    Firmware(Arc<Firmware>),
 }
 
 #[derive(Clone, Debug)]
@@ -33,18 +39,25 @@ pub(crate) enum DriverSpec {
 
 impl PilotSpec {
     /// Starts the process or opens the port, for one run.
-    pub(super) fn start(&self, board: Board, rules: Rules) -> Result<Pilot, InputError> {
+    #[cfg(feature = "engine")]
+    pub(super) fn start(&self, mission: &Mission) -> Result<Pilot, InputError> {
+        let (board, rules, sensors) = (
+            mission.board,
+            mission.rules,
+            mission.parts.sensors_on(&mission.robot),
+        );
         Ok(match self {
             Self::Agent(kind) => Pilot::Brain(kind.create(rules, board.size)),
             Self::Brain(spec) => {
                 Pilot::Brain(Box::new(Brain::new(Box::new(Program::start(spec)?), rules)))
             }
             Self::Driver(DriverSpec::Process(spec)) => {
-                Pilot::Driver(Box::new(Lockstep::new(Program::start(spec)?)))
+                Pilot::Driver(Box::new(Lockstep::new(Program::start(spec)?, sensors)))
             }
             Self::Driver(DriverSpec::Serial(spec)) => {
-                Pilot::Driver(Box::new(Lockstep::new(SerialDriver::open(spec)?)))
+                Pilot::Driver(Box::new(Lockstep::new(SerialDriver::open(spec)?, sensors)))
             }
+            Self::Firmware(firmware) => firmware.start(sensors, mission.seed)?,
         })
     }
 
@@ -63,8 +76,13 @@ impl PilotSpec {
                 let played = play_contestant(&mut spec.series(rules), board, rules);
                 Some(played.map_or(unplayed, |(game, _)| game))
             }
-            Self::Driver(_) => None,
+            Self::Driver(_) | Self::Firmware(_) => None,
         }
+    }
+
+    /// Whether it works the motors itself, without our controller.
+    pub fn drives_motors(&self) -> bool {
+        matches!(self, Self::Driver(_) | Self::Firmware(_))
     }
 }
 

@@ -5,7 +5,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use super::{PilotSpec, Stopwatch, clock, interrupted, recording};
-use crate::sim::{Mission, Simulation, Verdict};
+use crate::sim::{Cause, Mission, Simulation, Verdict, Yardstick};
 use crate::telemetry::{Event, Origin, Preamble, Record, Recorder};
 use crate::text::InputError;
 
@@ -23,7 +23,7 @@ impl Run {
         pilot: &PilotSpec,
         makes_records: bool,
     ) -> Result<Self, InputError> {
-        let mut simulation = Simulation::new(mission, pilot.start(mission.board, mission.rules)?);
+        let mut simulation = Simulation::new(mission, pilot.start(mission)?);
         if makes_records {
             simulation = simulation.with_records();
         }
@@ -55,13 +55,30 @@ impl Run {
         })
     }
 
-    /// Present once the run has ended. A user's brain is started again here, to play without physics.
+    /// Present once the run has ended. A user's program is started again here, for a game to compare with.
     pub fn verdict(&self) -> Option<Verdict> {
-        let Mission { board, rules, .. } = *self.simulation.mission();
-        (self.simulation.has_ended()).then(|| {
-            self.simulation
-                .verdict(self.pilot.plan(board, rules).as_ref())
-        })
+        let (simulation, mission) = (&self.simulation, self.simulation.mission());
+        if !simulation.has_ended() {
+            return None;
+        }
+        if let Some(plan) = self.pilot.plan(mission.board, mission.rules) {
+            return Some(simulation.verdict(Yardstick::Plan(&plan)));
+        }
+        let verdict = simulation.verdict(Yardstick::Nothing);
+        let is_in_doubt = verdict.cause.is_some_and(|cause| cause != Cause::Program)
+            && verdict.left_home
+            && verdict.waypoints.is_none();
+        let clean_run = mission
+            .on_a_clean_day()
+            .filter(|_| is_in_doubt)
+            .and_then(|mission| {
+                let mut run = Self::start(&mission, &self.pilot, false).ok()?;
+                run.by_ref().for_each(drop);
+                run.simulation.has_ended().then_some(run)
+            });
+        Some(clean_run.map_or(verdict, |clean| {
+            simulation.verdict(Yardstick::CleanRun(clean.simulation.game()))
+        }))
     }
 
     /// Ends the pilot and completes the recording, or says why that is incomplete.

@@ -118,6 +118,17 @@ impl SerialDriver {
 }
 
 impl Wire for SerialDriver {
+    fn unread(&mut self) -> Vec<String> {
+        let lines = self
+            .received
+            .split_inclusive(|byte| b"\r\n".contains(byte))
+            .filter(|line| line.len() > 1 && line.trim_ascii_end() != *line);
+        lines
+            .take(8)
+            .map(|line| String::from_utf8_lossy(line.trim_ascii_end()).into_owned())
+            .collect()
+    }
+
     fn patience(&self) -> Duration {
         self.spec.timeout
     }

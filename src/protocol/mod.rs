@@ -2,6 +2,8 @@
 
 pub(crate) mod brain;
 pub(crate) mod driver;
+mod log;
+pub(crate) mod pins;
 mod wire;
 
 pub(crate) use wire::{Breakdown, MAX_LINE_BYTES, Wire, quoted_line};

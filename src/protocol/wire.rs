@@ -23,6 +23,11 @@ pub(crate) trait Wire: Send {
     /// The next line, without its ending. `prompt` counts as a line even with none.
     fn receive(&mut self, prompt: Option<&str>) -> Result<String, Breakdown>;
 
+    /// The whole lines that have come already and are not yet taken, where that can be told.
+    fn unread(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// How long the program may keep us waiting.
     fn patience(&self) -> Duration;
 

@@ -1,5 +1,6 @@
 //! All that a robot's program gets and gives, once a tick.
 
+use super::parts::{Channel, MAX_SENSORS};
 use crate::arena::{Direction, Percept};
 use crate::mind::Agent;
 
@@ -14,6 +15,17 @@ pub(crate) struct Sensors {
     pub light: [u16; 2],
     /// A key press from the remote control, on the one tick that it arrives.
     pub key: Option<Percept>,
+    /// What each of the robot's sensors reads, in their order.
+    pub readings: [f64; MAX_SENSORS],
+    /// What an accelerometer feels, in g: ahead, to the left, and up.
+    pub acceleration: [f64; 3],
+}
+
+/// Something that the operator sends.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Delivery {
+    Bytes(Channel, Vec<u8>),
+    RemoteKey(Percept),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,6 +40,10 @@ pub(crate) struct Commands {
     /// Any other numbers that the program reported, such as `cx` and `cy`.
     pub fields: Vec<(String, f64)>,
     pub log: Vec<String>,
+    /// The lines that gave those numbers, where the user should see them.
+    pub printed: Vec<String>,
+    /// All that the operator can read: lines, prompts, and values written over Bluetooth.
+    pub said: Vec<Vec<u8>>,
 }
 
 /// A robot's program, started for one run.
@@ -35,10 +51,25 @@ pub(crate) enum Pilot {
     /// It decides the moves, and our controller drives them.
     Brain(Box<dyn Agent>),
     Driver(Box<dyn Driver>),
+    /// A program that knows only pins. It cannot say that it is done.
+    Firmware(Box<dyn Driver>),
 }
 
-/// A user's motor code: a child process, or a board on a serial port.
+/// A user's motor code: a child process, a board on a serial port, or an emulated chip.
 pub(crate) trait Driver: Send {
     /// One tick in lockstep. An error says how the program failed, and ends the run as a fault.
     fn step(&mut self, sensors: &Sensors) -> Result<Commands, String>;
+
+    /// Takes what the operator sends, before the next step.
+    fn deliver(&mut self, _delivery: Delivery) {}
+
+    /// What it did that may explain a failure, once the run is over.
+    fn hints(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether it got out of step with the simulator, so that nothing else can be blamed.
+    fn lost_step(&self) -> bool {
+        false
+    }
 }

@@ -11,13 +11,17 @@ use crate::text::{InputError, UNREADABLE};
 
 pub(crate) const GRAVITY_MM_S2: f64 = 9810.0;
 
-const BUILT_IN: [(&str, &str); 3] = [
+const BUILT_IN: [(&str, &str); 7] = [
     ("default", include_str!("../../assets/robots/default.toml")),
     (
         "original",
         include_str!("../../assets/robots/original.toml"),
     ),
     ("romi", include_str!("../../assets/robots/romi.toml")),
+    ("nanonav", include_str!("../../assets/robots/nanonav.toml")),
+    ("zumo", include_str!("../../assets/robots/zumo.toml")),
+    ("elegoo", include_str!("../../assets/robots/elegoo.toml")),
+    ("uno-car", include_str!("../../assets/robots/uno-car.toml")),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -120,7 +124,12 @@ impl RobotSpec {
         BUILT_IN.into_iter().map(|(name, _)| name)
     }
 
+    #[cfg(test)]
     pub fn named(name: &str) -> Result<Self, InputError> {
+        Self::parse(Self::built_in_text(name)?)
+    }
+
+    pub fn built_in_text(name: &str) -> Result<&'static str, InputError> {
         let (_, text) = BUILT_IN
             .iter()
             .find(|(known, _)| *known == name)
@@ -130,7 +139,7 @@ impl RobotSpec {
                     "no such robot; name a robot file, or one of {names}"
                 ))
             })?;
-        Self::parse(text)
+        Ok(text)
     }
 
     /// Reads a robot file. Keys that it leaves out are those of `default`.
@@ -144,6 +153,9 @@ impl RobotSpec {
         })?;
         let mut spec = Self::default();
         for (section, entries) in document.get_ref() {
+            if super::parts::SECTIONS.contains(&&*section.get_ref().to_lowercase()) {
+                continue;
+            }
             let DeValue::Table(entries) = entries.get_ref() else {
                 let message = unknown_key("", section.get_ref());
                 return Err(InputError::at_offset(text, section.span().start, message));
@@ -282,7 +294,9 @@ fn unknown_key(section: &str, name: &str) -> String {
         .map(|key| key.name)
         .collect();
     if known.is_empty() {
-        format!("{name} is not under a known section; use [body], [motors], [encoders] or [light]")
+        format!(
+            "{name} is not under a known section; use [body], [motors], [encoders], [light], [wiring], [[sensor]] or [[operator]]"
+        )
     } else {
         format!("[{section}] has no key {name}; use {}", known.join(", "))
     }

@@ -27,10 +27,11 @@ pub(super) fn spawn(world: &mut World, mission: &Mission) -> Entity {
     let robot = conditions.real_robot(mission.robot);
     let (sin, cos) = conditions.misplaced_toward.sin_cos();
     let off_centre = conditions.get(Fault::PlaceMm);
-    let heading = mission.rules.start_facing.degrees() + conditions.get(Fault::PlaceDeg);
+    let start = mission.start();
+    let heading = start.h + conditions.get(Fault::PlaceDeg);
     let pose = Pose {
-        x: off_centre * cos,
-        y: off_centre * sin,
+        x: start.x + off_centre * cos,
+        y: start.y + off_centre * sin,
         h: heading,
     };
     // The chassis's origin is on the floor, under the middle of the axle.

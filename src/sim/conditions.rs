@@ -128,7 +128,9 @@ pub(crate) struct Conditions {
 pub(super) enum SeedStream {
     Conditions = 1,
     Light,
-    RemoteControl,
+    Remote,
+    // Far along, to leave the next numbers for new conditions.
+    Gyro = 64,
 }
 
 pub(super) fn generator(seed: u64, stream: SeedStream) -> ChaCha8Rng {

@@ -1,13 +1,11 @@
-//! Why a run failed, told from how the body crossed each line.
+//! Why a run failed: by comparison with a game that had nothing in its way, and by the evidence.
 
-use super::tick::Output;
+use super::evidence::{CROOKED_DEGREES, Evidence};
 use crate::arena::{Direction, Game, Outcome, Square};
-use crate::robot::{Grid, Pose, Sensors, wrap_degrees};
+use crate::robot::{Pose, wrap_degrees};
 
-/// Crossing a line more crookedly than this, or further from its middle, is being lost.
-const CROOKED_DEGREES: f64 = 30.0;
-const OFF_CENTRE_SHARE: f64 = 0.35;
-const CLEARLY_WHITE: u16 = 700;
+/// A robot that has not met a line for this long has lost it, and is not crossing a gap.
+const LOST_SECONDS: f64 = 0.4;
 
 crate::text::vocabulary! {
     pub(crate) enum Cause {
@@ -19,97 +17,105 @@ crate::text::vocabulary! {
         TooSlow = "too_slow" "it was still on its way at the time limit",
         Logic = "logic" "it drove where it meant to, but its logic was wrong or unlucky",
         Program = "program" "its program crashed, hung or broke the protocol",
+        LostLine = "lost_line" "it lost the line that it was following",
+        Unknown = "unknown" "the evidence cannot tell whether its logic or its motion was at fault",
     }
 }
 
-/// The body's way through one square, and out of it.
-#[derive(Clone, Copy, Debug, Default)]
-struct Passage {
-    saw_white: bool,
-    asked: bool,
-    left_crookedly: bool,
-    /// Where a driver last said that it was.
-    believed: Option<Square>,
-}
-
-/// What the referee noticed. Passage `n` belongs to square `n` of the game.
-#[derive(Debug, Default)]
-pub(super) struct Evidence {
-    passages: Vec<Passage>,
-    present: Passage,
-    awaiting_key: bool,
-    motors_on: bool,
-    now_ms: u64,
-    crossed_at_ms: u64,
+/// What a run can be held against.
+#[derive(Clone, Copy)]
+pub(crate) enum Yardstick<'a> {
+    /// The same brain's game without physics.
+    Plan(&'a Game),
+    /// The same program's run with no faults.
+    CleanRun(&'a Game),
+    Nothing,
 }
 
 impl Evidence {
-    pub fn watch(&mut self, sensors: &Sensors, output: &Output) {
-        self.now_ms = sensors.t_ms;
-        self.present.saw_white |= sensors.light.iter().any(|&level| level > CLEARLY_WHITE);
-        self.present.asked |= output.commands.ask;
-        self.awaiting_key = output.commands.ask || (self.awaiting_key && sensors.key.is_none());
-        self.motors_on = output.commands.motors != [0; 2];
-        if let (Some(x), Some(y)) = (output.field("cx"), output.field("cy")) {
-            self.present.believed = Some(Square::new(x as i32, y as i32));
-        }
-    }
-
-    pub fn note_crossing(&mut self, from: Square, pose: Pose, grid: Grid) {
-        let way = from.direction_to(grid.square_at(pose));
-        self.present.left_crookedly = way.is_none_or(|way| {
-            let centre = grid.centre(from, way);
-            let off_centre = if way.offset().0 == 0 {
-                pose.x - centre.x
-            } else {
-                pose.y - centre.y
-            };
-            // Reversing over a line squarely is fine.
-            let skew = wrap_degrees(2.0 * (pose.h - centre.h)).abs() / 2.0;
-            skew > CROOKED_DEGREES || off_centre.abs() > OFF_CENTRE_SHARE * grid.square_mm
+    pub fn cause(&self, game: &Game, yardstick: Yardstick, pose: Pose) -> Cause {
+        let (plan, other) = match yardstick {
+            Yardstick::Plan(plan) => (Some(plan), Some(plan)),
+            Yardstick::CleanRun(clean) => (None, Some(clean)),
+            Yardstick::Nothing => (None, None),
+        };
+        let parting = other.and_then(|other| {
+            (1..game.squares.len())
+                .find(|&index| other.squares.get(index) != game.squares.get(index))
         });
-        let next = Passage {
-            believed: self.present.believed,
-            ..Passage::default()
+        let slip = if plan.is_none() {
+            self.first_slip(game)
+        } else {
+            None
         };
-        self.passages
-            .push(std::mem::replace(&mut self.present, next));
-        self.crossed_at_ms = self.now_ms;
-    }
-
-    /// Why `game` failed. `plan` is the same brain's game without physics; a driver has none.
-    pub fn cause(&self, game: &Game, plan: Option<&Game>, pose: Pose) -> Cause {
-        let wrong_turning = match plan {
-            Some(plan) => (1..game.squares.len())
-                .find(|&index| plan.squares.get(index) != game.squares.get(index)),
-            None => self.first_slip(game),
-        };
-        if let Some(index) = wrong_turning {
+        let is_fault = game.outcome == Some(Outcome::Fault);
+        if let Some(index) = [parting, slip]
+            .into_iter()
+            .flatten()
+            .min()
+            .filter(|_| plan.is_some() || !is_fault)
+        {
             return self.blame_motion(&game.squares[..=index]);
         }
+
         let askew =
             wrap_degrees(pose.h - Direction::nearest(pose.h).degrees()).abs() > CROOKED_DEGREES;
-        let fell_short = plan.map_or(
-            self.present
+        let miscounted = plan.is_none()
+            && self
+                .present
                 .believed
-                .is_some_and(|square| square != game.at),
-            |plan| plan.squares != game.squares || plan.outcome != game.outcome,
-        );
+                .is_some_and(|square| square != game.at);
+        let fell_short = other.is_some_and(|other| {
+            other.squares != game.squares || plan.is_some() && other.outcome != game.outcome
+        });
+        let is_stuck = self.motors_on && self.seconds_since(self.still_since_ms) > 2.0;
+        // A program that says where it is, or waits for each percept, chose its last move.
+        let meant_it = self
+            .passages
+            .last()
+            .is_some_and(|passage| passage.asked || passage.believed.is_some());
         match game.outcome {
             Some(Outcome::Fault) => Cause::Program,
+            Some(Outcome::Loop) => Cause::Logic,
             Some(Outcome::Timeout) if self.awaiting_key && !self.motors_on => Cause::MissedKey,
-            Some(Outcome::Timeout) if self.now_ms - self.crossed_at_ms < 20_000 => Cause::TooSlow,
-            Some(Outcome::Timeout) if self.motors_on => Cause::Stalled,
-            Some(Outcome::Pit | Outcome::Wumpus | Outcome::OffBoard) if plan.is_none() => {
+            Some(Outcome::Timeout) if plan.is_none() && !self.has_driven => Cause::Unknown,
+            Some(Outcome::Timeout) if self.seconds_since(self.crossed_at_ms) < 20.0 => {
+                Cause::TooSlow
+            }
+            Some(Outcome::Timeout) if is_stuck || self.motors_on && plan.is_some() => {
+                Cause::Stalled
+            }
+            Some(Outcome::Pit | Outcome::Wumpus | Outcome::OffBoard)
+                if plan.is_none() && meant_it =>
+            {
                 Cause::Logic
             }
-            _ if fell_short && askew => Cause::LostHeading,
-            _ if fell_short => Cause::Stalled,
-            _ => Cause::Logic,
+            Some(Outcome::Pit | Outcome::Wumpus | Outcome::OffBoard) if plan.is_none() => {
+                Cause::Unknown
+            }
+            _ if (fell_short || miscounted) && askew => Cause::LostHeading,
+            _ if fell_short || miscounted => Cause::Stalled,
+            _ if plan.is_some() || self.present.believed.is_some() && !self.motors_on => {
+                Cause::Logic
+            }
+            _ => Cause::Unknown,
         }
     }
 
-    /// With no plan to compare, the first square that a driver seems to have entered by accident.
+    pub fn cause_on_a_course(&self, outcome: Outcome) -> Cause {
+        match outcome {
+            Outcome::Fault => Cause::Program,
+            _ if !self.has_driven => Cause::Unknown,
+            Outcome::Timeout if self.motors_on && self.seconds_since(self.still_since_ms) > 2.0 => {
+                Cause::Stalled
+            }
+            _ if self.seconds_since(self.line_seen_at_ms) > LOST_SECONDS => Cause::LostLine,
+            Outcome::Timeout if self.seconds_since(self.travelled_at_ms) < 5.0 => Cause::TooSlow,
+            _ => Cause::Unknown,
+        }
+    }
+
+    /// The first square that a program with no plan seems to have entered by accident.
     fn first_slip(&self, game: &Game) -> Option<usize> {
         let asks_at_all = self.passages.iter().any(|passage| passage.asked);
         (1..game.squares.len()).find(|&index| {
@@ -129,7 +135,12 @@ impl Evidence {
         let passages = &self.passages[..squares.len() - 1];
         let straight_on =
             matches!(squares, [.., a, b, c] if a.direction_to(*b) == b.direction_to(*c));
-        if !straight_on
+        if passages
+            .last()
+            .is_some_and(|passage| passage.missed_key && !passage.left_crookedly)
+        {
+            Cause::MissedKey
+        } else if !straight_on
             || passages
                 .last()
                 .is_some_and(|passage| passage.left_crookedly)
@@ -139,7 +150,7 @@ impl Evidence {
             .iter()
             .rev()
             .take(2)
-            .any(|passage| !passage.saw_white)
+            .any(|passage| !passage.saw_line)
         {
             Cause::MissedLine
         } else {

@@ -1,8 +1,11 @@
 //! Everything that decides a run, but for its pilot: with the same one, it always plays out the same way.
 
+use std::sync::Arc;
+
 use super::{Conditions, Preset};
-use crate::arena::{Board, Rules};
-use crate::robot::{Grid, RobotSpec};
+use crate::arena::{Board, Direction, Rules, Square};
+use crate::robot::parts::Parts;
+use crate::robot::{Floor, Grid, Pose, RobotSpec};
 use crate::telemetry::Setup;
 
 #[derive(Clone)]
@@ -10,7 +13,11 @@ pub(crate) struct Mission {
     pub board: Board,
     pub rules: Rules,
     pub grid: Grid,
+    pub floor: Floor,
+    /// The way that the robot is set down, if not as the rules or the course say.
+    pub facing: Option<Direction>,
     pub robot: RobotSpec,
+    pub parts: Arc<Parts>,
     pub conditions: Conditions,
     /// Draws the sensor noise and the missed key presses.
     pub seed: u64,
@@ -28,13 +35,51 @@ impl Mission {
             board,
             rules,
             grid: Grid::default(),
+            floor: Floor::default(),
+            facing: None,
             robot: RobotSpec::default(),
+            parts: Arc::default(),
             conditions: Conditions::draw(Preset::Clean, 0),
             seed: 0,
 
             time_limit: None,
             physics_steps: 1,
         }
+    }
+
+    /// Why this mission cannot be run by a program that drives the motors, or by our controller.
+    pub fn objection(&self, drives_motors: bool) -> Option<&'static str> {
+        if drives_motors {
+            (!self.rules.suit_a_robot())
+                .then_some("drivers play the crabbot rules; leave out --rules, or use --brain")
+        } else if !matches!(self.floor, Floor::Grid | Floor::GridBlack) {
+            Some(
+                "our controller drives only on the floors grid and grid-black; this one is for --firmware or --driver",
+            )
+        } else {
+            (self.facing.filter(|&way| way != self.rules.start_facing)).map(
+                |_| "a brain sets out as its rules say; --facing is for --firmware or --driver",
+            )
+        }
+    }
+
+    /// Where the robot is meant to be set down.
+    pub fn start(&self) -> Pose {
+        let home = self.grid.centre(Square::HOME, self.rules.start_facing);
+        let start = self.floor.course().map_or(home, |course| course.start);
+        Pose {
+            h: self.facing.map_or(start.h, Direction::degrees),
+            ..start
+        }
+    }
+
+    /// The same mission with nothing wrong, unless nothing is.
+    pub fn on_a_clean_day(&self) -> Option<Self> {
+        let conditions = Conditions::draw(Preset::Clean, self.seed);
+        (self.conditions.present().next()).map(|_| Self {
+            conditions,
+            ..self.clone()
+        })
     }
 
     pub fn setup(&self) -> Setup {

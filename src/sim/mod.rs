@@ -5,7 +5,9 @@
 mod body;
 mod conditions;
 mod diagnosis;
+mod evidence;
 mod mission;
+mod operator;
 mod physics;
 mod pilot;
 mod publish;
@@ -18,7 +20,7 @@ mod tick;
 mod verdict;
 
 pub(crate) use conditions::{Conditions, Fault, Preset};
-pub(crate) use diagnosis::Cause;
+pub(crate) use diagnosis::{Cause, Yardstick};
 pub(crate) use mission::Mission;
 pub(crate) use simulation::Simulation;
-pub(crate) use verdict::Verdict;
+pub(crate) use verdict::{Verdict, Waypoints};

@@ -12,7 +12,11 @@ use crate::mind::Order;
 use crate::robot::{Autopilot, Commands, Driver, Pilot, Thought};
 
 #[derive(Component)]
-struct OurController(SyncCell<Autopilot>);
+struct OurController {
+    autopilot: SyncCell<Autopilot>,
+    /// It looks for white lines, so on a white floor its sensors are turned round.
+    sees_negative: bool,
+}
 
 #[derive(Component)]
 struct UserDriver(SyncCell<Box<dyn Driver>>);
@@ -35,33 +39,40 @@ pub(super) fn install(
                 mission.rules,
                 mission.board.size,
             );
-            robot.insert(OurController(SyncCell::new(autopilot)));
+            robot.insert(OurController {
+                autopilot: SyncCell::new(autopilot),
+                sees_negative: mission.floor.background() > 0.5,
+            });
             schedule.add_systems((
                 deduce.in_set(Phase::Deduce),
                 control_motors.in_set(Phase::Control),
             ));
         }
-        Pilot::Driver(driver) => {
+        Pilot::Driver(driver) | Pilot::Firmware(driver) => {
             robot.insert(UserDriver(SyncCell::new(driver)));
             schedule.add_systems(consult_driver.in_set(Phase::Control));
         }
     }
 }
 
-/// Ends the program.
-pub(super) fn dismiss(world: &mut World) {
-    if let Ok(robot) = world.query_filtered::<Entity, With<Output>>().single(world) {
-        world
-            .entity_mut(robot)
-            .remove::<(OurController, UserDriver)>();
-    }
+/// Ends the program, and gives a driver back to be asked how it went.
+pub(super) fn dismiss(world: &mut World) -> Option<Box<dyn Driver>> {
+    let robot = world
+        .query_filtered::<Entity, With<Output>>()
+        .single(world)
+        .ok()?;
+    let driver = world
+        .entity_mut(robot)
+        .remove::<OurController>()
+        .take::<UserDriver>()?;
+    Some(SyncCell::to_inner(driver.0))
 }
 
 fn deduce(robot: Single<(&Readings, &mut OurController, &mut Output)>, referee: Res<Referee>) {
     let (readings, mut brain, mut output) = robot.into_inner();
-    let autopilot = brain.0.get();
+    let autopilot = brain.autopilot.get();
     output.thought = if referee.game.outcome.is_none() {
-        autopilot.deduce(&readings.0)
+        autopilot.deduce(&readings.sensors)
     } else {
         // The game is won on crossing the line into home; the robot still rolls to a stop.
         Thought {
@@ -73,14 +84,24 @@ fn deduce(robot: Single<(&Readings, &mut OurController, &mut Output)>, referee: 
 
 fn control_motors(robot: Single<(&Readings, &mut OurController, &mut Output)>) {
     let (readings, mut brain, mut output) = robot.into_inner();
-    let autopilot = brain.0.get();
-    output.commands = autopilot.control(&readings.0);
+    let mut negative;
+    let mut sensors = &readings.sensors;
+    if brain.sees_negative {
+        negative = readings.sensors;
+        negative.light = negative.light.map(|level| 1023 - level);
+        sensors = &negative;
+    }
+    let autopilot = brain.autopilot.get();
+    output.commands = autopilot.control(sensors);
     output.estimate = Some(autopilot.pose());
 }
 
-fn consult_driver(robot: Single<(&Readings, &mut UserDriver, &mut Output)>) {
-    let (readings, mut driver, mut output) = robot.into_inner();
-    (output.commands, output.thought.begun) = match driver.0.get().step(&readings.0) {
+fn consult_driver(robot: Single<(&mut Readings, &mut UserDriver, &mut Output)>) {
+    let (mut readings, mut driver, mut output) = robot.into_inner();
+    for delivery in readings.deliveries.drain(..) {
+        driver.0.get().deliver(delivery);
+    }
+    (output.commands, output.thought.begun) = match driver.0.get().step(&readings.sensors) {
         Ok(commands) => {
             let stop = commands.done.then_some(Order::Stop);
             (commands, stop)

@@ -9,8 +9,9 @@ use super::referee::{self, Referee};
 use super::tick::{Output, Phase, Readings, Ticks};
 use super::{Fault, Mission};
 use crate::arena::Square;
+use crate::robot::parts::Sensor;
 use crate::robot::{Grid, Pose, Sensors};
-use crate::telemetry::{Event, Field, PoseSource, Record, Sample};
+use crate::telemetry::{Event, Field, Outfit, PoseSource, Record, Sample};
 
 /// Fifty lines a second fit through 115,200 baud.
 const TICKS_PER_SAMPLE: u64 = 2;
@@ -23,6 +24,8 @@ pub(super) struct Outbox {
     seconds: f64,
     grid: Grid,
     volts: f64,
+    /// The names of the sensors, but for the two that every sample has.
+    sensor_names: Vec<Option<String>>,
     /// How much of the game has been told already.
     squares_told: usize,
     shots_told: usize,
@@ -36,18 +39,31 @@ impl Outbox {
     }
 }
 
-pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Mission) {
+pub(super) fn install(
+    world: &mut World,
+    schedule: &mut Schedule,
+    mission: &Mission,
+    sensors: &[Sensor],
+) {
     let mut outbox = Outbox {
         records: VecDeque::new(),
         seconds: 0.0,
         grid: mission.grid,
         volts: (FULL_BATTERY_VOLTS * mission.conditions.get(Fault::Battery) * 100.0).round()
             / 100.0,
+        sensor_names: sensors
+            .iter()
+            .map(|sensor| Some(sensor.name.clone()).filter(|name| Field::named(name).is_none()))
+            .collect(),
         squares_told: 1,
         shots_told: 0,
         gold_told: false,
     };
     outbox.send(Event::Setup(Box::new(mission.setup())));
+    outbox.send(Event::Outfit(Box::new(Outfit {
+        floor: mission.floor.clone(),
+        sensors: sensors.into(),
+    })));
     outbox.send(Event::Entered(Square::HOME));
     for chassis in world.query::<&Chassis>().iter(world) {
         outbox.send(Event::Truth(chassis.0));
@@ -67,7 +83,7 @@ fn publish_robot(
     clock: Res<Ticks>,
     mut outbox: ResMut<Outbox>,
 ) {
-    let (chassis, Readings(sensors), output) = *robot;
+    let (chassis, Readings { sensors, .. }, output) = *robot;
     outbox.seconds = clock.seconds();
     if let Some(percept) = sensors.key {
         outbox.send(Event::Sensed {
@@ -77,6 +93,9 @@ fn publish_robot(
     }
     for reason in &output.thought.reasons {
         outbox.send(Event::Reason(reason.clone()));
+    }
+    for line in &output.commands.printed {
+        outbox.send(Event::Printed(line.clone()));
     }
     for line in &output.commands.log {
         outbox.send(Event::Log(line.clone()));
@@ -145,8 +164,22 @@ fn sample(sensors: &Sensors, output: &Output, outbox: &Outbox) -> Sample {
         }
         sample.set_named("batt", outbox.volts);
     }
+    for (name, reading) in outbox.sensor_names.iter().zip(sensors.readings) {
+        sample
+            .extra
+            .extend(name.clone().map(|name| (name, reading)));
+    }
     for (name, value) in &output.commands.fields {
-        sample.set_named(name, *value);
+        if outbox
+            .sensor_names
+            .iter()
+            .flatten()
+            .any(|sensor| sensor == name)
+        {
+            sample.set_named(&format!("{name}_printed"), *value);
+        } else {
+            sample.set_named(name, *value);
+        }
     }
     sample.set(Field::T, sensors.t_ms as f64);
     for (side, [ticks, motor, light]) in [

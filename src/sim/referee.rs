@@ -1,14 +1,16 @@
 //! The referee in physics. It goes by where the body really is, whatever the program believes.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
 use super::Mission;
 use super::body::Chassis;
-use super::diagnosis::Evidence;
+use super::evidence::Evidence;
 use super::tick::{Output, Phase, Readings, Ticks};
-use crate::arena::{Action, Direction, Game, Outcome};
+use crate::arena::{Action, Direction, Game, MAX_ACTIONS, Outcome, Percept, Square};
 use crate::mind::Order;
-use crate::robot::{Grid, Pilot, Pose};
+use crate::robot::{Course, Grid, Pilot, Pose};
 
 /// How long a robot may go without a new action (or, for a driver, a motor command).
 const PATIENCE_SECONDS: f64 = 30.0;
@@ -16,6 +18,20 @@ const PATIENCE_SECONDS: f64 = 30.0;
 const DRIVER_LIMIT_SECONDS: f64 = 600.0;
 /// How long a robot that has won may take to come to rest.
 const PARKING_SECONDS: f64 = 3.0;
+/// Firmware that has rested at home for this long, after an outing, is done.
+const HOME_REST_SECONDS: f64 = 10.0;
+/// How long firmware, or anything on a course, may spin or push without getting anywhere.
+const FLOUNDERING_SECONDS: f64 = 60.0;
+/// A program that has had this many answers, and has not moved for any, is in a loop.
+const ANSWERS_IN_A_LOOP: u32 = 20;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    Brain,
+    /// These two announce no actions, so they are counted from what the body does.
+    Driver,
+    Firmware,
+}
 
 #[derive(Resource)]
 pub(super) struct Referee {
@@ -27,13 +43,15 @@ pub(super) struct Referee {
     /// FNV-1a over the pose at every tick.
     pub trace_hash: u64,
     pub finished: bool,
+    pub waypoints_reached: usize,
+    course: Option<Arc<Course>>,
     grid: Grid,
-    /// A driver announces no actions, so they are counted from what its body does.
-    counts_from_body: bool,
+    style: Style,
     time_limit: f64,
     patience: f64,
     active_at: f64,
     decided_at: Option<f64>,
+    questions_in_a_row: u32,
 }
 
 pub(super) fn install(
@@ -42,29 +60,37 @@ pub(super) fn install(
     mission: &Mission,
     pilot: &Pilot,
 ) {
-    let is_driver = matches!(pilot, Pilot::Driver(_));
+    let style = match pilot {
+        Pilot::Brain(_) => Style::Brain,
+        Pilot::Driver(_) => Style::Driver,
+        Pilot::Firmware(_) => Style::Firmware,
+    };
     let squares = f64::from(mission.board.size.columns * mission.board.size.rows);
-    let usual_limit = if is_driver {
-        DRIVER_LIMIT_SECONDS * (squares / 16.0).max(1.0)
-    } else {
-        f64::INFINITY
+    let usual_limit = match style {
+        Style::Brain => f64::INFINITY,
+        _ => DRIVER_LIMIT_SECONDS * (squares / 16.0).max(1.0),
     };
     let per_square = mission.grid.square_mm / mission.robot.top_speed_mm_per_second();
     // A very slow robot gets longer; one that cannot move at all does not.
     let slowness = if per_square < 60.0 { per_square } else { 0.0 };
+    let mut game = Game::new(mission.board, mission.rules);
+    game.facing = mission.facing.unwrap_or(game.facing);
     world.insert_resource(Referee {
-        game: Game::new(mission.board, mission.rules),
-        pose: Pose::default(),
+        game,
+        pose: mission.start(),
         fault: None,
         evidence: Evidence::default(),
         trace_hash: 0xcbf2_9ce4_8422_2325,
         finished: false,
+        waypoints_reached: 0,
+        course: mission.floor.course().cloned(),
         grid: mission.grid,
-        counts_from_body: is_driver,
+        style,
         time_limit: mission.time_limit.unwrap_or(usual_limit),
         patience: PATIENCE_SECONDS.max(4.0 * slowness),
         active_at: 0.0,
         decided_at: None,
+        questions_in_a_row: 0,
     });
     schedule.add_systems(judge.in_set(Phase::Publish));
 }
@@ -84,12 +110,13 @@ pub(super) fn judge(
         }
     }
     if referee.game.outcome.is_none() {
-        referee.evidence.watch(&readings.0, output);
+        referee.evidence.watch(chassis.pose, readings, output);
         referee.hear(output, now);
-        referee.follow_body();
-        if now >= referee.time_limit || now - referee.active_at >= referee.patience {
-            referee.game.end(Outcome::Timeout);
+        match referee.course.clone() {
+            Some(course) => referee.follow_course(&course),
+            None => referee.follow_body(),
         }
+        referee.keep_time(now);
     }
     if let Some(outcome) = referee.game.outcome {
         let parked = matches!(
@@ -101,19 +128,38 @@ pub(super) fn judge(
 }
 
 impl Referee {
+    /// A shot that the operator rules. There is one arrow, so a second is no action.
+    pub fn shoot(&mut self) {
+        if self.game.has_arrow && self.game.outcome.is_none() && self.course.is_none() {
+            self.count_from_body(Action::Shoot);
+        }
+    }
+
+    /// The robot's program has finished.
+    pub fn stop(&mut self) {
+        match self.course {
+            Some(_) => self.game.end(Outcome::Stranded),
+            None => self.game.stop(),
+        }
+    }
+
     fn hear(&mut self, output: &Output, now: f64) {
-        if self.counts_from_body {
-            if output.commands.motors != [0; 2] {
-                self.active_at = now;
-            }
-            if output.commands.shoot.is_some() {
-                self.count_from_body(Action::Shoot);
-            }
+        if self.style != Style::Brain && output.commands.motors != [0; 2] {
+            self.active_at = now;
+        }
+        match (output.commands.shoot, self.style) {
+            (Some(_), Style::Driver) => self.count_from_body(Action::Shoot),
+            (Some(_), Style::Firmware) => self.shoot(),
+            _ => {}
+        }
+        self.questions_in_a_row += u32::from(output.thought.was_answered);
+        if self.questions_in_a_row >= MAX_ACTIONS {
+            self.game.end(Outcome::Loop);
         }
         let Some(order) = &output.thought.begun else {
             return;
         };
-        self.active_at = now;
+        (self.active_at, self.questions_in_a_row) = (now, 0);
         self.game.cut_off_if_due();
         match order {
             _ if self.game.outcome.is_some() => {}
@@ -125,8 +171,48 @@ impl Referee {
                 self.fault = Some(message.clone());
                 self.game.end(Outcome::Fault);
             }
-            Order::Stop => self.game.stop(),
+            Order::Stop => self.stop(),
             Order::Sense => {}
+        }
+    }
+
+    fn keep_time(&mut self, now: f64) {
+        let (idle, evidence) = (now - self.active_at, &self.evidence);
+        let is_out_of_patience = idle >= self.patience;
+        let is_firmware_at_home =
+            self.style == Style::Firmware && self.course.is_none() && self.game.at == Square::HOME;
+        let is_warned = [Percept::BREEZE, Percept::STENCH]
+            .into_iter()
+            .any(|cue| self.game.percept().has(cue));
+        let declined =
+            is_out_of_patience && is_warned && evidence.present.asked && !evidence.awaiting_key;
+        let flounders = (self.style == Style::Firmware || self.course.is_some())
+            && evidence.seconds_since(evidence.travelled_at_ms)
+                >= FLOUNDERING_SECONDS.max(self.patience);
+        if is_firmware_at_home && self.game.squares.len() > 1 && idle >= HOME_REST_SECONDS {
+            self.game.stop();
+        } else if is_out_of_patience && evidence.idle_answers >= ANSWERS_IN_A_LOOP {
+            self.game.end(Outcome::Loop);
+        } else if is_firmware_at_home && declined {
+            self.game.stop();
+        } else if now >= self.time_limit || is_out_of_patience || flounders {
+            self.game.end(Outcome::Timeout);
+        }
+    }
+
+    fn follow_course(&mut self, course: &Course) {
+        let Pose { x, y, .. } = self.pose;
+        let is_near = |[east, north]: &[f64; 2]| (x - east).hypot(y - north) <= course.radius_mm;
+        self.waypoints_reached += usize::from(
+            course
+                .waypoints
+                .get(self.waypoints_reached)
+                .is_some_and(is_near),
+        );
+        if self.waypoints_reached == course.waypoints.len() {
+            self.game.end(Outcome::Finished);
+        } else if !course.contains(x, y) {
+            self.game.end(Outcome::OffBoard);
         }
     }
 
@@ -137,11 +223,12 @@ impl Referee {
         }
         self.evidence
             .note_crossing(self.game.at, self.pose, self.grid);
-        if self.counts_from_body {
+        let counts_from_body = self.style != Style::Brain;
+        if counts_from_body {
             self.count_from_body(Action::Forward);
         }
         self.game.enter(square);
-        if self.counts_from_body {
+        if counts_from_body {
             self.game.cut_off_if_due();
         }
     }

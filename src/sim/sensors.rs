@@ -1,4 +1,4 @@
-//! What the robot can sense: encoders, two light sensors, and key presses from a remote control.
+//! What the robot can sense. Each sensor is an entity, with its mount and its reading.
 
 use std::f64::consts::TAU;
 
@@ -8,134 +8,191 @@ use rand::rngs::ChaCha8Rng;
 
 use super::body::Chassis;
 use super::conditions::{SeedStream, generator};
-use super::referee::Referee;
-use super::tick::{Output, Phase, Readings, Ticks};
+use super::tick::{Phase, Reading, Readings, Ticks};
 use super::{Fault, Mission};
 use crate::arena::Size;
-use crate::robot::{Grid, RobotSpec};
+use crate::robot::parts::{Sensor, SensorKind};
+use crate::robot::{Floor, GRAVITY_MM_S2, Grid, Pose, TICK_SECONDS, wrap_degrees};
 
 const FULL_SCALE: f64 = 1023.0;
-const ON_BLACK: f64 = 60.0;
-const ON_WHITE: f64 = 960.0;
-/// A light sensor averages over a patch of floor this wide.
-const SPOT_MM: f64 = 6.0;
-/// How long the person with the remote control takes to answer.
-const KEY_DELAY_MS: u64 = 300;
+
+/// From the middle of the axle.
+#[derive(Component)]
+pub(super) struct Mount {
+    ahead_mm: f64,
+    left_mm: f64,
+}
+
+#[derive(Component)]
+pub(super) struct FloorSensor {
+    kind: SensorKind,
+    /// Whether it is the leftmost, and the rightmost.
+    is_outermost: [bool; 2],
+}
+
+/// It reads the rate of turning left, in degrees a second.
+#[derive(Component)]
+struct Gyro {
+    bias: f64,
+    noise: f64,
+    rng: ChaCha8Rng,
+    /// The slope of the board, as the pull east and north in g.
+    tilt: [f64; 2],
+    /// The last two poses, newest first.
+    before: Option<[Pose; 2]>,
+}
 
 #[derive(Component)]
 struct Encoders {
     ticks_per_radian: f64,
 }
 
-#[derive(Component)]
-struct LightSensors {
-    robot: RobotSpec,
+#[derive(Resource)]
+pub(super) struct Lighting {
+    floor: Floor,
     grid: Grid,
     size: Size,
     noise: f64,
     rng: ChaCha8Rng,
 }
 
-#[derive(Component)]
-struct RemoteControl {
-    loss: f64,
-    rng: ChaCha8Rng,
-    pressed_at_ms: Option<u64>,
-}
-
+/// Returns the sensors' entities, in the order of `sensors`.
 pub(super) fn install(
     world: &mut World,
     schedule: &mut Schedule,
     robot: Entity,
     mission: &Mission,
-) {
-    let mut robot = world.entity_mut(robot);
-    robot.insert((
-        Readings::default(),
-        LightSensors {
-            robot: mission.robot,
-            grid: mission.grid,
-            size: mission.board.size,
-            noise: mission.conditions.get(Fault::LightNoise) * FULL_SCALE,
-            rng: generator(mission.seed, SeedStream::Light),
-        },
-        RemoteControl {
-            loss: mission.conditions.get(Fault::IrLoss),
-            rng: generator(mission.seed, SeedStream::RemoteControl),
-            pressed_at_ms: None,
-        },
-    ));
+    sensors: &[Sensor],
+) -> Vec<Entity> {
+    world.entity_mut(robot).insert(Readings::default());
     if mission.robot.has_encoders() {
-        robot.insert(Encoders {
-            ticks_per_radian: mission.robot.ticks_per_rev / TAU,
-        });
+        let ticks_per_radian = mission.robot.ticks_per_rev / TAU;
+        world
+            .entity_mut(robot)
+            .insert(Encoders { ticks_per_radian });
     }
-    schedule.add_systems(
-        (count_ticks, read_floor, receive_key)
-            .chain()
-            .in_set(Phase::Sense),
-    );
+    world.insert_resource(Lighting {
+        floor: mission.floor.clone(),
+        grid: mission.grid,
+        size: mission.board.size,
+        noise: mission.conditions.get(Fault::LightNoise) * FULL_SCALE,
+        rng: generator(mission.seed, SeedStream::Light),
+    });
+    let places = || {
+        sensors
+            .iter()
+            .filter(|sensor| sensor.sees_floor())
+            .map(|sensor| sensor.left_mm)
+    };
+    let outermost = [places().reduce(f64::max), places().reduce(f64::min)];
+    let mut spawn = |(index, sensor): (usize, &Sensor)| {
+        let &Sensor {
+            kind,
+            ahead_mm,
+            left_mm,
+            ..
+        } = sensor;
+        let mut entity = world.spawn((Mount { ahead_mm, left_mm }, Reading { index, value: 0.0 }));
+        match kind {
+            SensorKind::Floor { .. } => {
+                let is_outermost = outermost.map(|place| place == Some(left_mm));
+                entity.insert(FloorSensor { kind, is_outermost })
+            }
+            SensorKind::Mpu6050 {
+                bias_dps,
+                noise_dps,
+                ..
+            } => entity.insert(Gyro::new(mission, bias_dps, noise_dps)),
+            // The operator works these.
+            SensorKind::Button { .. } | SensorKind::IrReceiver { .. } => &mut entity,
+        }
+        .id()
+    };
+    let entities = sensors.iter().enumerate().map(&mut spawn).collect();
+    schedule.add_systems((count_ticks, read_floor).chain().in_set(Phase::Sense));
+    if sensors
+        .iter()
+        .any(|sensor| matches!(sensor.kind, SensorKind::Mpu6050 { .. }))
+    {
+        schedule.add_systems(feel_motion.before(count_ticks).in_set(Phase::Sense));
+    }
+    entities
 }
 
 fn count_ticks(robot: Single<(&Chassis, Option<&Encoders>, &mut Readings)>, clock: Res<Ticks>) {
     let (chassis, encoders, mut readings) = robot.into_inner();
-    readings.0.t_ms = clock.milliseconds();
-    readings.0.encoders = encoders.map(|encoders| {
+    readings.sensors.t_ms = clock.milliseconds();
+    let count = |encoders: &Encoders| {
         chassis
             .wheel_radians
             .map(|radians| (radians * encoders.ticks_per_radian).round() as i64)
-    });
-}
-
-fn read_floor(robot: Single<(&Chassis, &mut LightSensors, &mut Readings)>) {
-    let (chassis, mut sensors, mut readings) = robot.into_inner();
-    let noise = if sensors.noise > 0.0 {
-        two_gaussians(&mut sensors.rng)
-    } else {
-        [0.0; 2]
     };
-    readings.0.light = [0, 1].map(|side| {
-        let white = whiteness(
-            sensors.grid,
-            sensors.size,
-            sensors.robot.light_sensor_at(chassis.pose, side),
-        );
-        let level = ON_BLACK + (ON_WHITE - ON_BLACK) * white + sensors.noise * noise[side];
-        level.round().clamp(0.0, FULL_SCALE) as u16
-    });
+    readings.sensors.encoders = encoders.map(count);
 }
 
-fn receive_key(
-    robot: Single<(&Output, &mut RemoteControl, &mut Readings)>,
-    referee: Res<Referee>,
-    clock: Res<Ticks>,
+pub(super) fn read_floor(
+    robot: Single<(&Chassis, &mut Readings)>,
+    mut sensors: Query<(&Mount, &FloorSensor, &mut Reading)>,
+    mut lighting: ResMut<Lighting>,
 ) {
-    let (output, mut remote, mut readings) = robot.into_inner();
-    let now = clock.milliseconds();
-    if output.commands.ask {
-        remote.pressed_at_ms.get_or_insert(now + KEY_DELAY_MS);
+    let (chassis, mut readings) = robot.into_inner();
+    let (mut noises, mut sees_line) = ([0.0; 2], false);
+    for (count, (mount, sensor, mut reading)) in sensors.iter_mut().enumerate() {
+        if count % 2 == 0 && lighting.noise > 0.0 {
+            noises = two_gaussians(&mut lighting.rng);
+        }
+        let spot = chassis.pose.offset(mount.ahead_mm, mount.left_mm);
+        let white = lighting.floor.whiteness(lighting.grid, lighting.size, spot);
+        sees_line |= (white - lighting.floor.background()).abs() > 0.4;
+        let level = SensorKind::light_level(white, lighting.noise * noises[count % 2]);
+        for side in (0..2).filter(|&side| sensor.is_outermost[side]) {
+            readings.sensors.light[side] = level as u16;
+        }
+        reading.set(sensor.kind.reading_of(level), &mut readings);
     }
-    let pressed = remote.pressed_at_ms.take_if(|at| now >= *at).is_some();
-    let received = pressed && remote.rng.random::<f64>() >= remote.loss;
-    readings.0.key = received.then(|| referee.game.percept());
+    readings.is_over_a_line = sees_line;
 }
 
-/// The share of a sensor's spot that lies on a line. Lines run round the rim, and no further.
-fn whiteness(grid: Grid, size: Size, (x, y): (f64, f64)) -> f64 {
-    let half_line = grid.line_mm / 2.0;
-    let covered = |mm: f64, from: f64, to: f64| {
-        ((mm + SPOT_MM / 2.0).min(to) - (mm - SPOT_MM / 2.0).max(from)).max(0.0) / SPOT_MM
-    };
-    let [(on_x, inside_x), (on_y, inside_y)] =
-        [(x, size.columns), (y, size.rows)].map(|(mm, squares)| {
-            let far_rim = (f64::from(squares) - 0.5) * grid.square_mm;
-            let inside = covered(mm, -grid.square_mm / 2.0 - half_line, far_rim + half_line);
-            (
-                covered(grid.past_line(mm), -half_line, half_line).min(inside),
-                inside,
-            )
-        });
-    on_x * inside_y + on_y * inside_x - on_x * on_y
+fn feel_motion(
+    robot: Single<(&Chassis, &mut Readings)>,
+    mut gyros: Query<(&mut Gyro, &mut Reading)>,
+) {
+    let (chassis, mut readings) = robot.into_inner();
+    let now = chassis.pose;
+    for (mut gyro, mut reading) in &mut gyros {
+        let [last, earlier] = gyro.before.unwrap_or([now; 2]);
+        gyro.before = Some([now, last]);
+        let turning = wrap_degrees(now.h - last.h) / TICK_SECONDS;
+        let [noise, _] = two_gaussians(&mut gyro.rng);
+        reading.set(
+            ((turning + gyro.bias + gyro.noise * noise) * 100.0).round() / 100.0,
+            &mut readings,
+        );
+
+        let in_g = |now: f64, last: f64, earlier: f64| {
+            (now - 2.0 * last + earlier) / TICK_SECONDS.powi(2) / GRAVITY_MM_S2
+        };
+        let east = in_g(now.x, last.x, earlier.x) - gyro.tilt[0];
+        let north = in_g(now.y, last.y, earlier.y) - gyro.tilt[1];
+        let (sin, cos) = now.h.to_radians().sin_cos();
+        let up = (1.0 - gyro.tilt[0].hypot(gyro.tilt[1]).powi(2)).sqrt();
+        readings.sensors.acceleration = [east * cos + north * sin, north * cos - east * sin, up];
+    }
+}
+
+impl Gyro {
+    fn new(mission: &Mission, most_bias: f64, noise: f64) -> Self {
+        let mut rng = generator(mission.seed, SeedStream::Gyro);
+        let slope = mission.conditions.get(Fault::TiltDeg).to_radians().sin();
+        let (north, east) = mission.conditions.downhill.sin_cos();
+        Self {
+            bias: most_bias * (2.0 * rng.random::<f64>() - 1.0),
+            noise,
+            rng,
+            tilt: [slope * east, slope * north],
+            before: None,
+        }
+    }
 }
 
 /// The Box-Muller transform.
@@ -148,26 +205,6 @@ fn two_gaussians(rng: &mut ChaCha8Rng) -> [f64; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn lines_lie_between_squares_and_stop_at_the_rim() {
-        for (point, expected) in [
-            ((0.0, 0.0), 0.0),
-            ((150.0, 0.0), 1.0),
-            ((300.0, 450.0 + 9.5), 0.5),
-            ((150.0 - 9.5, 150.0 - 9.5), 0.75),
-            ((-150.0, 20.0), 1.0),
-            ((1050.0, 900.0), 1.0),
-            ((1350.0, 900.0), 0.0),
-            ((150.0, -200.0), 0.0),
-        ] {
-            assert_eq!(
-                whiteness(Grid::default(), Size::STANDARD, point),
-                expected,
-                "{point:?}"
-            );
-        }
-    }
 
     #[test]
     fn noise_has_unit_variance() {

@@ -8,9 +8,13 @@ use super::publish::Outbox;
 use super::referee::Referee;
 use super::tick::Phase::{Control, Deduce, Physics, Publish, Sense};
 use super::tick::Ticks;
-use super::{Mission, Verdict, body, physics, pilot, publish, referee, sensors};
+use super::verdict::Testimony;
+use super::{
+    Mission, Verdict, Yardstick, body, operator, physics, pilot, publish, referee, sensors,
+};
 use crate::arena::Game;
 use crate::robot::Pilot;
+use crate::robot::parts::Sensor;
 use crate::telemetry::Record;
 
 /// Each run has a world of its own, so nothing is left over from the last.
@@ -18,6 +22,7 @@ pub(crate) struct Simulation {
     world: World,
     schedule: SyncCell<Schedule>,
     mission: Mission,
+    sensors: Vec<Sensor>,
 }
 
 impl Simulation {
@@ -34,19 +39,35 @@ impl Simulation {
             .configure_sets((Sense, Deduce, Control, Physics, Publish).chain());
         let robot = body::spawn(&mut world, mission);
         physics::install(&mut world, &mut schedule, mission);
-        sensors::install(&mut world, &mut schedule, robot, mission);
+        let is_ours = matches!(pilot, Pilot::Brain(_));
+        let sensors = if is_ours {
+            Sensor::light_pair(&mission.robot).into()
+        } else {
+            mission.parts.sensors_on(&mission.robot)
+        };
+        let entities = sensors::install(&mut world, &mut schedule, robot, mission, &sensors);
+        operator::install(&mut world, &mut schedule, mission);
+        if !is_ours {
+            operator::install_script(&mut world, &mut schedule, mission, &sensors, &entities);
+        }
         referee::install(&mut world, &mut schedule, mission, &pilot);
         pilot::install(&mut world, &mut schedule, robot, mission, pilot);
         Self {
             world,
             schedule: SyncCell::new(schedule),
             mission: mission.clone(),
+            sensors,
         }
     }
 
     /// Makes records of the run, which costs time.
     pub fn with_records(mut self) -> Self {
-        publish::install(&mut self.world, self.schedule.get(), &self.mission);
+        publish::install(
+            &mut self.world,
+            self.schedule.get(),
+            &self.mission,
+            &self.sensors,
+        );
         self
     }
 
@@ -62,7 +83,14 @@ impl Simulation {
         self.schedule.get().run(&mut self.world);
         if self.has_ended() {
             // A user's program ends with its run, and frees its port.
-            pilot::dismiss(&mut self.world);
+            let driver = pilot::dismiss(&mut self.world);
+            self.world.insert_resource(Testimony {
+                hints: driver
+                    .as_ref()
+                    .map(|driver| driver.hints())
+                    .unwrap_or_default(),
+                lost_step: driver.is_some_and(|driver| driver.lost_step()),
+            });
         }
     }
 
@@ -75,13 +103,12 @@ impl Simulation {
         self.world.resource::<Referee>().finished
     }
 
-    /// `plan` is the same brain's game without physics.
-    pub fn verdict(&self, plan: Option<&Game>) -> Verdict {
-        Verdict::new(
-            &self.mission,
-            self.world.resource(),
-            *self.world.resource(),
-            plan,
-        )
+    /// The game as the referee has it.
+    pub fn game(&self) -> &Game {
+        &self.world.resource::<Referee>().game
+    }
+
+    pub fn verdict(&self, yardstick: Yardstick) -> Verdict {
+        Verdict::new(&self.mission, &self.world, yardstick)
     }
 }

@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use crate::robot::{Commands, Pose, Sensors, TICK_SECONDS, Thought};
+use crate::robot::{Commands, Delivery, Pose, Sensors, TICK_SECONDS, Thought};
 
 /// The phases of a tick, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Phase {
-    /// Encoders, light sensors and the remote control are read.
+    /// The sensors are read, and the operator acts.
     Sense,
     /// The brain is consulted, if the robot is ready for an order.
     Deduce,
@@ -33,9 +33,29 @@ impl Ticks {
     }
 }
 
-/// This tick's readings: all that the robot's program gets to see.
+/// This tick's readings: all that the robot's program gets to see, and one thing more.
 #[derive(Component, Default)]
-pub(super) struct Readings(pub Sensors);
+pub(super) struct Readings {
+    pub sensors: Sensors,
+    /// What the operator has just sent.
+    pub deliveries: Vec<Delivery>,
+    /// For the referee: a floor sensor really is over a line, whatever it reads.
+    pub is_over_a_line: bool,
+}
+
+/// What one sensor reads, and its place among the robot's.
+#[derive(Component)]
+pub(super) struct Reading {
+    pub index: usize,
+    pub value: f64,
+}
+
+impl Reading {
+    pub fn set(&mut self, value: f64, all: &mut Readings) {
+        self.value = value;
+        all.sensors.readings[self.index] = self.value;
+    }
+}
 
 /// What the robot's program did in this tick.
 #[derive(Component, Default)]

@@ -18,7 +18,7 @@ pub(crate) use experience::Experience;
 pub(crate) use input::{Input, Notice, Origin, Preamble};
 pub(crate) use naming::Naming;
 pub(crate) use profile::Profile;
-pub(crate) use record::{Alert, AlertKind, Event, PoseSource, Record, Setup};
+pub(crate) use record::{Alert, AlertKind, Event, Outfit, PoseSource, Record, Setup};
 pub(crate) use recording::{Item, Recorder, Replay, starts_a_recording};
 pub(crate) use sample::{Field, Sample};
 pub(crate) use table::{Columns, Table};

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Sample;
 use crate::arena::{Board, Direction, Outcome, Percept, Rules, Size, Square};
-use crate::robot::{Body, Grid, Pose, RobotSpec};
+use crate::robot::parts::Sensor;
+use crate::robot::{Body, Floor, Grid, Pose, RobotSpec};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
@@ -17,10 +18,14 @@ pub(crate) struct Record {
 pub(crate) enum Event {
     /// The first record of every stream.
     Setup(Box<Setup>),
+    /// The floor and the sensors, which only a simulator knows.
+    Outfit(Box<Outfit>),
     /// Numbers that the robot printed.
     Sample(Box<Sample>),
     /// Text that the robot printed.
     Log(String),
+    /// A line of numbers, as an emulated chip printed it. The numbers come in a `Sample`.
+    Printed(String),
     /// Why the agent decided as it did, or what follows from a percept.
     Reason(String),
     /// The best estimate from what the robot sent.
@@ -92,4 +97,10 @@ crate::text::vocabulary! {
         Stale = "stale",
         Baud = "baud",
     }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Outfit {
+    pub floor: Floor,
+    pub sensors: Vec<Sensor>,
 }

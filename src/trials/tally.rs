@@ -152,7 +152,7 @@ impl Tally {
             wumpus_dead: trace.wumpus_dead,
             path: trace.path,
             conditions: verdict.conditions.describe(),
-            message: verdict.fault.clone(),
+            message: verdict.remarks(),
         });
     }
 

@@ -11,6 +11,8 @@ mod brains;
 mod cave;
 #[cfg(feature = "engine")]
 mod drivers;
+#[cfg(all(feature = "engine", unix))]
+mod firmware;
 mod layers;
 #[cfg(all(feature = "engine", target_os = "linux"))]
 mod pinned;

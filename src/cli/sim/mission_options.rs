@@ -1,9 +1,11 @@
 //! The options that describe a mission, shared by `sim`, `trials` and `emulate`.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::arena::{Board, Rules, Size, built_in_boards};
+use crate::arena::{Board, Direction, Rules, Size, built_in_boards};
 use crate::cli::options::{GridOptions, number_in};
+use crate::host::firmware::Firmware;
 use crate::host::process::ProgramSpec;
 use crate::host::{DriverSpec, PilotSpec, files};
 use crate::mind::AgentKind;
@@ -21,8 +23,14 @@ pub(crate) struct MissionOptions {
     /// The rule set
     #[arg(long, value_enum, default_value_t)]
     pub rules: Rules,
+    /// The program that you upload to your robot: a sketch, a .hex or .elf, or MicroPython
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["brain", "driver"])]
+    pub firmware: Option<PathBuf>,
+    /// Another folder of Arduino libraries for it
+    #[arg(long, value_name = "DIR", requires = "firmware")]
+    pub libraries: Vec<PathBuf>,
     /// A built-in agent
-    #[arg(long, value_enum, default_value_t, conflicts_with_all = ["brain", "driver"])]
+    #[arg(long, value_enum, default_value_t, conflicts_with_all = ["brain", "driver", "firmware"])]
     pub agent: AgentKind,
     /// Your program decides the moves, and our controller drives them
     #[arg(long, value_name = "CMD", conflicts_with = "driver")]
@@ -36,9 +44,15 @@ pub(crate) struct MissionOptions {
     /// How long your program may stay silent
     #[arg(long, value_name = "SECONDS", default_value_t = 5.0, value_parser = number_in(0.01, 86_400.0))]
     pub timeout: f64,
-    /// default, original, romi, or a robot file
+    /// default, original, romi, nanonav, zumo, elegoo, uno-car, or a robot file
     #[arg(long, value_name = "NAME|FILE", default_value = "default")]
     pub robot: String,
+    /// grid, grid-black, paths, oval, or a course file
+    #[arg(long, value_name = "NAME|FILE", default_value = "grid")]
+    pub floor: String,
+    /// Set your robot down facing n, e, s or w
+    #[arg(long, value_name = "WAY", value_parser = parse_facing)]
+    pub facing: Option<Direction>,
     /// The faults to start from
     #[arg(long, value_enum, default_value_t)]
     pub conditions: Preset,
@@ -72,16 +86,23 @@ impl MissionOptions {
             Some(board) => files::load_board(board, self.rules)?,
             None => built_in_boards()[0].board,
         };
+        let (grid, (robot, parts)) = (
+            self.grid.grid()?,
+            files::load_robot_with_parts(&self.robot)?,
+        );
         let template = Mission {
-            grid: self.grid.grid()?,
-            robot: files::load_robot(&self.robot)?,
+            grid,
+            robot,
+            parts: parts.into(),
+            floor: files::load_floor(&self.floor, grid)?,
+            facing: self.facing,
 
             time_limit: self.time_limit,
             physics_steps: self.physics_steps.into(),
             ..Mission::new(board, self.rules)
         };
         Ok(MissionPlan {
-            pilot: self.pilot()?,
+            pilot: self.pilot(&template)?,
             template,
             board_is_given: self.board.is_some(),
             preset: self.conditions,
@@ -89,19 +110,45 @@ impl MissionOptions {
         })
     }
 
-    fn pilot(&self) -> Result<PilotSpec, InputError> {
+    fn pilot(&self, mission: &Mission) -> Result<PilotSpec, InputError> {
         let timeout = Duration::from_secs_f64(self.timeout);
-        match (&self.brain, &self.driver) {
-            (Some(command), _) => Ok(PilotSpec::Brain(ProgramSpec::new(command, timeout)?)),
-            (_, Some(_)) if !self.rules.suit_a_robot() => Err(InputError::new(
-                "drivers play the crabbot rules; leave out --rules, or use --brain",
-            )),
-            (_, Some(command)) => Ok(PilotSpec::Driver(DriverSpec::new(
-                command, self.baud, timeout,
-            )?)),
-            (None, None) => Ok(PilotSpec::Agent(self.agent)),
+        let drives_motors = self.driver.is_some() || self.firmware.is_some();
+        if let Some(objection) = mission.objection(drives_motors) {
+            return Err(InputError::new(objection));
         }
+        Ok(if let Some(path) = &self.firmware {
+            if mission
+                .parts
+                .wiring
+                .is_some_and(|wiring| wiring.encoders != [None; 2])
+                && !mission.robot.has_encoders()
+            {
+                return Err(InputError::new(
+                    "wires encoders that have no ticks; set ticks_per_rev under [encoders]",
+                )
+                .in_file(&self.robot));
+            }
+            PilotSpec::Firmware(
+                Firmware::prepare(path, &mission.parts, &self.libraries, timeout)?.into(),
+            )
+        } else if let Some(command) = &self.driver {
+            PilotSpec::Driver(DriverSpec::new(command, self.baud, timeout)?)
+        } else if let Some(command) = &self.brain {
+            PilotSpec::Brain(ProgramSpec::new(command, timeout)?)
+        } else {
+            PilotSpec::Agent(self.agent)
+        })
     }
+}
+
+fn parse_facing(text: &str) -> Result<Direction, &'static str> {
+    let is_named = |way: &Direction| {
+        way.name().eq_ignore_ascii_case(text) || way.name()[..1].eq_ignore_ascii_case(text)
+    };
+    Direction::ALL
+        .into_iter()
+        .find(is_named)
+        .ok_or("give n, e, s or w")
 }
 
 impl MissionPlan {

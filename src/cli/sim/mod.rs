@@ -19,6 +19,8 @@ use crate::text::InputError;
 
 const EXAMPLES: &str = "\
 Examples:
+  crabbot sim --firmware our-robot/ --robot nanonav
+  crabbot sim --firmware LineFollower/ --robot uno-car --floor oval
   crabbot sim --board my-board.txt
   crabbot sim --seed 12 --conditions demo-day --robot original
   crabbot sim --fault tilt_deg=3 --fault battery=0.7 --headless
@@ -68,7 +70,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
     };
     match verdict {
         Some(verdict) if args.json => {
-            verdict.fault.iter().for_each(notify);
+            verdict.remarks().inspect(|remarks| notify(remarks));
             print_json(&verdict)
         }
         Some(verdict) => Ok(narration::conclude(&mut stdout(), &verdict)?),
@@ -90,7 +92,7 @@ fn run_headless(
         Box::new(stdout())
     };
     let told = narration::introduce(&mut out, mission)
-        .and_then(|()| run.try_for_each(|record| narration::tell(&mut out, &record)));
+        .and_then(|()| narration::tell_all(&mut out, &mut run));
     let verdict = run.verdict();
     run.finish()?;
     Ok(told.map(|()| verdict)?)

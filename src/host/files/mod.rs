@@ -8,7 +8,8 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use crate::arena::{Board, Rules};
-use crate::robot::RobotSpec;
+use crate::robot::parts::Parts;
+use crate::robot::{Course, Floor, Grid, RobotSpec, decode_picture};
 use crate::telemetry::Profile;
 use crate::text::{InputError, decode_text, printable};
 pub(super) use output::survive_size_limits;
@@ -16,6 +17,7 @@ pub(crate) use output::{Output, note_input, outputs, write};
 
 /// Boards, robots, caves and profiles are a few lines; anything longer is the wrong file.
 const MAX_TEXT_KIB: u64 = 256;
+const MAX_PICTURE_KIB: u64 = 32 << 10;
 
 pub(crate) fn read_bytes(path: &Path, most_kib: u64) -> Result<Vec<u8>, InputError> {
     note_input(path);
@@ -72,7 +74,41 @@ pub(crate) fn load_profile(name: &str) -> Result<Profile, InputError> {
 
 /// A built-in robot by name, or else a robot file.
 pub(crate) fn load_robot(name: &str) -> Result<RobotSpec, InputError> {
-    RobotSpec::named(name).or_else(|unknown| file_or_named(name, Err(unknown), RobotSpec::parse))
+    load_robot_with_parts(name).map(|(robot, _)| robot)
+}
+
+pub(crate) fn load_robot_with_parts(name: &str) -> Result<(RobotSpec, Parts), InputError> {
+    let text = robot_text(name)?;
+    let parse = || Ok((RobotSpec::parse(&text)?, Parts::parse(&text)?));
+    parse().map_err(|error: InputError| error.in_file(name))
+}
+
+/// The same as it is written, with its comments.
+pub(crate) fn robot_text(name: &str) -> Result<String, InputError> {
+    (RobotSpec::built_in_text(name).map(String::from))
+        .or_else(|unknown| file_or_named(name, Err(unknown), |text| Ok(text.to_owned())))
+}
+
+/// A built-in floor by name, or else a course file with its picture.
+pub(crate) fn load_floor(name: &str, grid: Grid) -> Result<Floor, InputError> {
+    let unknown = InputError::new(format!(
+        "no such floor; name a course file, or {}",
+        Floor::NAMES
+    ));
+    let open = |picture: &str| {
+        let path = Path::new(name).with_file_name(picture);
+        decode_picture(&read_bytes(&path, MAX_PICTURE_KIB)?).map_err(|error| error.in_file(path))
+    };
+    let is_picture = [".png", ".jpg", ".jpeg"]
+        .iter()
+        .any(|end| name.to_lowercase().ends_with(end));
+    match Floor::named(name, grid) {
+        Some(floor) => Ok(floor),
+        None if is_picture => Err(InputError::new(
+            "is a picture; name it in a course file, with its width_mm, the start and the waypoints (see docs/firmware.md)",
+        ).in_file(name)),
+        None => file_or_named(name, Err(unknown), |text| Ok(Floor::Course(Course::parse(text, open)?.into()))),
+    }
 }
 
 fn file_or_named<Parsed>(

@@ -9,10 +9,12 @@ mod strays;
 mod tests;
 
 use std::io::ErrorKind;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use pipes::Process;
+use tempfile::TempDir;
 
 use super::{clock, interrupted};
 use crate::arena::Rules;
@@ -21,6 +23,7 @@ use crate::protocol::{Breakdown, MAX_LINE_BYTES, Wire};
 use crate::text::{InputError, printable};
 
 const STDERR_TAIL_BYTES: usize = 2048;
+const TOOL_OUTPUT_BYTES: usize = 16 << 10;
 /// How often a wait looks up to check for Ctrl-C, and for a program that has exited.
 const GLANCE: Duration = Duration::from_millis(50);
 
@@ -31,6 +34,8 @@ pub(crate) struct ProgramSpec {
     pub command: String,
     pub timeout: Duration,
     words: Vec<String>,
+    folder: Option<PathBuf>,
+    variables: Vec<(String, String)>,
 }
 
 impl ProgramSpec {
@@ -39,8 +44,7 @@ impl ProgramSpec {
         match shlex::split(command) {
             Some(words) if !words.is_empty() => Ok(Self {
                 command: command.to_owned(),
-                timeout,
-                words,
+                ..Self::of(words, timeout)
             }),
             Some(_) => Err(InputError::new(
                 "the command is empty; give one such as 'python3 brain.py'",
@@ -49,6 +53,29 @@ impl ProgramSpec {
                 "the command `{command}` has a quote that is never closed"
             ))),
         }
+    }
+
+    /// A program and its arguments, which need no splitting.
+    pub fn of(words: Vec<String>, timeout: Duration) -> Self {
+        Self {
+            command: words.join(" "),
+            timeout,
+            words,
+            folder: None,
+            variables: Vec::new(),
+        }
+    }
+
+    pub fn in_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self {
+            folder: Some(folder.into()),
+            ..self
+        }
+    }
+
+    pub fn with_env(mut self, name: &str, value: &str) -> Self {
+        self.variables.push((name.to_owned(), value.to_owned()));
+        self
     }
 
     /// The program as a brain that plays one game after another.
@@ -74,6 +101,8 @@ pub(crate) struct Program {
     process: Process,
     received: Received,
     timeout: Duration,
+    /// Removed once the program has been ended.
+    _scratch: Option<TempDir>,
 }
 
 impl Program {
@@ -85,9 +114,13 @@ impl Program {
         let mut command = Command::new(name);
         command
             .args(&spec.words[1..])
+            .envs(spec.variables.iter().cloned())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        if let Some(folder) = &spec.folder {
+            command.current_dir(folder);
+        }
         let process = Process::spawn(command).map_err(|error| {
             let cure = match error.kind() {
                 ErrorKind::NotFound => {
@@ -103,7 +136,15 @@ impl Program {
             process,
             received: Received::default(),
             timeout: spec.timeout,
+            _scratch: None,
         })
+    }
+
+    pub fn owning(self, scratch: TempDir) -> Self {
+        Self {
+            _scratch: Some(scratch),
+            ..self
+        }
     }
 
     fn collect(&mut self, wait: Duration) {
@@ -113,10 +154,55 @@ impl Program {
     }
 }
 
+/// Runs a compiler or the like, and gives the start of all that it printed: as an error, if it failed.
+pub(crate) fn run_to_end(spec: &ProgramSpec) -> Result<Result<String, String>, InputError> {
+    let (mut program, began) = (Program::start(spec)?, Instant::now());
+    let Program {
+        process, received, ..
+    } = &mut program;
+    loop {
+        let status = process.exit_status();
+        let wait = if status.is_some() {
+            Duration::ZERO
+        } else {
+            GLANCE / 10
+        };
+        process.receive(received, wait);
+        received.stdout.truncate(TOOL_OUTPUT_BYTES);
+        received.stderr.truncate(TOOL_OUTPUT_BYTES);
+        if let Some(status) = status {
+            let output = String::from_utf8_lossy(&[&*received.stderr, &received.stdout].concat())
+                .into_owned();
+            return Ok(if status.success() {
+                Ok(output)
+            } else {
+                Err(output)
+            });
+        } else if interrupted() || began.elapsed() > spec.timeout {
+            let (name, seconds) = (&spec.words[0], began.elapsed().as_secs());
+            return Err(InputError::new(format!(
+                "`{name}` was stopped after {seconds} s"
+            )));
+        }
+    }
+}
+
 impl Wire for Program {
     fn send(&mut self, line: &str) -> Result<(), Breakdown> {
         self.process.send(format!("{line}\n").as_bytes());
         Ok(())
+    }
+
+    fn unread(&mut self) -> Vec<String> {
+        let lines = self
+            .received
+            .stdout
+            .split_inclusive(|&byte| byte == b'\n')
+            .filter(|line| line.ends_with(b"\n"));
+        lines
+            .take(8)
+            .map(|line| String::from_utf8_lossy(line.trim_ascii_end()).into_owned())
+            .collect()
     }
 
     fn patience(&self) -> Duration {

@@ -2,15 +2,17 @@
 
 use std::fmt::Write;
 
+use crate::robot::parts::Sensor;
 use crate::robot::{Commands, Sensors};
 use crate::telemetry::{Decoder, Field, Profile, Reading, Sample};
 
 pub(crate) const HELLO: &str = "hello:1";
 
 /// These are the simulator's to report, whatever a driver repeats of them.
-const SENSED: [Field; 5] = [Field::T, Field::L, Field::R, Field::Ll, Field::Lr];
+pub(in crate::protocol) const SENSED: [Field; 5] =
+    [Field::T, Field::L, Field::R, Field::Ll, Field::Lr];
 
-pub(super) fn sensor_line(sensors: &Sensors) -> String {
+pub(super) fn sensor_line(sensors: &Sensors, parts: &[Sensor]) -> String {
     let mut line = String::with_capacity(64);
     let mut add = |name: &str, value: i64| {
         let gap = if line.is_empty() { "" } else { " " };
@@ -25,6 +27,11 @@ pub(super) fn sensor_line(sensors: &Sensors) -> String {
     add("lr", sensors.light[1].into());
     if let Some(percept) = sensors.key {
         add("ir", percept.0.into());
+    }
+    for (sensor, reading) in parts.iter().zip(sensors.readings) {
+        if Field::named(&sensor.name).is_none() {
+            let _ = write!(line, " {}:{reading}", sensor.name);
+        }
     }
     line
 }

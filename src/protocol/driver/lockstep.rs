@@ -1,30 +1,33 @@
 //! One line out and one answer back each tick, with a limit on everything that a driver can overdo.
 
 use super::line::{Answer, AnswerReader, HELLO, sensor_line};
+use crate::protocol::log::LogBudget;
 use crate::protocol::{Breakdown, Wire, quoted_line};
+use crate::robot::parts::Sensor;
 use crate::robot::{Commands, Driver, Sensors};
-use crate::text::printable;
 
 pub(super) const MAX_LOG_LINES_A_TICK: usize = 10_000;
-pub(super) const MAX_LOG_BYTES_A_RUN: usize = 4 << 20;
-/// What keeping a line costs besides its text, so that short lines too have a bound.
-const LOG_LINE_OVERHEAD_BYTES: usize = 64;
 
 pub(crate) struct Lockstep<W> {
     wire: W,
     reader: AnswerReader,
 
-    log_bytes: usize,
+    log: LogBudget,
     clock_ms: Option<f64>,
+    sensors: Vec<Sensor>,
+    /// An answer that came before its question.
+    spare_answer: Option<String>,
 }
 
 impl<W: Wire> Lockstep<W> {
-    pub fn new(wire: W) -> Self {
+    pub fn new(wire: W, sensors: Vec<Sensor>) -> Self {
         Self {
             wire,
             reader: AnswerReader::new(),
-            log_bytes: 0,
+            log: LogBudget::default(),
             clock_ms: None,
+            sensors,
+            spare_answer: None,
         }
     }
 
@@ -40,7 +43,7 @@ impl<W: Wire> Lockstep<W> {
             }
             // A board that was slow to boot echoes every greeting that it had queued.
             if !["", HELLO].contains(&line.trim()) {
-                self.keep(&line, &mut log);
+                log.extend(self.log.admit(&line));
                 *last_text = line;
             }
             if self.wire.now() - asked > self.wire.patience() {
@@ -53,20 +56,6 @@ impl<W: Wire> Lockstep<W> {
         Err(Breakdown::Broken(format!(
             "the driver flooded its output with over {MAX_LOG_LINES_A_TICK} lines and no answer"
         )))
-    }
-
-    fn keep(&mut self, line: &str, log: &mut Vec<String>) {
-        if self.log_bytes > MAX_LOG_BYTES_A_RUN {
-            return;
-        }
-        let line = printable(line);
-        self.log_bytes += line.len() + LOG_LINE_OVERHEAD_BYTES;
-        log.push(if self.log_bytes > MAX_LOG_BYTES_A_RUN {
-            let mebibytes = MAX_LOG_BYTES_A_RUN >> 20;
-            format!("(the driver's log has passed {mebibytes} MiB; the rest is dropped)")
-        } else {
-            line.into_owned()
-        });
     }
 
     fn check_clock(&mut self, answer: &Answer) -> Result<(), String> {
@@ -86,8 +75,8 @@ impl<W: Wire> Lockstep<W> {
 impl<W: Wire> Driver for Lockstep<W> {
     fn step(&mut self, sensors: &Sensors) -> Result<Commands, String> {
         let mut last_text = String::new();
-        let sent = self.wire.send(&sensor_line(sensors));
-        let answer = sent
+        let sent = self.wire.send(&sensor_line(sensors, &self.sensors));
+        let mut answer = sent
             .and_then(|()| self.await_answer(&mut last_text))
             .map_err(|breakdown| {
                 let message = match breakdown {
@@ -100,7 +89,34 @@ impl<W: Wire> Driver for Lockstep<W> {
                 with_last_text(message, &last_text) + &self.wire.postscript()
             })?;
         self.check_clock(&answer)?;
+        if self.spare_answer.is_none() {
+            self.spare_answer = self
+                .wire
+                .unread()
+                .into_iter()
+                .find(|line| AnswerReader::new().read(line).is_some());
+        }
+        let commands = &mut answer.commands;
+        commands.said = commands
+            .log
+            .iter()
+            .map(|line| line.clone().into())
+            .collect();
         Ok(answer.commands)
+    }
+
+    fn hints(&self) -> Vec<String> {
+        let tell = |line: &String| {
+            format!(
+                "It printed two answers to one tick, the second being {}, so its commands came later and later. Print one line with ml and mr for each line received.",
+                quoted_line(line)
+            )
+        };
+        self.spare_answer.iter().map(tell).collect()
+    }
+
+    fn lost_step(&self) -> bool {
+        self.spare_answer.is_some()
     }
 }
 

@@ -6,4 +6,5 @@ mod lockstep;
 mod tests;
 
 pub(crate) use line::HELLO;
+pub(super) use line::SENSED;
 pub(crate) use lockstep::Lockstep;

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::line::sensor_line;
-use super::lockstep::{MAX_LOG_BYTES_A_RUN, MAX_LOG_LINES_A_TICK};
+use super::lockstep::MAX_LOG_LINES_A_TICK;
 use super::*;
 use crate::arena::{Direction, Percept};
+use crate::protocol::log::MAX_LOG_BYTES_A_RUN;
 use crate::protocol::{Breakdown, Wire};
 use crate::robot::{Commands, Driver, Sensors};
 use crate::text::{fuzz, printable};
@@ -35,7 +36,7 @@ impl<Lines: Iterator<Item = String> + Send> Wire for Script<Lines> {
 }
 
 fn printing<'a>(lines: impl Iterator<Item = &'a str> + Send) -> impl Driver {
-    Lockstep::new(Script(lines.map(str::to_owned)))
+    Lockstep::new(Script(lines.map(str::to_owned)), Vec::new())
 }
 
 fn first_step(text: &str) -> Result<Commands, String> {
@@ -48,11 +49,11 @@ fn a_sensor_line_holds_only_what_the_robot_has() {
         t_ms: 20,
         encoders: Some([-3, 4]),
         light: [60, 960],
-        key: None,
+        ..Sensors::default()
     };
-    assert_eq!(sensor_line(&sensors), "t:20 l:-3 r:4 ll:60 lr:960");
+    assert_eq!(sensor_line(&sensors, &[]), "t:20 l:-3 r:4 ll:60 lr:960");
     (sensors.encoders, sensors.key) = (None, Some(Percept(0)));
-    assert_eq!(sensor_line(&sensors), "t:20 ll:60 lr:960 ir:0");
+    assert_eq!(sensor_line(&sensors, &[]), "t:20 ll:60 lr:960 ir:0");
 }
 
 #[test]
@@ -63,7 +64,7 @@ fn every_dialect_gives_the_same_answer() {
         shoot: Some(Direction::East),
         done: false,
         fields: vec![("cx".to_owned(), 2.0), ("batt".to_owned(), 7.5)],
-        log: Vec::new(),
+        ..Commands::default()
     };
     for text in [
         "ml:80 mr:-255 ask:1 shoot:e cx:2 batt:7.5",

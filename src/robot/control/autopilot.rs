@@ -27,6 +27,8 @@ pub(crate) struct Thought {
     pub reasons: Vec<String>,
     /// The order that the robot is now starting on. Never `Sense`.
     pub begun: Option<Order>,
+    /// The brain has asked for the percept, and been given it.
+    pub was_answered: bool,
 }
 
 impl Autopilot {
@@ -72,7 +74,10 @@ impl Autopilot {
             None => return thought,
         };
         match order {
-            Order::Sense => self.fetch_percept(sensors.t_ms),
+            Order::Sense => {
+                thought.was_answered = self.percept.is_some();
+                self.fetch_percept(sensors.t_ms);
+            }
             order if self.is_resting() || order == Order::Act(Action::Forward) => {
                 self.begin(&order);
                 thought.begun = Some(order);

@@ -136,7 +136,7 @@ fn a_seed_gives_one_trace_however_it_is_run() {
             (0..ticks).for_each(|_| simulation.tick());
             records.extend(std::iter::from_fn(|| simulation.take_record()));
         }
-        (simulation.verdict(None), records)
+        (simulation.verdict(crate::sim::Yardstick::Nothing), records)
     };
     let (summary, records) = in_frames_of(1);
     assert_eq!(in_frames_of(50), (summary.clone(), records));
@@ -144,7 +144,7 @@ fn a_seed_gives_one_trace_however_it_is_run() {
     (0..500).for_each(|_| abandoned.tick());
     drop(abandoned);
     assert_eq!(
-        play_out(start(&mission, AgentKind::Safe)).verdict(None),
+        play_out(start(&mission, AgentKind::Safe)).verdict(crate::sim::Yardstick::Nothing),
         summary
     );
     assert_ne!(
@@ -196,7 +196,7 @@ fn the_robot_speeds_up_smoothly_and_parks_at_home() {
             .windows(2)
             .all(|pair| (pair[1] - pair[0]).abs() / 0.1 < 1200.0)
     );
-    let pose = simulation.verdict(None).pose;
+    let pose = simulation.verdict(crate::sim::Yardstick::Nothing).pose;
     assert!(pose.x.hypot(pose.y) < 10.0, "{pose:?}");
 }
 

@@ -29,7 +29,7 @@ pub(crate) fn play_as(mission: &Mission, agent: AgentKind) -> Verdict {
         board,
         rules,
     );
-    play_out(start(mission, agent)).verdict(Some(&plan))
+    play_out(start(mission, agent)).verdict(crate::sim::Yardstick::Plan(&plan))
 }
 
 fn random_mission(rules: Rules, preset: Preset, robot: &str, seed: u64) -> Mission {

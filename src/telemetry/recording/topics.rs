@@ -153,7 +153,7 @@ pub(super) fn log_entry(time: Duration, event: &Event) -> Option<Value> {
     const INFO: u8 = 2;
     const WARNING: u8 = 3;
     let (level, name, message) = match event {
-        Event::Log(text) => (INFO, "robot", text.as_str()),
+        Event::Log(text) | Event::Printed(text) => (INFO, "robot", text.as_str()),
         Event::Reason(text) => (INFO, "reason", text.as_str()),
         Event::Reboot => (WARNING, "reboot", "The robot started afresh."),
         Event::Alert(alert) => (WARNING, alert.kind.name(), alert.message.as_str()),

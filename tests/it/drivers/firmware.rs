@@ -117,50 +117,6 @@ fn the_twin_follows_a_simulated_run_and_the_run_repeats_exactly() {
 }
 
 #[test]
-fn not_greeted_it_plays_a_whole_mission_through_its_pins() {
-    let scratch = Scratch::new();
-    let rig = scratch.path("pin_rig");
-    let mut compiler = Command::new("cc");
-    compiler
-        .args(["-O2", "-I/usr/include/simavr", "-o", &rig, "-I"])
-        .args(["examples/arduino/emulator", "tests/it/drivers/pin_rig.c"].map(project_file))
-        .args(["-lsimavr", "-lelf", "-lm"]);
-    succeeded(compiler.output().unwrap());
-
-    // The only way to the gold is over the wumpus.
-    let rows = ["....", ".G..", "W...", ".P.."];
-    let output = succeeded(
-        Command::new(rig)
-            .args([image(), rows.concat()])
-            .output()
-            .unwrap(),
-    );
-    let events = stderr(&output);
-    let squares = |event: &str| -> Vec<[i32; 2]> {
-        let places = events.lines().filter_map(|line| line.strip_prefix(event));
-        places
-            .map(|place| serde_json::from_str(place).unwrap())
-            .collect()
-    };
-    let route = squares("entered");
-    assert_eq!(squares("shot"), [[0, 1]]);
-    assert!(
-        route.contains(&[1, 2]) && !route.contains(&[1, 0]),
-        "{route:?}"
-    );
-    assert_eq!(route.last(), Some(&[0, 0]));
-
-    let capture = scratch.write("capture.txt", output.stdout);
-    let board = scratch.write("board.txt", rows.join("\n"));
-    let twin = support::json(&["twin", &capture, "--headless", "--board", &board]);
-    assert_eq!(twin["squares"], json!(route));
-    assert_eq!(
-        (&twin["rejected"], &twin["alerts"]),
-        (&json!(0), &json!([]))
-    );
-}
-
-#[test]
 fn one_command_runs_a_sketch_as_people_write_them() {
     let scratch = Scratch::new();
     // A mark and line endings from Windows, a core library, a String, and a function used before it is declared.

@@ -85,6 +85,16 @@ pub(in crate::app::arena) fn show(ui: &mut Ui, stage: &mut Stage, every_page: bo
             every_page || !stage.stream.log.is_empty(),
         ),
     ];
+    // A program that gives no reasons speaks through what it prints.
+    let is_mute = !stage.stream.log.is_empty()
+        && !stage
+            .stream
+            .events()
+            .iter()
+            .any(|record| matches!(record.event, Event::Reason(_)));
+    if is_mute && !every_page && !std::mem::replace(&mut stage.look.has_turned_to_console, true) {
+        stage.look.page = Page::Console;
+    }
     if !tabs.iter().any(|tab| tab.0 == stage.look.page && tab.2) {
         stage.look.page = Page::Reasons;
     }
@@ -178,7 +188,7 @@ fn thought(ui: &mut Ui, newest_first: &[Entry], latest: bool) -> Response {
 
 fn console(ui: &mut Ui, stage: &Stage) {
     let log = &stage.stream.log;
-    let printed = log.partition_point(|line| line.0 <= stage.now());
+    let printed = log.partition_point(|line| line.t <= stage.now());
     if printed == 0 {
         muted(ui, "Any line that holds no sample will appear here.");
     }
@@ -189,8 +199,16 @@ fn console(ui: &mut Ui, stage: &Stage) {
         .auto_shrink(false)
         .stick_to_bottom(true);
     area.show_rows(ui, height, printed, |ui, rows| {
-        for (t, text) in log.range(rows) {
-            ui.add(Label::new(RichText::new(format!("{t:6.1}  {text}")).monospace()).extend());
+        for line in log.range(rows) {
+            let (t, text) = (line.t, &line.text);
+            let times = if line.times > 1 {
+                format!("  ×{}", line.times)
+            } else {
+                String::new()
+            };
+            ui.add(
+                Label::new(RichText::new(format!("{t:6.1}  {text}{times}")).monospace()).extend(),
+            );
         }
     });
 }

@@ -32,7 +32,7 @@ pub(in crate::app::arena) fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Square
     let pointer = response.hover_pos().filter(|_| !response.dragged());
     let square = pointer
         .and_then(|point| rig.square_at(share(point), window.aspect_ratio()))
-        .filter(|&square| desk.stage.setup().size.contains(square));
+        .filter(|&square| desk.stage.setup().size.contains(square) && !desk.stage.is_on_a_course());
     desk.stage.look.pointed_at = square;
     let clicked = square.filter(|_| response.clicked());
     if let Some(square) = square.filter(|_| desk.stage.look.marks != Marks::Percepts) {

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::{Thrift, floor_place, table};
 use crate::app::arena::stage::Shown;
 use crate::app::shell::{Pace, screen_camera};
-use crate::arena::{Size, Square};
+use crate::arena::Square;
 
 const FIELD_OF_VIEW: f32 = 0.56;
 const PITCHES: [f32; 2] = [0.22, FRAC_PI_2];
@@ -120,7 +120,7 @@ impl Rig {
     }
 
     /// `slopes` are how far the free area reaches sideways and up, for each unit of distance.
-    fn goal(&self, size: Size, robot: Transform, robot_width: f32, slopes: Vec2) -> Aim {
+    fn goal(&self, board: (Vec3, Vec3), robot: Transform, robot_width: f32, slopes: Vec2) -> Aim {
         let mut aim = Aim {
             target: robot.translation + Vec3::Y * 0.15,
             yaw: self.viewpoint.yaw() + self.turn.x,
@@ -133,7 +133,7 @@ impl Rig {
             aim.target += ahead * 0.5;
         } else {
             let near_robot = aim.target;
-            frame_board(&mut aim, size, slopes);
+            frame_board(&mut aim, board, slopes);
             aim.target = aim
                 .target
                 .lerp(near_robot, 1.0 - (-self.zoom.max(0.0)).exp());
@@ -148,9 +148,7 @@ fn slopes(aspect: f32) -> Vec2 {
 }
 
 /// Moves the camera, without turning it, to where the board just fills the view.
-fn frame_board(aim: &mut Aim, size: Size, slopes: Vec2) {
-    let (centre, reach) = table::extent(size);
-
+fn frame_board(aim: &mut Aim, (centre, reach): (Vec3, Vec3), slopes: Vec2) {
     // How far each pair of the view's edges must be apart, at the board's centre, to clear every corner.
     let (mut high, mut low) = (Vec2::MIN, Vec2::MIN);
     for (x, z) in [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)] {
@@ -204,7 +202,7 @@ pub(super) fn aim(
     let robot = floor_place(stage.robot().pose, setup.grid);
     let robot_width = (setup.robot.track_mm / setup.grid.square_mm) as f32;
     let goal = rig.goal(
-        setup.size,
+        table::extent(&stage),
         robot,
         robot_width,
         slopes(pixels.x / pixels.y) * free.size(),
@@ -227,7 +225,7 @@ pub(super) fn aim(
     });
 
     // One shadow map, spent on the depths at which there is board.
-    let (centre, reach) = table::extent(setup.size);
+    let (centre, reach) = table::extent(&stage);
     let depth = (centre - place.translation).dot(*place.forward());
     let spread = reach.length() * aim.pitch.cos() + 1.0;
     for mut config in &mut shadows {
@@ -239,6 +237,7 @@ pub(super) fn aim(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::arena::Size;
 
     #[test]
     fn every_square_of_every_board_is_in_view_and_can_be_clicked() {
@@ -250,7 +249,12 @@ mod tests {
                 ..default()
             };
             rig.turn_by(Vec2::new(0.7, 0.1));
-            rig.current = Some(rig.goal(size, default(), 0.4, slopes(aspect) * free.size()));
+            rig.current = Some(rig.goal(
+                table::board_extent(size),
+                default(),
+                0.4,
+                slopes(aspect) * free.size(),
+            ));
 
             let shares = (0..=100).flat_map(|x| (0..=100).map(move |y| IVec2::new(x, y)));
             let clicked: crate::arena::SquareSet = shares

@@ -7,18 +7,19 @@ use std::f32::consts::TAU;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
-use super::{Paint, Workshop, floor_place, progress, square_centre, table};
+use super::{Paint, Workshop, floor_place, progress, sensors, square_centre, table};
 use crate::app::arena::stage::{Shown, Stage};
-use crate::app::kit::mesh::{hex, sized, visible_if};
+use crate::app::kit::mesh::{hex, visible_if};
 use crate::app::kit::sculpt::Sculpt;
 use crate::arena::Outcome;
 use crate::robot::RobotSpec;
+use crate::robot::parts::Sensor;
 
 const SHELL: u32 = 0xF4582A;
 const LIMB: u32 = 0xDE4A22;
 const CREAM: u32 = 0xFFE2BC;
 const GHOST: u32 = 0x6CC4FF;
-const METAL: u32 = 0x343A46;
+pub(super) const METAL: u32 = 0x343A46;
 const SIDES: [f32; 2] = [-1.0, 1.0];
 /// In degrees from straight ahead. The gap leaves the wheels in view.
 const LEG_BEARINGS: [f32; 3] = [62.0, 116.0, 142.0];
@@ -27,6 +28,7 @@ const LEG_BEARINGS: [f32; 3] = [62.0, 116.0, 142.0];
 #[require(Transform, Visibility)]
 pub(super) struct Crab {
     spec: RobotSpec,
+    sensors: Vec<Sensor>,
     is_ghost: bool,
 }
 
@@ -42,7 +44,6 @@ pub(super) enum Part {
 #[derive(Clone, Copy)]
 struct Build {
     wheel_radius: f32,
-    sensor: Vec3,
 }
 
 impl Build {
@@ -50,11 +51,6 @@ impl Build {
         let tracks = |mm: f64| (mm / spec.track_mm) as f32;
         Self {
             wheel_radius: tracks(spec.wheel_diameter_mm / 2.0),
-            sensor: Vec3::new(
-                tracks(spec.light_ahead_mm),
-                0.07,
-                tracks(spec.light_apart_mm / 2.0),
-            ),
         }
     }
 
@@ -68,7 +64,7 @@ pub(super) fn place(stage: &Stage) -> Transform {
     let (setup, now) = (stage.setup(), stage.now());
     let mut place = floor_place(stage.robot().pose, setup.grid);
     place.scale = Vec3::splat((setup.robot.track_mm / setup.grid.square_mm) as f32);
-    let (centre, reach) = table::extent(setup.size);
+    let (centre, reach) = table::extent(stage);
     let past_edge = ((place.translation - centre).abs() - reach).max_element() - table::MARGIN;
     place.translation.y = -table::THICKNESS * (past_edge * 5.0).clamp(0.0, 1.0);
 
@@ -92,7 +88,7 @@ pub(super) fn place(stage: &Stage) -> Transform {
             place.rotate_local_z(3.0 * gulp);
             place.scale *= 1.0 - 0.99 * gulp;
         }
-        Outcome::Gold => {
+        Outcome::Gold | Outcome::Finished => {
             let dance = after(0.1, 2.0);
             place.translation.y += 0.1 * (dance * 1.5 * TAU).sin().abs();
             place.rotate_y(TAU * dance);
@@ -109,8 +105,11 @@ pub(super) fn back(stage: &Stage) -> Transform {
 }
 
 pub(super) fn build(mut workshop: Workshop, stage: Shown, crabs: Query<(Entity, &Crab)>) {
-    let spec = stage.setup().robot;
-    if crabs.iter().any(|(_, crab)| crab.spec == spec) {
+    let (spec, fitted) = (stage.setup().robot, sensors::fitted(&stage));
+    if crabs
+        .iter()
+        .any(|(_, crab)| crab.spec == spec && crab.sensors == fitted)
+    {
         return;
     }
     for (old, _) in &crabs {
@@ -119,15 +118,24 @@ pub(super) fn build(mut workshop: Workshop, stage: Shown, crabs: Query<(Entity, 
 
     let build = Build::of(&spec);
     let mut whole = body(build);
+    let lamps = sensors::mount(
+        &mut workshop,
+        &mut whole,
+        &fitted,
+        &spec,
+        build.shell_centre(),
+    );
     let model = workshop.model(whole.clone(), Paint::GLOSS);
     let crab = workshop
         .spawn((
             Crab {
                 spec,
+                sensors: fitted.clone(),
                 is_ghost: false,
             },
             model,
         ))
+        .add_children(&lamps)
         .id();
     for (side, sign) in SIDES.into_iter().enumerate() {
         let legs = (0..LEG_BEARINGS.len()).map(|index| (Part::Leg { side, index }, leg(build)));
@@ -145,6 +153,7 @@ pub(super) fn build(mut workshop: Workshop, stage: Shown, crabs: Query<(Entity, 
     workshop.spawn((
         Crab {
             spec,
+            sensors: fitted,
             is_ghost: true,
         },
         ghost,
@@ -172,7 +181,7 @@ pub(super) fn pose(
     let won = stage
         .moment
         .ended
-        .filter(|ending| ending.outcome == Outcome::Gold);
+        .filter(|ending| matches!(ending.outcome, Outcome::Gold | Outcome::Finished));
     let cheer = won.map_or(0.0, |ending| progress(now, ending.t, 0.5));
     let raised = 0.1 + 0.07 * (now * 2.6).sin() as f32 + 0.85 * cheer;
     let wheels = stage
@@ -261,11 +270,6 @@ fn body(build: Build) -> Sculpt {
             at(0.38, 0.06, 0.14),
         ];
         model.limb(&smile.map(|point| (point, 0.014)), hex(0x4A130A));
-
-        let sensor = build.sensor * Vec3::new(1.0, 1.0, side);
-        model.rod([at(0.2, -0.12, 0.2), sensor], [0.018; 2], hex(METAL));
-        model.block(sized(sensor, Vec3::new(0.1, 0.07, 0.1)), hex(METAL));
-        model.ball(sensor + Vec3::Y * 0.04, Vec3::splat(0.028), hex(0x66F0FF));
     }
     model
 }

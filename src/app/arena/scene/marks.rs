@@ -10,6 +10,7 @@ use super::sheet::Sheet;
 use super::{Layer, Rig, Workshop, square_centre, table};
 use crate::app::arena::stage::{Marks, Shown, Stage};
 use crate::app::kit::icons::Icon;
+use crate::app::kit::mesh::visible_if;
 use crate::app::kit::theme;
 use crate::arena::{Game, Percept, Size, Square};
 use crate::mind::Odds;
@@ -57,10 +58,11 @@ pub(super) fn write(
     stage: Shown,
     rig: Res<Rig>,
     atlas: Res<Atlas>,
-    floor: Single<(&mut Writing, &Mesh3d)>,
+    floor: Single<(&mut Writing, &Mesh3d, &mut Visibility)>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
-    let (mut writing, mesh) = floor.into_inner();
+    let (mut writing, mesh, mut visibility) = floor.into_inner();
+    visibility.set_if_neq(visible_if(!stage.is_on_a_course()));
     let (size, grid) = (stage.setup().size, stage.setup().grid);
     let changed = writing.set_if_neq(Writing {
         size: Some(size),

@@ -27,6 +27,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layer {
     Solid,
+    Print,
     Trail,
     Marks,
     Ghost,

@@ -2,12 +2,14 @@
 
 mod atlas;
 mod camera;
+mod course;
 mod crab;
 mod effects;
 mod marks;
 mod materials;
 mod props;
 
+mod sensors;
 mod sheet;
 mod table;
 mod wumpus;
@@ -44,6 +46,7 @@ pub(super) fn plugin(app: &mut App) {
                 marks::write,
                 crab::build,
                 crab::pose,
+                sensors::light,
                 wumpus::pose,
                 props::place_gold,
                 props::place_arrow,
@@ -98,6 +101,7 @@ struct Workshop<'w, 's> {
     screen: Res<'w, State<Screen>>,
     atlas: Res<'w, Atlas>,
     meshes: ResMut<'w, Assets<Mesh>>,
+    images: ResMut<'w, Assets<Image>>,
     paints: ResMut<'w, Assets<Paint>>,
     inks: ResMut<'w, Assets<Ink>>,
 }

@@ -129,7 +129,14 @@ impl Sheet {
             .with_inserted_indices(Indices::U32(self.indices))
     }
 
-    fn quad(&mut self, bounds: Rect, uv: Rect, place: impl Fn(Vec2) -> Vec3, colour: LinearRgba) {
+    /// A rectangle of the texture, which `place` puts into the scene.
+    pub fn quad(
+        &mut self,
+        bounds: Rect,
+        uv: Rect,
+        place: impl Fn(Vec2) -> Vec3,
+        colour: LinearRgba,
+    ) {
         let first = self.positions.len() as u32;
         self.indices
             .extend([0, 1, 2, 2, 1, 3].map(|index| first + index));

@@ -5,16 +5,20 @@ use std::f32::consts::TAU;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
-use super::{Layer, Paint, Workshop, scatter, square_centre};
-use crate::app::arena::stage::Shown;
+use super::{Layer, Paint, Workshop, course, scatter, square_centre};
+use crate::app::arena::stage::{Shown, Stage};
 use crate::app::kit::mesh::{hex, shade};
 use crate::app::kit::sculpt::Sculpt;
 use crate::app::kit::theme;
-use crate::arena::{Size, Square, SquareSet};
+use crate::arena::{Direction, Size, Square, SquareSet};
+use crate::robot::Floor;
 
 /// From the outermost squares to the edge of the frame.
 pub(super) const MARGIN: f32 = 0.34;
 pub(super) const THICKNESS: f32 = 0.13;
+/// A white floor, and the lines on it.
+pub(super) const PAPER: u32 = 0xC9CBD0;
+pub(super) const INK: u32 = 0x14161C;
 const GRAIN_STRANDS: i32 = 9;
 const PIT_RADIUS: f32 = 0.33;
 /// A multiple of 8, so that a ring has a point at each corner of a square.
@@ -26,7 +30,7 @@ type Ring = Vec<(Vec3, LinearRgba)>;
 /// Holds the board's models, and what they were built from.
 #[derive(Component, Default, PartialEq)]
 #[require(Transform, Visibility)]
-pub(super) struct Table(Option<(Size, SquareSet, f32)>);
+pub(super) struct Table(Option<(Size, SquareSet, f32, Floor)>);
 
 pub(super) fn spawn(mut workshop: Workshop) {
     workshop.spawn(Table::default());
@@ -40,20 +44,38 @@ pub(super) fn build(mut workshop: Workshop, stage: Shown, table: Single<(Entity,
         stage.visible_board().pits,
     );
     let line = (grid.line_mm / grid.square_mm) as f32;
-    if table.set_if_neq(Table(Some((size, pits, line)))) {
-        let board = (
-            workshop.model(board(size, pits, line), Paint::FLAT),
-            NotShadowCaster,
-        );
-        let ground = workshop.unlit(ground(size).into_mesh(), Layer::Solid);
-        (workshop.commands.entity(entity).despawn_children())
-            .with_child(board)
-            .with_child(ground);
+    let floor = &stage.stream.outfit.floor;
+    if !table.set_if_neq(Table(Some((size, pits, line, floor.clone())))) {
+        return;
     }
+    let mut model = Sculpt::default();
+    let overlays = match floor.course() {
+        Some(course) => {
+            frame(&mut model, extent(&stage), 0.0, hex(PAPER));
+            Some(course::draw(&mut workshop, &mut model, course, grid))
+        }
+        None => {
+            board(&mut model, size, pits, line, floor);
+            None
+        }
+    };
+    let board = (workshop.model(model, Paint::FLAT), NotShadowCaster);
+    let ground = workshop.unlit(ground(extent(&stage)).into_mesh(), Layer::Solid);
+    (workshop.commands.entity(entity).despawn_children())
+        .with_child(board)
+        .with_child(ground)
+        .add_children(overlays.as_slice().as_flattened());
 }
 
-/// The centre of the board, and how far its squares reach along x and z.
-pub(super) fn extent(size: Size) -> (Vec3, Vec3) {
+/// The centre of the board or the course, and how far it reaches along x and z.
+pub(super) fn extent(stage: &Stage) -> (Vec3, Vec3) {
+    let course = stage.stream.outfit.floor.course();
+    course.map_or(board_extent(stage.setup().size), |course| {
+        course::extent(course, stage.setup().grid)
+    })
+}
+
+pub(super) fn board_extent(size: Size) -> (Vec3, Vec3) {
     let far_corner = square_centre(Square::new(size.columns - 1, size.rows - 1));
     (
         far_corner / 2.0,
@@ -61,13 +83,22 @@ pub(super) fn extent(size: Size) -> (Vec3, Vec3) {
     )
 }
 
-fn board(size: Size, pits: SquareSet, line: f32) -> Sculpt {
-    let mut model = Sculpt::default();
-    let white = hex(0xEAEDF3);
+fn board(model: &mut Sculpt, size: Size, pits: SquareSet, line: f32, kind: &Floor) {
+    let (surface, paint) = if *kind == Floor::Grid {
+        (hex(0x434A5C), hex(0xEAEDF3))
+    } else {
+        (hex(PAPER), hex(INK))
+    };
+    let border = if *kind == Floor::Paths {
+        shade(surface, 0.7)
+    } else {
+        paint
+    };
+    let (path, line) = (line, if *kind == Floor::Paths { 0.01 } else { line });
     for square in size.squares() {
         let centre = square_centre(square);
         let floor = shade(
-            hex(0x434A5C),
+            surface,
             if (square.x + square.y) % 2 == 0 {
                 0.9
             } else {
@@ -76,23 +107,49 @@ fn board(size: Size, pits: SquareSet, line: f32) -> Sculpt {
         );
         let edge = |reach: f32, colour| outline(centre, Vec3::new(reach, 0.0, reach), 0.0, colour);
         let inside = 0.5 - line / 2.0;
-        band(&mut model, &edge(0.5, white), &edge(inside, white));
+        band(model, &edge(0.5, border), &edge(inside, border));
+        for way in Direction::ALL
+            .into_iter()
+            .filter(|&way| *kind == Floor::Paths && size.contains(square.step(way)))
+        {
+            let along = square_centre(square.step(way)) - centre;
+            let (start, across) = (
+                if pits.contains(square) {
+                    PIT_RADIUS
+                } else {
+                    -path / 2.0
+                },
+                Vec3::Y.cross(along) * path / 2.0,
+            );
+            let [near, far] = [start, 0.5].map(|share| centre + along * share + Vec3::Y * 0.001);
+            model.face(
+                [near - across, far - across, far + across, near + across],
+                paint,
+            );
+        }
         if pits.contains(square) {
-            pit(&mut model, square, inside, floor);
+            pit(model, square, inside, floor);
         } else {
             band(
-                &mut model,
+                model,
                 &edge(inside, floor),
-                &edge(0.0, shade(floor, 1.45)),
+                &edge(
+                    0.0,
+                    shade(floor, if *kind == Floor::Grid { 1.45 } else { 1.1 }),
+                ),
             );
         }
     }
 
-    let (centre, reach) = extent(size);
+    frame(model, board_extent(size), line, border);
+}
+
+/// The outer half of the outermost line, and the wood round it.
+fn frame(model: &mut Sculpt, (centre, reach): (Vec3, Vec3), line: f32, paint: LinearRgba) {
     let (wood, dark) = (hex(0x7C5536), hex(0x20242E));
     let beyond_line = line / 2.0 + 0.035;
     // From the inside out: how far out each step ends, how far down, how round, and its colour.
-    let mut steps = vec![(line / 2.0, 0.0, 0.0, white), (beyond_line, 0.0, 0.0, dark)];
+    let mut steps = vec![(line / 2.0, 0.0, 0.0, paint), (beyond_line, 0.0, 0.0, dark)];
     for strand in 1..=GRAIN_STRANDS {
         let share = strand as f32 / GRAIN_STRANDS as f32;
         let colour = shade(wood, 0.8 + 0.36 * scatter(strand, 7));
@@ -113,12 +170,11 @@ fn board(size: Size, pits: SquareSet, line: f32) -> Sculpt {
             colour,
         )
     };
-    let mut inner = (0.0, 0.0, 0.0, white);
+    let mut inner = (0.0, 0.0, 0.0, paint);
     for step in steps {
-        band(&mut model, &ring(step, step.3), &ring(inner, step.3));
+        band(model, &ring(step, step.3), &ring(inner, step.3));
         inner = step;
     }
-    model
 }
 
 /// A square with a ragged shaft of layered rock, which darkens as it goes down.
@@ -176,8 +232,7 @@ fn pit(model: &mut Sculpt, square: Square, inside: f32, floor: LinearRgba) {
 }
 
 /// A pool of light on the table, with the board's shadow in it. It also hides the pits' undersides.
-fn ground(size: Size) -> Sculpt {
-    let (centre, reach) = extent(size);
+fn ground((centre, reach): (Vec3, Vec3)) -> Sculpt {
     let (lit, dark) = (hex(0x27324B), theme::in_scene(theme::BACKDROP).to_linear());
     let fade = 0.9 * reach.max_element() + 1.5;
     let mut stops = vec![

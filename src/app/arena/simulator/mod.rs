@@ -123,14 +123,15 @@ impl Simulator {
         self.runs_started += 1;
         self.complaint = None;
         stage.begin(self.mission.setup());
+        stage.stream.outfit.floor = self.mission.floor.clone();
     }
 
     /// Restarts with a change, if the board and the pilot can play by the mission's rules.
     fn change(&mut self, stage: &mut Stage, change: impl FnOnce(&mut Mission, &mut PilotSpec)) {
         let (mut mission, mut pilot) = (self.mission.clone(), self.pilot.clone());
         change(&mut mission, &mut pilot);
-        if !mission.rules.suit_a_robot() && matches!(pilot, PilotSpec::Driver(_)) {
-            self.complaint = Some("A driver plays by the crabbot rules only.".to_owned());
+        if let Some(objection) = mission.objection(pilot.drives_motors()) {
+            self.complaint = Some(format!("That cannot be: {objection}."));
         } else if Board::parse(&mission.board.to_file_text(), mission.rules).is_err() {
             self.complaint = Some(
                 "Only the aima rules let things share a square. Edit the board first.".to_owned(),
@@ -154,6 +155,7 @@ fn pilot_name(pilot: &PilotSpec) -> &'static str {
         PilotSpec::Agent(kind) => kind.name(),
         PilotSpec::Brain(_) => "your brain",
         PilotSpec::Driver(_) => "your driver",
+        PilotSpec::Firmware(_) => "your firmware",
     }
 }
 
@@ -162,6 +164,7 @@ fn board_name(mission: &Mission) -> String {
         board, rules, seed, ..
     } = *mission;
     match built_in_boards().iter().find(|known| known.board == board) {
+        _ if mission.floor.course().is_some() => "a course".to_owned(),
         Some(known) => known.name.to_owned(),
         None if board == Board::random(board.size, rules, seed) => format!("seed {seed}"),
         None => "your own".to_owned(),

@@ -11,7 +11,7 @@ use crate::app::kit::{theme, widgets};
 use crate::arena::{Outcome, Rules, built_in_boards};
 use crate::host::PilotSpec;
 use crate::mind::AgentKind;
-use crate::sim::{Conditions, Mission, Preset};
+use crate::sim::{Conditions, Mission, Preset, Waypoints};
 use crate::text::printable;
 
 const HELP: &Help = &[
@@ -63,7 +63,9 @@ fn watch(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, simulator: &mut Simu
         });
     });
     panels::side_panel(ui, |ui| {
-        senses::show(ui, &desk.stage.moment);
+        if !desk.stage.is_on_a_course() {
+            senses::show(ui, &desk.stage.moment);
+        }
         ui.add_space(2.0);
         verdict(ui, simulator, &desk.stage);
         journal::show(ui, &mut desk.stage, false);
@@ -152,7 +154,7 @@ fn mission_choices(ui: &mut Ui, simulator: &Simulator) -> Option<Change> {
             PilotSpec::Agent(AgentKind::Classic) => "The 2008 robot's procedure",
             PilotSpec::Agent(AgentKind::Safe) => "Never takes a risk",
             PilotSpec::Agent(AgentKind::Bold) => "Gambles when it must",
-            PilotSpec::Brain(_) | PilotSpec::Driver(_) => "From the command line",
+            _ => "From the command line",
         };
         let name = pilot_name(&pilot);
         (pilot, name, about)
@@ -178,6 +180,7 @@ fn verdict(ui: &mut Ui, simulator: &Simulator, stage: &Stage) {
     let outcome = summary.outcome;
     let (headline, colour) = match outcome {
         Outcome::Gold => ("Home with the gold", theme::GOLD),
+        Outcome::Finished => ("Finished the course", theme::GOLD),
         Outcome::GaveUp => ("Home, without the gold", theme::BREEZE),
         Outcome::Stranded => ("Stranded", theme::DANGER),
         Outcome::Pit => ("Fell into a pit", theme::DANGER),
@@ -193,7 +196,12 @@ fn verdict(ui: &mut Ui, simulator: &Simulator, stage: &Stage) {
             "",
             |on_plan| if on_plan { ", on plan" } else { ", off plan" },
         );
-        ui.label(format!("Score {score} in {sim_seconds:.1} s{plan}"));
+        ui.label(match summary.waypoints {
+            Some(Waypoints { reached, of }) => {
+                format!("{reached} of {of} waypoints in {sim_seconds:.1} s")
+            }
+            None => format!("Score {score} in {sim_seconds:.1} s{plan}"),
+        });
         if let Some(cause) = summary.cause {
             ui.label(format!("Cause: {}", cause.describe()));
         }
@@ -205,10 +213,7 @@ fn trouble(ui: &Ui, simulator: &Simulator, stage: &Stage) {
     let message = match simulator.result() {
         _ if simulator.complaint.is_some() => simulator.complaint.clone(),
         Some(Err(error)) => Some(error.to_string()),
-        Some(Ok(summary)) => summary
-            .fault
-            .clone()
-            .filter(|_| stage.moment.ended.is_some()),
+        Some(Ok(summary)) => summary.remarks().filter(|_| stage.moment.ended.is_some()),
         None if simulator.is_stalled(stage) => {
             Some(format!("Waiting for {}…", pilot_name(&simulator.pilot)))
         }

@@ -40,6 +40,7 @@ pub(super) struct Look {
     pub truth_hidden: bool,
     pub marks: Marks,
     pub page: Page,
+    pub has_turned_to_console: bool,
     pub plots: bool,
     pub help: bool,
     /// The square under the pointer.
@@ -99,8 +100,15 @@ impl Stage {
         self.stream.robot_at(self.now())
     }
 
+    pub fn is_on_a_course(&self) -> bool {
+        self.stream.outfit.floor.course().is_some()
+    }
+
     /// The true board if it is known and on show; otherwise what the robot has proved.
     pub fn visible_board(&self) -> Board {
+        if self.is_on_a_course() {
+            return Board::empty(self.setup().size);
+        }
         let editing = self.look.marks == Marks::Percepts;
         let revealed = editing || !self.look.truth_hidden || self.moment.ended.is_some();
         (self.setup().board.filter(|_| revealed)).unwrap_or(self.moment.proved)

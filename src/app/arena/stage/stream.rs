@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::{Moment, Track};
 use crate::arena::Square;
 use crate::robot::{Body, Pose, RobotSpec, wrap_degrees};
-use crate::telemetry::{Event, Field, PoseSource, Record, Sample, Setup};
+use crate::telemetry::{Event, Field, Outfit, PoseSource, Record, Sample, Setup};
 use crate::text::printable;
 
 const MAX_EVENTS: usize = 8_000;
@@ -27,11 +27,19 @@ pub(in crate::app::arena) struct Stream {
     ghost: Track<Body>,
     source: Track<PoseSource>,
     pub trail: Track<Pose>,
-    pub log: VecDeque<(f64, String)>,
+    pub log: VecDeque<LogLine>,
+    pub outfit: Outfit,
     /// Every number that the robot has printed, by name.
     pub fields: Vec<(String, Track<f64>)>,
     /// The time of the newest record.
     pub end: f64,
+}
+
+/// A line that the robot printed, so many times in a row.
+pub(in crate::app::arena) struct LogLine {
+    pub t: f64,
+    pub text: String,
+    pub times: usize,
 }
 
 impl Default for Stream {
@@ -58,6 +66,7 @@ impl Stream {
             source: Track::default(),
             trail: Track::default(),
             log: VecDeque::new(),
+            outfit: Outfit::default(),
             fields: Vec::new(),
             end: 0.0,
         }
@@ -80,12 +89,8 @@ impl Stream {
                 self.opening = Moment::new(*setup);
             }
             Event::Sample(sample) => self.push_sample(t, &sample),
-            Event::Log(text) => {
-                if self.log.len() == MAX_LOG_LINES {
-                    self.log.pop_front();
-                }
-                self.log.push_back((t, printable(&text).into_owned()));
-            }
+            Event::Outfit(outfit) => self.outfit = *outfit,
+            Event::Log(text) | Event::Printed(text) => self.push_log(t, &printable(&text)),
             Event::Truth(body) => {
                 self.truth.push(t, body);
                 self.extend_trail(t, body.pose);
@@ -106,6 +111,22 @@ impl Stream {
                     self.events.drain(..MAX_EVENTS / 4);
                 }
                 self.events.push(Record { t, event });
+            }
+        }
+    }
+
+    fn push_log(&mut self, t: f64, text: &str) {
+        match self.log.back_mut() {
+            Some(last) if last.text == text => last.times += 1,
+            _ => {
+                if self.log.len() == MAX_LOG_LINES {
+                    self.log.pop_front();
+                }
+                self.log.push_back(LogLine {
+                    t,
+                    text: text.to_owned(),
+                    times: 1,
+                });
             }
         }
     }
@@ -300,7 +321,7 @@ mod tests {
             sample.set_named(&format!("field{index}"), 1.0);
             [
                 Event::Reason("why".into()),
-                Event::Log("text".into()),
+                Event::Log(format!("line {index}")),
                 Event::Sample(Box::new(sample)),
             ]
         });

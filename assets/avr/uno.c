@@ -6,12 +6,11 @@
 
 #define _GNU_SOURCE
 
-#include "uno.h"
+#include "run.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <stdbool.h>
 #include <termios.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,7 +18,6 @@
 // A sketch that has not answered by then is not waited for at full speed.
 enum { ANSWER_WITHIN_MS = 100 };
 
-static avr_t *avr;
 static int port;
 
 static struct {
@@ -43,6 +41,7 @@ static void flush_outgoing(void) {
 }
 
 static void on_byte_sent(avr_irq_t *irq, uint32_t byte, void *unused) {
+  deeds++;
   outgoing.bytes[outgoing.length++] = byte;
   if (byte == '\n') ended_a_line = true;
   if (outgoing.length == sizeof outgoing.bytes) flush_outgoing();
@@ -54,9 +53,12 @@ static void on_flow_control(avr_irq_t *irq, uint32_t raised, void *unused) {
 
 static void run_a_millisecond(void) {
   while (incoming.taken < incoming.length && !receiver_is_full) {
-    avr_raise_irq(uno_serial(avr, UART_IRQ_INPUT), incoming.bytes[incoming.taken++]);
+    avr_raise_irq(uart_signal('0', UART_IRQ_INPUT), incoming.bytes[incoming.taken++]);
   }
-  uno_run_until(avr, avr->cycle + CYCLES_PER_MS);
+  if (!run_until(avr->cycle + CYCLES_PER_MS)) {
+    fprintf(stderr, "the sketch %s at address 0x%x\n", avr->state == cpu_Done ? "halted for good" : "crashed", (unsigned)avr->pc);
+    exit(1);
+  }
 }
 
 // Waits for news of the port, and returns poll's events for it.
@@ -120,10 +122,11 @@ int main(int argc, char **argv) {
     fprintf(stderr, "usage: %s IMAGE.elf\n", argv[0]);
     return 2;
   }
-  avr = uno_load(argv[1]);
-  avr_irq_register_notify(uno_serial(avr, UART_IRQ_OUTPUT), on_byte_sent, NULL);
-  avr_irq_register_notify(uno_serial(avr, UART_IRQ_OUT_XON), on_flow_control, NULL);
-  avr_irq_register_notify(uno_serial(avr, UART_IRQ_OUT_XOFF), on_flow_control, NULL);
+  load_chip("atmega328p", argv[1]);
+  hook_clocks();
+  avr_irq_register_notify(uart_signal('0', UART_IRQ_OUTPUT), on_byte_sent, NULL);
+  avr_irq_register_notify(uart_signal('0', UART_IRQ_OUT_XON), on_flow_control, NULL);
+  avr_irq_register_notify(uart_signal('0', UART_IRQ_OUT_XOFF), on_flow_control, NULL);
   puts(open_port());
   fflush(stdout);
 

@@ -1,0 +1,85 @@
+//! The chips that can be emulated, and the names of their pins.
+
+use serde::{Deserialize, Serialize};
+
+crate::text::vocabulary! {
+    pub(crate) enum Chip {
+        Uno = "uno" "an Uno",
+        Nano = "nano" "a Nano",
+        Mega = "mega" "a Mega",
+        Rp2040 = "rp2040" "an RP2040",
+    }
+}
+
+/// By the number that a program gives it: on an Uno, `A0` is 14.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Pin(pub u8);
+
+impl Chip {
+    /// How many pins there are, and the number of `A0`. The analog ones come last.
+    fn layout(self) -> (u8, u8) {
+        match self {
+            Self::Uno => (20, 14),
+            Self::Nano => (22, 14),
+            Self::Mega => (70, 54),
+            Self::Rp2040 => (30, 26),
+        }
+    }
+
+    pub fn has(self, pin: Pin) -> bool {
+        pin.0 < self.layout().0
+    }
+
+    pub fn reads_analog(self, pin: Pin) -> bool {
+        pin.0 >= self.layout().1
+    }
+
+    /// A Nano's A6 and A7 do nothing else.
+    pub fn is_analog_only(self, pin: Pin) -> bool {
+        self == Self::Nano && pin.0 >= 20
+    }
+
+    /// Reads `5`, `D5`, `GP5` or `A0`.
+    pub fn pin_named(self, name: &str) -> Option<Pin> {
+        let name = name.trim().to_ascii_uppercase();
+        let (prefix, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
+        let number: u8 = digits.parse().ok()?;
+        let pin = match (prefix, self) {
+            ("", _) | ("GP" | "GPIO", Self::Rp2040) => number,
+            ("A", _) | ("ADC", Self::Rp2040) => number.checked_add(self.layout().1)?,
+            ("D", Self::Uno | Self::Nano | Self::Mega) => number,
+            _ => return None,
+        };
+        Some(Pin(pin)).filter(|&pin| self.has(pin))
+    }
+
+    /// As it is printed on the board.
+    pub fn name_of(self, pin: Pin) -> String {
+        match pin.0.checked_sub(self.layout().1) {
+            Some(channel) if self != Self::Rp2040 => format!("A{channel}"),
+            _ => pin.0.to_string(),
+        }
+    }
+
+    /// Such as "0 to 13, and A0 to A5".
+    pub fn pin_range(self) -> String {
+        let (count, first_analog) = self.layout();
+        match self {
+            Self::Rp2040 => format!("0 to {}, by GPIO number", count - 1),
+            _ => format!(
+                "0 to {}, and \"A0\" to \"A{}\"",
+                first_analog - 1,
+                count - 1 - first_analog
+            ),
+        }
+    }
+
+    pub fn analog_range(self) -> String {
+        let (count, first) = self.layout();
+        format!(
+            "{} to {}",
+            self.name_of(Pin(first)),
+            self.name_of(Pin(count - 1))
+        )
+    }
+}

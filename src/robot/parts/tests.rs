@@ -1,0 +1,111 @@
+//! Robot files' parts, good and mistaken.
+
+use super::*;
+use crate::text::{decode_text, fuzz};
+
+const MOTORS: &str = "[wiring]
+chip = 'uno'
+left_motor = { pwm = 5, direction = 7, standby = 3 }
+right_motor = { forward = 'D9', backward = 10, standby = 3, reversed = true }
+";
+
+#[test]
+fn pins_are_read_by_number_or_by_name() {
+    let parts = Parts::parse(&format!(
+        "{MOTORS}[[sensor]]\nname = 'Far left'\nkind = 'floor'\npin = 'a2'"
+    ))
+    .unwrap();
+    let [left, right] = parts.wiring.unwrap().motors;
+    assert!(left.pins().eq([5, 7, 3].map(Pin)) && right.pins().eq([9, 10, 3].map(Pin)));
+    assert_eq!(
+        (&*parts.sensors[0].name, parts.sensors[0].pin),
+        ("far_left", Some(Pin(16)))
+    );
+    assert_eq!(Chip::Mega.pin_named("A15"), Some(Pin(69)));
+    assert_eq!(Chip::Rp2040.pin_named("GP29"), Some(Pin(29)));
+}
+
+#[test]
+fn mistakes_name_the_line_and_the_cure() {
+    for (text, line, cure) in [
+        (
+            "left_encoder = { a = 5 }",
+            5,
+            "pin 5 is used twice, by left_motor's pwm and by left_encoder's a",
+        ),
+        ("left_encoder = { a = 30 }", 5, "which an Uno lacks"),
+        ("left_encoder = { b = 2 }", 5, "add `a = 2`"),
+        ("motor = 3", 5, "use chip, left_motor"),
+        ("[[sensor]]\nkind = 'sonar'", 6, "\"floor\", \"button\""),
+        ("[[sensor]]\nkind = 'floor'\npin = 4", 7, "A0 to A5"),
+        ("[[sensor]]\nkind = 'button'", 5, "lacks pin"),
+        ("[[sensor]]\nkind = 'mpu6050'\nname = 't'", 7, "other than"),
+        (
+            "[[operator]]\nat_seconds = 1\npress = 'go'",
+            7,
+            "kind = \"button\"",
+        ),
+        ("[[operator]]\nsend = 'g'", 5, "one trigger"),
+        ("[[operator]]\nat_seconds = 1", 5, "does nothing"),
+        (
+            "[[operator]]\nhears = '?'\ndone = true",
+            6,
+            "mend this pattern",
+        ),
+        (
+            "[[operator]]\nwhen = 'resting'\nsend_percept = ['a']",
+            7,
+            "16",
+        ),
+        (
+            "[[operator]]\nwhen = 'resting'\nsend_percept = 'ir'",
+            7,
+            "ir_receiver",
+        ),
+        (
+            "[[operator]]\nwhen = 'resting'\nsend = 'g'\nlink = 'ble'",
+            8,
+            "no Bluetooth",
+        ),
+    ] {
+        let error = Parts::parse(&format!("{MOTORS}{text}")).unwrap_err();
+        assert!(
+            error.line == Some(line) && error.message.contains(cure),
+            "{text}: {error}"
+        );
+    }
+}
+
+#[test]
+fn each_signal_and_polarity_tells_white_from_black() {
+    let [black, white] = [0.0, 1.0].map(|whiteness| SensorKind::light_level(whiteness, 0.0));
+    for (signal, white_is_high, expected) in [
+        (Signal::Analog, true, [60.0, 960.0]),
+        (Signal::Analog, false, [960.0, 60.0]),
+        (Signal::Digital, false, [1.0, 0.0]),
+        (Signal::Timed, false, [2400.0, 200.0]),
+    ] {
+        let kind = SensorKind::Floor {
+            signal,
+            white_is_high,
+        };
+        assert_eq!([black, white].map(|level| kind.reading_of(level)), expected);
+        assert_eq!(expected.map(|reading| kind.glow(reading)), [0.0, 1.0]);
+    }
+}
+
+#[test]
+fn fuzz_parts() {
+    let presets: Vec<&[u8]> = RobotSpec::built_in_names()
+        .map(|name| RobotSpec::built_in_text(name).unwrap().as_bytes())
+        .collect();
+    assert!(
+        presets
+            .iter()
+            .all(|text| Parts::parse(&decode_text(text)).is_ok())
+    );
+    fuzz::run(&presets, |bytes| match Parts::parse(&decode_text(bytes)) {
+        Ok(parts) => assert!(parts.sensors_on(&RobotSpec::default()).len() <= MAX_SENSORS),
+        Err(error) => assert!(error.line.is_some()),
+    });
+}
