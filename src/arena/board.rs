@@ -24,7 +24,19 @@ impl Board {
         }
     }
 
-    /// The board for `seed`. Users share seeds, so neither the generator nor the order of draws may change.
+    /// The board for `seed`, at a size drawn as the rules say.
+    pub fn drawn(rules: Rules, seed: u64) -> Self {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        rng.set_stream(1);
+        let tickets = || {
+            let sizes = rules.sizes.iter();
+            sizes.flat_map(|&(size, share)| std::iter::repeat_n(size, share as usize))
+        };
+        let size = tickets().nth(rng.random_range(0..tickets().count() as u32) as usize);
+        Self::random(size.unwrap_or_default(), rules, seed)
+    }
+
+    /// The board of this size for `seed`. Users share seeds, so neither the generator nor the order of draws may change.
     pub fn random(size: Size, rules: Rules, seed: u64) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let exclusive = !rules.squares_are_shared;
@@ -38,10 +50,16 @@ impl Board {
             })
         };
         let (wumpus, gold) = (place(), place());
-        let pits = free
-            .into_iter()
-            .filter(|_| rng.random_bool(Rules::PIT_CHANCE))
-            .collect();
+        let places = rules.pit_places(size);
+        free.retain(|&square| places.contains(square));
+        let pits = match rules.pits {
+            Some(count) => (0..free.len().min(count.into()))
+                .map(|_| free.remove(rng.random_range(0..free.len() as u32) as usize))
+                .collect(),
+            None => (free.into_iter())
+                .filter(|_| rng.random_bool(Rules::PIT_CHANCE))
+                .collect(),
+        };
         Self {
             size,
             pits,

@@ -2,7 +2,7 @@
 
 use super::{Action, Board, Direction, Outcome, Percept, Rules, Square};
 
-/// A game is cut off, as a loop, at this many actions.
+/// A game is cut off, as a loop, at this many actions, unless its rules go by the score.
 pub(crate) const MAX_ACTIONS: u32 = 1000;
 
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub(crate) struct Game {
     /// The square faced at each shot.
     pub shots: Vec<Square>,
     pub outcome: Option<Outcome>,
+    /// How many percepts have been asked for since the last action.
+    pub questions: u32,
     /// Bump or scream, which last until the next action.
     echo: Percept,
 }
@@ -38,6 +40,7 @@ impl Game {
             squares: vec![Square::HOME],
             shots: Vec::new(),
             outcome: None,
+            questions: 0,
             echo: Percept::default(),
         }
     }
@@ -64,6 +67,14 @@ impl Game {
             )
     }
 
+    /// A question is free, but one who only asks is in a loop.
+    pub fn count_question(&mut self) {
+        self.questions += 1;
+        if self.questions >= MAX_ACTIONS {
+            self.end(Outcome::Loop);
+        }
+    }
+
     /// Plays one action. Nothing happens once the game is over.
     pub fn act(&mut self, action: Action) {
         if self.outcome.is_some() {
@@ -82,6 +93,7 @@ impl Game {
     /// Charges for an action and applies all of it but the motion, which physics may supply instead.
     pub fn begin(&mut self, action: Action) {
         self.actions += 1;
+        self.questions = 0;
         self.echo = Percept::default();
         match action {
             Action::Forward if self.would_bump() => self.echo = Percept::BUMP,
@@ -125,7 +137,7 @@ impl Game {
     }
 
     pub fn cut_off_if_due(&mut self) {
-        if self.actions >= MAX_ACTIONS {
+        if self.rules.cuts_off(self.actions, self.has_arrow) {
             self.end(Outcome::Loop);
         }
     }
@@ -212,6 +224,10 @@ mod tests {
             (Rules::AIMA, &without_grab, GaveUp, -11),
             (Rules::AIMA, &[Forward, Climb], Stranded, -2),
             (Rules::CRABBOT, &[Left; 1200], Loop, -1000),
+            (Rules::UCI, &[Left; 1200], Loop, -1001),
+            (Rules::UCI, &[Shoot; 1200], Loop, -1001),
+            (Rules::HOLDER, &[Shoot; 1200], Loop, -1009),
+            (Rules::HOLDER, &[Shoot, Climb], GaveUp, -11),
         ] {
             let (mut game, _) = play(rules, actions);
             game.stop();

@@ -10,6 +10,7 @@ mod square_set;
 mod vocabulary;
 
 pub(crate) use board::Board;
+pub(crate) use board_file::BoardNote;
 pub(crate) use built_in::built_in_boards;
 pub(crate) use game::{Game, MAX_ACTIONS};
 pub(crate) use rules::Rules;

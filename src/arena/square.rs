@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::atomic::{AtomicI32, Ordering};
 
 use serde::{Deserialize, Serialize};
 
@@ -15,11 +16,24 @@ pub(crate) struct Square {
     pub y: i32,
 }
 
+/// What home's column and row are called. It is a matter of wording only, so it is set once for all text.
+static FIRST_NUMBER: AtomicI32 = AtomicI32::new(0);
+
 impl Square {
     pub const HOME: Self = Self::new(0, 0);
 
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
+    }
+
+    /// From now on, text calls home `(first,first)`. Files and JSON still count from 0.
+    pub fn count_from(first: i32) {
+        FIRST_NUMBER.store(first, Ordering::Relaxed);
+    }
+
+    /// What text calls this column or row.
+    pub fn number(coordinate: i32) -> i32 {
+        coordinate.saturating_add(FIRST_NUMBER.load(Ordering::Relaxed))
     }
 
     pub fn step(self, direction: Direction) -> Self {
@@ -53,7 +67,7 @@ impl From<Square> for [i32; 2] {
 
 impl fmt::Display for Square {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "({},{})", self.x, self.y)
+        write!(out, "({},{})", Self::number(self.x), Self::number(self.y))
     }
 }
 
@@ -142,6 +156,10 @@ impl Size {
         columns: 4,
         rows: 4,
     };
+    pub const LARGEST: Self = Self {
+        columns: Self::MAX_SIDE,
+        rows: Self::MAX_SIDE,
+    };
     pub const MIN_SIDE: i32 = 2;
     pub const MAX_SIDE: i32 = 8;
 
@@ -156,7 +174,26 @@ impl Size {
 
     /// Every square, as a set.
     pub fn area(self) -> SquareSet {
-        self.squares().collect()
+        let [columns, rows] = [self.columns, self.rows].map(|side| side.clamp(0, 8) as u32);
+        let every_row = ((1 << columns) - 1) * 0x0101_0101_0101_0101_u64;
+        SquareSet(every_row & u64::MAX.checked_shr(64 - 8 * rows).unwrap_or(0))
+    }
+
+    /// The smallest size that holds all of `squares`.
+    pub fn holding(squares: SquareSet) -> Self {
+        let corners = squares.iter().map(|Square { x, y }| Self {
+            columns: x + 1,
+            rows: y + 1,
+        });
+        corners.reduce(Self::joined).unwrap_or_default()
+    }
+
+    /// The smallest size that holds both.
+    pub fn joined(self, other: Self) -> Self {
+        Self {
+            columns: self.columns.max(other.columns),
+            rows: self.rows.max(other.rows),
+        }
     }
 
     pub fn is_allowed(self) -> bool {

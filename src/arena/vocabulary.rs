@@ -15,9 +15,9 @@ impl Percept {
     pub const GLITTER: Self = Self(4);
     /// The gold is here.
     pub const GOLD: Self = Self(8);
-    /// The last action ran into the edge (`aima` rules only).
+    /// The last action ran into the edge (not under the `crabbot` rules).
     pub const BUMP: Self = Self(16);
-    /// The last action killed the wumpus (`aima` rules only).
+    /// The last action killed the wumpus (not under the `crabbot` rules).
     pub const SCREAM: Self = Self(32);
 
     /// Whether `cue` is part of this percept.

@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind};
 
 use super::Failure;
+use super::options::PitCount;
 use crate::arena::{Percept, Rules, Size};
 use crate::mind::AgentKind;
 use crate::protocol::brain::{Manner, serve_on};
@@ -26,7 +27,9 @@ pub(super) struct Args {
     /// The percept at home, which it then does not ask for; it plays one game and exits
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..64))]
     start_percept: Option<u8>,
-    /// The board's size, columns first
+    #[command(flatten)]
+    pits: PitCount,
+    /// The board's size, columns first, where the rules tell it
     #[arg(long, default_value_t = Size::STANDARD)]
     size: Size,
     /// Print its reasons, as notes that start with #
@@ -40,7 +43,8 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         start_percept: args.start_percept.map(Percept),
         explains: args.explain,
     };
-    let new_agent = || args.agent.create(args.rules, args.size);
+    let rules = args.pits.told_under(args.rules, Some(args.size))?;
+    let new_agent = || args.agent.create(rules, args.size);
     match serve_on(io::stdin().lock(), io::stdout().lock(), manner, new_agent) {
         Err(error) if error.kind() == ErrorKind::InvalidData => {
             Err(InputError::new(error.to_string()).into())

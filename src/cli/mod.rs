@@ -15,6 +15,7 @@ mod doctor;
 mod emulate;
 mod exit;
 mod export;
+mod grade;
 mod options;
 mod ports;
 mod prove;
@@ -70,6 +71,8 @@ enum Command {
     Build(build::Args),
     /// Play a brain on every board, without physics
     Prove(prove::Args),
+    /// Play a whole class's agents, and write a table and a page for each student
+    Grade(grade::Args),
     /// Speak the brain protocol as a built-in agent
     Agent(agent::Args),
     /// Mirror a real robot's telemetry, or replay a recording
@@ -117,6 +120,7 @@ fn run(line: CommandLine) -> Result<(), Failure> {
         Command::Build(args) => build::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Prove(args) => prove::run(args),
+        Command::Grade(args) => grade::run(args),
         Command::Agent(args) => agent::run(args),
         Command::Twin(args) => twin::run(args),
         #[cfg(feature = "engine")]

@@ -118,7 +118,7 @@ fn play(args: &Args) -> Result<(Results, Option<InputError>), InputError> {
         first_seed,
         seeds,
         sweep: args.sweep.clone(),
-        size: first.board.size,
+        size: plan.largest_size(),
         grid: first.grid,
     };
     let has_one_board = matches!(plan.pilot, PilotSpec::Driver(DriverSpec::Serial(_)));

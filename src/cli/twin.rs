@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::batch::exit_if_interrupted;
 use super::exit::stdout;
-use super::options::{GridOptions, WindowOptions, number_in};
+use super::options::{GridOptions, Numbering, PitCount, WindowOptions, number_in};
 use super::window::{has_display, open_twin};
 use super::{Failure, notify, print_json};
 use crate::arena::{Rules, Size};
@@ -38,6 +38,10 @@ pub(super) struct Args {
     /// The rule set [default: the recording's, or crabbot]
     #[arg(long, value_enum)]
     rules: Option<Rules>,
+    #[command(flatten)]
+    pits: PitCount,
+    #[command(flatten)]
+    numbering: Numbering,
     /// The serial port's rate [default: found by listening]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(50..=20_000_000))]
     baud: Option<u32>,
@@ -56,7 +60,7 @@ pub(super) struct Args {
     /// The true board, to say which key to press and to check the keys pressed
     #[arg(long, value_name = "FILE")]
     board: Option<String>,
-    /// The arena's columns and rows, where no board gives them [default: 4x4]
+    /// The arena's columns and rows, where no board gives them [default: 4x4, or under uci, unknown]
     #[arg(long, value_name = "CxR", conflicts_with = "board")]
     size: Option<Size>,
     #[command(flatten)]
@@ -93,6 +97,7 @@ enum Frame {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
+    args.numbering.apply();
     let source = args.source.as_deref().map(Source::parse).transpose()?;
     let has_source = source.is_some();
     let config = args.config(source.unwrap_or(Source::Memory))?;
@@ -129,15 +134,17 @@ impl Args {
             }
             _ => None,
         };
-        let rules = self.rules.or(recorded_rules).unwrap_or_default();
+        let named = self.rules.or(recorded_rules).unwrap_or_default();
+        let room = self.size.or(self.board.as_ref().map(|_| Size::LARGEST));
+        let rules = self.pits.told_under(named, room)?;
         let board = self.board.as_deref().map(|name| {
             let (board, notes) = files::load_board_with_notes(name, rules)?;
             notes.iter().for_each(notify);
-            Ok::<_, InputError>(board)
+            rules.check_pits(board)
         });
         Ok(Config {
             overrides: Overrides {
-                rules: self.rules,
+                rules: (self.rules.is_some() || rules != named).then_some(rules),
                 grid: Some(self.grid.grid()?).filter(|grid| *grid != Grid::default()),
                 robot: self.robot.as_deref().map(files::load_robot).transpose()?,
                 profile: self

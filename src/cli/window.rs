@@ -10,19 +10,28 @@ use crate::app::arena::{self, Simulator, Twin};
 use crate::app::shell::{self, Screen, WindowSetup};
 use crate::host::twin::Config;
 use crate::host::{PilotSpec, files};
+use crate::mind::Hand;
 use crate::{app, cave, sim, twin};
 
 pub(super) use crate::host::desktop::has_display;
 
-/// Gives the last run to have ended, if any did.
+/// The last run to have ended, and the game that was being played by hand.
+type Played = (Option<sim::Verdict>, Option<Hand>);
+
 pub(super) fn open_simulator(
     mission: sim::Mission,
     pilot: PilotSpec,
     record: Option<PathBuf>,
+    opening: arena::Opening,
     options: &WindowOptions,
-) -> Result<Option<sim::Verdict>, Failure> {
+) -> Result<Played, Failure> {
     let mut app = create(Screen::Simulator, cave::Launch::default(), options)?;
-    app.insert_resource(Simulator::start(mission, pilot, record.as_deref())?);
+    app.insert_resource(Simulator::start(
+        mission,
+        pilot,
+        record.as_deref(),
+        opening,
+    )?);
     Ok(run(app)?.0)
 }
 
@@ -64,11 +73,11 @@ fn create(first: Screen, launch: cave::Launch, options: &WindowOptions) -> Resul
 }
 
 /// Any screen may have been visited, so both of those that hold ports, programs and files are wound up.
-fn run(app: App) -> Result<(Option<sim::Verdict>, Option<twin::Summary>), Failure> {
+fn run(app: App) -> Result<(Played, Option<twin::Summary>), Failure> {
     let (simulator, twin) = shell::run(app, |world| {
         (world.remove_resource(), world.remove_resource())
     })?;
     let followed = twin.and_then(Twin::finish);
     let simulated = simulator.map(Simulator::finish).transpose()?;
-    Ok((simulated.flatten(), followed))
+    Ok((simulated.unwrap_or_default(), followed))
 }

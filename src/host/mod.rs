@@ -6,6 +6,7 @@
 
 #[cfg(feature = "engine")]
 mod background_run;
+mod brain;
 pub(crate) mod checkup;
 mod clock;
 pub(crate) mod desktop;
@@ -26,6 +27,7 @@ pub(crate) mod submission;
 mod threads;
 pub(crate) mod twin;
 
+pub(crate) use brain::BrainSpec;
 pub(crate) use clock::Stopwatch;
 pub(crate) use interrupt::{catch_interrupts, interrupted, on_interrupt};
 pub(crate) use outlet::Outlet;

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::BrainSpec;
 use super::firmware::Firmware;
 use super::port::Source;
 use super::process::{Program, ProgramSpec};
@@ -11,7 +12,6 @@ use super::serial_driver::{PortSpec, SerialDriver};
 use crate::arena::{Board, Game, Outcome, Rules};
 use crate::mind::proof::play_contestant;
 use crate::mind::{self, AgentKind};
-use crate::protocol::brain::Brain;
 use crate::protocol::driver::Lockstep;
 use crate::robot::Pilot;
 #[cfg(feature = "engine")]
@@ -23,7 +23,7 @@ pub(crate) enum PilotSpec {
     /// One of our agents, with our controller.
     Agent(AgentKind),
     /// A user's logic, with our controller.
-    Brain(ProgramSpec),
+    Brain(BrainSpec),
     /// A user's logic and motor code.
     Driver(DriverSpec),
     /// The program that a user uploads to the robot.
@@ -48,9 +48,7 @@ impl PilotSpec {
         );
         Ok(match self {
             Self::Agent(kind) => Pilot::Brain(kind.create(rules, board.size)),
-            Self::Brain(spec) => {
-                Pilot::Brain(Box::new(Brain::new(Box::new(Program::start(spec)?), rules)))
-            }
+            Self::Brain(spec) => Pilot::Brain(Box::new(spec.start(rules)?)),
             Self::Driver(DriverSpec::Process(spec)) => {
                 Pilot::Driver(Box::new(Lockstep::new(Program::start(spec)?, sensors)))
             }

@@ -78,7 +78,7 @@ pub(super) fn play_recorded(
 impl Order {
     pub(super) fn apply_to(&self, game: &mut Game) {
         match self {
-            Self::Sense => {}
+            Self::Sense => game.count_question(),
             Self::Act(action) => game.act(*action),
             Self::Stop => game.stop(),
             Self::Fault(_) => game.end(Outcome::Fault),

@@ -14,12 +14,13 @@ crate::text::vocabulary! {
         /// The most gold that can be had with no risk
         #[default]
         Safe = "safe",
-        /// The most gold at any risk; under aima, the best mean score
+        /// The most gold at any risk; under the textbook's rules and their kin, the best mean score
         Bold = "bold",
     }
 }
 
 impl AgentKind {
+    /// `size` is ignored unless the rules tell it.
     pub fn create(self, rules: Rules, size: Size) -> Box<dyn Agent> {
         match self.goal(rules) {
             Some(goal) => Box::new(Hunter::new(goal, rules, size)),

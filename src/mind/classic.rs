@@ -67,6 +67,11 @@ pub(super) struct Classic {
 impl Classic {
     pub fn new(rules: Rules, size: Size) -> Self {
         let home = SquareSet::of(Square::HOME);
+        let size = if rules.size_is_told {
+            size
+        } else {
+            Size::LARGEST
+        };
         Self {
             rules,
             area: size.area(),
@@ -142,6 +147,24 @@ impl Classic {
                 self.checking_from = Some(at);
             }
         }
+    }
+
+    /// The last step was not made, so the board ends there.
+    fn meet_wall(&mut self) {
+        let wall = self.at;
+        self.at = self.path.pop().unwrap_or(Square::HOME);
+        self.reasons
+            .push(format!("A bump, so {wall} is off the board."));
+        let is_beyond = |square: &Square| match self.facing {
+            Direction::East => square.x >= wall.x,
+            Direction::North => square.y >= wall.y,
+            _ => *square == wall,
+        };
+        let beyond: SquareSet = self.area.iter().filter(is_beyond).collect();
+        self.area = self.area - beyond;
+        self.safe = self.safe - beyond;
+        self.wumpus.maybe = self.wumpus.maybe - beyond;
+        self.wumpus.not = self.wumpus.not - beyond;
     }
 
     fn check_around(&mut self, centre: Square) {
@@ -278,6 +301,9 @@ impl Agent for Classic {
     }
 
     fn perceive(&mut self, percept: Percept) {
+        if percept.has(Percept::BUMP) && !self.rules.size_is_told {
+            return self.meet_wall();
+        }
         self.percepts.push((self.at, percept));
     }
 }

@@ -1,6 +1,6 @@
 //! The agents `safe` and `bold`: exact knowledge, a planner, and a reason for each choice.
 
-use super::knowledge::{list, odds};
+use super::knowledge::list;
 use super::plan::{self, Goal, Move, Situation};
 use super::route::{Routes, Stance};
 use super::{Agent, Decision, Knowledge, Order};
@@ -33,7 +33,10 @@ impl Hunter {
     pub fn new(goal: Goal, rules: Rules, size: Size) -> Self {
         Self {
             goal,
-            knowledge: Knowledge::new(rules, size),
+            knowledge: match goal {
+                Goal::GoldSafely => Knowledge::wary(rules, size),
+                _ => Knowledge::new(rules, size),
+            },
             stance: Stance::start(rules),
             plan: Vec::new(),
             next: Next::Arrived,
@@ -83,6 +86,10 @@ impl Hunter {
     /// Takes in a new square, and says whether it must ask what is sensed there.
     fn arrive(&mut self) -> bool {
         let here = self.stance.at;
+        if !self.knowledge.belief().rules.size_is_told {
+            // The step may have been a bump.
+            return true;
+        }
         self.knowledge.enter(here);
         if self.knowledge.belief().gold.only() == Some(here) {
             self.next = Next::Leave { with_gold: true };
@@ -118,9 +125,20 @@ impl Hunter {
             visited: self.knowledge.visited(),
             has_arrow: self.knowledge.has_arrow(),
         };
-        let (choice, worth) = plan::choose(self.goal, situation, self.stance);
-        let goal = self.goal;
-        self.say(|| explain_choice(goal, situation, choice, worth));
+        let (choice, worth) = if situation.belief.rules.size_is_told {
+            plan::choose(self.goal, situation, self.stance)
+        } else {
+            plan::choose_by_rollouts(self.goal, &self.knowledge, situation, self.stance)
+        };
+        if let Some(reasons) = &mut self.reasons {
+            reasons.push(explain_choice(
+                self.goal,
+                &self.knowledge,
+                situation,
+                choice,
+                worth,
+            ));
+        }
         let (post, action, next) = match choice {
             Move::Enter(doorstep) => (doorstep, Action::Forward, Next::Arrived),
             Move::Shoot(post) => (post, Action::Shoot, Next::Shot),
@@ -136,7 +154,11 @@ impl Hunter {
 
     fn leave(&mut self, with_gold: bool) {
         let belief = self.knowledge.belief();
-        let routes = self.routes(belief.safe());
+        let mut passable = belief.safe();
+        if !belief.rules.size_is_told {
+            passable = passable & Size::holding(self.knowledge.visited()).area();
+        }
+        let routes = self.routes(passable);
         if let Some((home, _)) = routes.nearest(Square::HOME) {
             self.plan = routes.actions_back_from(home);
         }
@@ -172,15 +194,19 @@ impl Agent for Hunter {
     }
 
     fn perceive(&mut self, percept: Percept) {
-        let here = self.stance.at;
         let with_gold = percept.has(Percept::GOLD);
         self.next = Next::Leave { with_gold };
         let rules = self.knowledge.belief().rules;
-        if percept.has(Percept::BUMP) && rules.has_walls && rules.size_is_told {
-            self.stance.at = here.step(self.stance.facing.opposite());
-            self.say(|| format!("A bump, so {here} is off the board, which is smaller than it was told. Going home."));
-            return;
+        if percept.has(Percept::BUMP) && rules.has_walls {
+            let wall = self.stance.at;
+            self.stance.at = wall.step(self.stance.facing.opposite());
+            if rules.size_is_told {
+                self.say(|| format!("A bump, so {wall} is off the board, which is smaller than it was told. Going home."));
+                return;
+            }
         }
+        let here = self.stance.at;
+        self.knowledge.face(self.stance.facing);
         let learned = match &mut self.reasons {
             Some(reasons) => self
                 .knowledge
@@ -189,6 +215,14 @@ impl Agent for Hunter {
             None => self.knowledge.absorb(here, percept),
         };
         match learned {
+            // A bump that placed no wall would be made again for ever.
+            Ok(())
+                if percept.has(Percept::BUMP)
+                    && self
+                        .knowledge
+                        .belief()
+                        .area
+                        .contains(here.step(self.stance.facing)) => {}
             Ok(()) if !with_gold => self.next = Next::Choose,
             Ok(()) => {}
             Err(contradiction) => {
@@ -198,7 +232,13 @@ impl Agent for Hunter {
     }
 }
 
-fn explain_choice(goal: Goal, situation: Situation, choice: Move, worth: Option<f64>) -> String {
+fn explain_choice(
+    goal: Goal,
+    knowledge: &Knowledge,
+    situation: Situation,
+    choice: Move,
+    worth: Option<f64>,
+) -> String {
     let belief = situation.belief;
     let prospect = match worth {
         Some(points) if goal == Goal::Score => format!(", worth {points:.0} points on average"),
@@ -209,7 +249,7 @@ fn explain_choice(goal: Goal, situation: Situation, choice: Move, worth: Option<
         Move::Enter(doorstep) => {
             let target = doorstep.after(Action::Forward).at;
             if !belief.safe().contains(target) {
-                let risk = percent(odds(belief, target).death);
+                let risk = percent(knowledge.odds_afresh(target).death);
                 format!("No safe square is left. Risking {target}, which is {risk} deadly: the best gamble{prospect}.")
             } else if belief.gold.only() == Some(target) {
                 format!("Going to {target} for the gold.")

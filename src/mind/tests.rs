@@ -10,13 +10,23 @@ pub(super) fn every_board(size: Size, rules: Rules) -> Vec<(Board, f64)> {
     for layout in 0..1_u32 << away.len() {
         let chosen = (0..away.len()).filter(|bit| layout >> bit & 1 == 1);
         let pits: SquareSet = chosen.map(|bit| away[bit]).collect();
-        let weight = 4_f64.powi((size.area() - pits).len() as i32);
+        if !(pits - rules.pit_places(size)).is_empty()
+            || rules
+                .pits
+                .is_some_and(|count| pits.len() != usize::from(count))
+        {
+            continue;
+        }
+        let weight = match rules.pits {
+            Some(_) => 1.0,
+            None => 4_f64.powi((size.area() - pits).len() as i32),
+        };
         for (&wumpus, &gold) in away
             .iter()
             .flat_map(|one| away.iter().map(move |other| (one, other)))
         {
             let shares = wumpus == gold || pits.contains(wumpus) || pits.contains(gold);
-            if rules == Rules::AIMA || !shares {
+            if rules.squares_are_shared || !shares {
                 let (wumpus, gold) = (Some(wumpus), Some(gold));
                 boards.push((
                     Board {
@@ -85,8 +95,14 @@ fn every_size_is_played_soundly_with_a_wumpus_or_without() {
             columns: 2 + seed % 7,
             rows: 2 + seed / 7 % 7,
         };
-        for rules in BOTH {
-            let mut board = Board::random(size, rules, seed as u64);
+        for rules in [Rules::CRABBOT, Rules::AIMA, Rules::UCI] {
+            // Hidden sizes are met that the rules would not draw, with pits where they would put none.
+            let drawn_by = if rules.size_is_told {
+                rules
+            } else {
+                Rules::AIMA
+            };
+            let mut board = Board::random(size, drawn_by, seed as u64);
             if seed % 2 == 0 {
                 // Fewer pits, for longer games.
                 board.pits = board.pits & Board::random(size, rules, !seed as u64).pits;
@@ -94,8 +110,8 @@ fn every_size_is_played_soundly_with_a_wumpus_or_without() {
             board.wumpus = board.wumpus.filter(|_| seed % 3 != 0);
             for kind in AgentKind::ALL {
                 let outcome = game(kind, board, rules).outcome.unwrap();
-                let may_die =
-                    kind == AgentKind::Bold || (kind, rules) == (AgentKind::Classic, Rules::AIMA);
+                let may_die = kind == AgentKind::Bold
+                    || (kind == AgentKind::Classic && rules.squares_are_shared);
                 assert!(
                     outcome.is_success() || (may_die && outcome.is_death()),
                     "{kind:?} {outcome:?} {board:?}"
@@ -179,4 +195,27 @@ fn classic_tries_again_once_it_has_found_the_wumpus() {
         [[0, 0], [0, 1], [0, 0], [1, 0], [0, 0], [0, 1]].map(Square::from)
     );
     assert_eq!(game.shots, [Square::new(0, 2)]);
+}
+
+#[test]
+fn a_told_count_of_pits_clears_a_breezy_square() {
+    let board = Board::named("...W/..../.P../..G.", Rules::AIMA).unwrap();
+    let outcome = |pits| game(AgentKind::Safe, board, Rules::AIMA.with_pits(pits)).outcome;
+    assert_eq!(outcome(None), Some(Outcome::GaveUp));
+    assert_eq!(outcome(Some(1)), Some(Outcome::Gold));
+}
+
+#[test]
+fn with_the_size_hidden_bold_outscores_safe_and_repeats_itself() {
+    let scores = |kind: AgentKind| -> Vec<i32> {
+        let boards = (0..3000).map(|seed| Board::drawn(Rules::UCI, seed));
+        // Neither can be making use of this size, which is wrong for every board.
+        let agent = || kind.create_silent(Rules::UCI, Size::LARGEST);
+        let games = boards.map(|board| play(agent().as_mut(), board, Rules::UCI));
+        games.map(|game| game.score()).collect()
+    };
+    let (bold, safe) = (scores(AgentKind::Bold), scores(AgentKind::Safe));
+    assert!(bold.iter().sum::<i32>() > safe.iter().sum());
+    assert!(safe.iter().all(|&score| score > -1000));
+    assert_eq!(bold, scores(AgentKind::Bold));
 }

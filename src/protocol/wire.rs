@@ -31,6 +31,9 @@ pub(crate) trait Wire: Send {
     /// How long the program may keep us waiting.
     fn patience(&self) -> Duration;
 
+    /// Changes that, where it can be changed.
+    fn set_patience(&mut self, _patience: Duration) {}
+
     /// The time, on any steady clock.
     fn now(&self) -> Duration;
 

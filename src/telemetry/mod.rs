@@ -21,4 +21,4 @@ pub(crate) use profile::Profile;
 pub(crate) use record::{Alert, AlertKind, Event, Outfit, PoseSource, Record, Setup};
 pub(crate) use recording::{Item, Recorder, Replay, starts_a_recording};
 pub(crate) use sample::{Field, Sample};
-pub(crate) use table::{Columns, Table};
+pub(crate) use table::{Columns, Table, text_cell};

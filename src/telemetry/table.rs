@@ -116,7 +116,7 @@ impl<W: Write> Table<W> {
 }
 
 /// Quoted, and with an apostrophe before whatever a spreadsheet would take for a formula.
-fn text_cell(text: &str) -> Cow<'_, str> {
+pub(crate) fn text_cell(text: &str) -> Cow<'_, str> {
     if text.chars().all(|c| c.is_alphanumeric() || c == '_') {
         return text.into();
     }

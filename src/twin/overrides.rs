@@ -28,6 +28,9 @@ impl Overrides {
     pub fn overriding(&self, recorded: Preamble) -> Preamble {
         let board = self.board.or(recorded.setup.board);
         let size = board.map(|board| board.size).or(self.size);
+        let is_hidden = self.rules.is_some_and(|rules| !rules.size_is_told);
+        let size =
+            size.or((is_hidden && recorded.setup.rules.size_is_told).then_some(Size::LARGEST));
         Preamble {
             setup: Setup {
                 rules: self.rules.unwrap_or(recorded.setup.rules),

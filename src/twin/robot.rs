@@ -185,6 +185,10 @@ impl Robot {
             self.journal.summary.squares.extend(self.logic.square());
         }
         self.find_square(is_news || sample.shoot.is_some());
+        let knows_heading =
+            sample.get(Field::H).is_some() || self.source() >= Some(PoseSource::Encoders);
+        let estimate = self.tracker.estimate().filter(|_| knows_heading);
+        (self.logic).face(estimate.map(|estimate| Direction::nearest(estimate.pose.h)));
         self.take_events(percept, sample.shoot, now);
         let has_ghost = self.prints_commands && self.source() > Some(PoseSource::Motors);
         if has_ghost && self.detail == Detail::Everything {

@@ -1,21 +1,29 @@
 //! `crabbot prove`: a brain on every board, or on a folder or a sample of them.
 
+mod exam;
+mod gradescope;
 mod report;
+mod syllabus;
+mod text;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use report::{Best, Report, Subject};
+use exam::Mind;
+pub(super) use exam::{Player, Status, Terms};
+pub(super) use report::{Example, Report};
+pub(super) use syllabus::{BoardOptions, Syllabus};
+pub(super) use text::thousands;
 
-use super::batch::{check_thresholds, exit_if_interrupted, jobs_or_cores, progress_bar};
-use super::options::number_in;
+use super::batch::{check_thresholds, exit_if_interrupted, jobs_or_cores};
+use super::exit::stdout;
+use super::options::{Numbering, number_in};
 use super::{Failure, notify, print_json};
-use crate::arena::{Board, Outcome, Rules, Size};
-use crate::host::process::ProgramSpec;
-use crate::host::{catch_interrupts, files, workers};
+use crate::arena::{Outcome, Rules};
+use crate::host::submission::{Limits, Submission};
+use crate::host::{BrainSpec, Stopwatch, catch_interrupts, files};
 use crate::mind::AgentKind;
-use crate::mind::proof::{self, Contest, Contestant, Entrant, Proof};
 use crate::text::InputError;
 
 const EXAMPLES: &str = "\
@@ -23,45 +31,59 @@ Examples:
   crabbot prove                                  the safe agent, on all 1,720,320 boards
   crabbot prove --brain 'python3 brain.py'       your program, on every board
   crabbot prove --brain ./brain --min-gold 0.4 --max-failures 0 --json
-  crabbot prove --rules aima --agent bold --boards worlds/";
+  crabbot prove --submission src/MyAI.java       an agent for another course's simulator
+  crabbot prove --rules uci --agent bold --boards worlds/";
+
+/// Gradescope stops a grader after ten minutes, unless told otherwise.
+const GRADESCOPE_BUDGET_SECONDS: f64 = 300.0;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// The rule set
-    #[arg(long, value_enum, default_value_t)]
-    rules: Rules,
     /// A built-in agent
     #[arg(long, value_enum, default_value_t)]
     agent: AgentKind,
     /// Your own program, speaking the brain protocol
     #[arg(long, value_name = "CMD", conflicts_with = "agent")]
     brain: Option<String>,
-    /// How long your program may stay silent
-    #[arg(long, value_name = "SECONDS", default_value_t = 5.0, value_parser = number_in(0.01, 86_400.0))]
-    timeout: f64,
-    /// Play each board file in this folder instead, with equal weight
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["sample", "size"])]
-    boards: Option<PathBuf>,
-    /// Play the random boards of seeds 0 to N-1 instead, as a brain that uses chance must
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=2_000_000))]
-    sample: Option<u32>,
-    /// The boards' size, columns first; at most 16 squares, or 8x8 with --sample
-    #[arg(long, default_value_t = Size::STANDARD)]
-    size: Size,
+    /// A student's agent as it was handed in: a file, a folder or a zip
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["agent", "brain"])]
+    submission: Option<PathBuf>,
+    #[command(flatten)]
+    caps: Caps,
+    /// Fall back to a sample rather than let your program take longer [default: none, or 300 for Gradescope]
+    #[arg(long, value_name = "SECONDS", value_parser = number_in(0.1, 86_400.0))]
+    budget: Option<f64>,
     /// How many copies of your program to run at once [default: one a core]
     #[arg(long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
+    #[command(flatten)]
+    numbering: Numbering,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    /// Write Gradescope's results.json
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
+    #[command(flatten)]
+    boards: BoardOptions,
     #[command(flatten)]
     thresholds: Thresholds,
 }
 
 #[derive(clap::Args)]
+pub(super) struct Caps {
+    /// How long a program may stay silent
+    #[arg(long, value_name = "SECONDS", default_value_t = 5.0, value_parser = number_in(0.01, 86_400.0))]
+    timeout: f64,
+    /// How much memory a submission may take
+    #[arg(long, value_name = "MB", default_value_t = Limits::MEMORY_MB, value_parser = clap::value_parser!(u32).range(32..=1_000_000))]
+    memory: u32,
+}
+
+#[derive(clap::Args)]
 #[command(next_help_heading = "Thresholds (exit status 1 if missed)")]
-struct Thresholds {
+pub(super) struct Thresholds {
     /// The least chance of gold, from 0 to 1
     #[arg(long, value_name = "P", value_parser = number_in(0.0, 1.0))]
     min_gold: Option<f64>,
@@ -77,153 +99,124 @@ struct Thresholds {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
-    let timeout = Duration::from_secs_f64(args.timeout);
-    let program = args
-        .brain
-        .as_deref()
-        .map(|command| ProgramSpec::new(command, timeout));
-    let subject = args.subject()?;
-    let tally = match program.transpose()? {
-        None => args.play(Entrant::BuiltIn(args.agent), &subject),
-        Some(program) => {
-            catch_interrupts();
-            let enter = || Box::new(program.series(args.rules)) as Box<dyn Contestant>;
-            args.play(Entrant::Other(&enter), &subject)
+    args.numbering.apply();
+    let [gradescope] = files::outputs([args.gradescope.as_deref()])?;
+    let terms = args.terms();
+    if args.brain.is_some() || args.submission.is_some() {
+        catch_interrupts();
+    }
+    let report = match args.player(terms) {
+        Ok((player, rules)) => {
+            let syllabus = args.boards.syllabus(rules)?;
+            Report::of(&player, &syllabus, terms, gradescope.is_some())
         }
+        Err(error) => Err(error),
     };
     exit_if_interrupted();
-    let tally = tally?;
+    if let Some(file) = gradescope {
+        file.write(gradescope::results(
+            &report,
+            &args.thresholds,
+            terms.started.elapsed(),
+        ))?;
+    }
 
-    let report = Report::new(&args, &subject, &tally, args.best(&subject)?);
+    let report = report?;
     if args.json {
         print_json(&report)?;
     } else {
-        write!(io::stdout(), "{report}")?;
+        write!(stdout(), "{report}")?;
     }
     if args.json || !io::stdout().is_terminal() {
-        report
-            .warnings()
-            .for_each(|warning| notify(format_args!("crabbot: {warning}")));
+        (report.warnings()).for_each(|warning| notify(format_args!("crabbot: {warning}")));
     }
-    args.thresholds.check(&tally)
+    check_thresholds(&args.thresholds.checks(&report))
 }
 
 impl Args {
-    fn subject(&self) -> Result<Subject, InputError> {
-        if let Some(folder) = &self.boards {
-            return read_folder(folder, self.rules);
-        }
-        if let Some(count) = self.sample {
-            let boards = (0..count).map(|seed| Board::random(self.size, self.rules, seed.into()));
-            return Ok(Subject {
-                boards: Some(boards.collect()),
-                ..Subject::default()
-            });
-        }
-        if self.size.area().len() > proof::MAX_SQUARES {
-            return Err(InputError::new(format!(
-                "{} has too many boards to play them all; give at most {} squares, or add --sample N",
-                self.size,
-                proof::MAX_SQUARES
-            )));
-        }
-        Ok(Subject::default())
-    }
-
-    fn play(&self, entrant: Entrant, subject: &Subject) -> Result<Proof, InputError> {
-        let total = match &subject.boards {
-            Some(boards) => boards.len() as u64,
-            None => proof::total_weight(self.rules, self.size),
-        };
-        let bar = progress_bar(total, "{wide_bar} {percent:>3}% of the boards, {elapsed}");
-        let contest = Contest {
-            entrant,
-            rules: self.rules,
-            workers: &workers(jobs_or_cores(self.jobs)),
-            progress: &|weight| bar.inc(weight),
-        };
-        match &subject.boards {
-            Some(boards) => contest.these_boards(boards),
-            None => contest.every_board(self.size),
+    fn terms(&self) -> Terms {
+        let usual = (self.gradescope.as_ref()).map(|_| GRADESCOPE_BUDGET_SECONDS);
+        let budget = self.budget.or(usual).map(Duration::from_secs_f64);
+        Terms {
+            jobs: jobs_or_cores(self.jobs),
+            budget,
+            started: Stopwatch::start(),
+            may_sample: budget.is_some() || self.submission.is_some(),
+            shows_progress: true,
         }
     }
 
-    /// The limits over every board, or what `safe` and `bold` get on the listed ones.
-    fn best(&self, subject: &Subject) -> Result<Best, InputError> {
-        let for_score = self.rules.played_for_score;
-        if subject.boards.is_none() {
-            return Ok(Best {
-                safe_gold: proof::best_chance(self.rules, self.size, false),
-                gold: Some(proof::best_chance(self.rules, self.size, true)),
-                mean_score: self
-                    .rules
-                    .best_score
-                    .filter(|_| self.size == Size::STANDARD),
-            });
-        }
-        let safe = self.play(Entrant::BuiltIn(AgentKind::Safe), subject)?;
-        let bold = self.play(Entrant::BuiltIn(AgentKind::Bold), subject)?;
-        Ok(Best {
-            safe_gold: safe.chance(Outcome::Gold),
-            gold: (!for_score).then(|| bold.chance(Outcome::Gold)),
-            mean_score: for_score.then(|| bold.mean_score()),
-        })
+    /// With the rules that it was written for.
+    fn player(&self, terms: Terms) -> Result<(Player, Rules), InputError> {
+        let (name, flag, mind) = match (&self.submission, &self.brain) {
+            (Some(path), _) => {
+                let submission = Submission::open(path, self.caps.limits(terms.budget))?;
+                let rules = submission.rules;
+                return Ok((Player::submitted(path, submission), rules));
+            }
+            (_, Some(command)) => {
+                let brain = BrainSpec::command(command, self.caps.limits(None).timeout)?;
+                (command.as_str(), "--brain", Mind::Program(brain))
+            }
+            _ => (self.agent.name(), "--agent", Mind::BuiltIn(self.agent)),
+        };
+        Ok((Player::new(name, flag, mind), Rules::default()))
     }
 }
 
-/// Reads every file in `folder`, in order of name. A bad one is named and left out.
-fn read_folder(folder: &Path, rules: Rules) -> Result<Subject, InputError> {
-    let entries = folder.read_dir().map_err(|error| {
-        InputError::new(format!("cannot be read as a folder of boards: {error}")).in_file(folder)
-    })?;
-    let mut paths: Vec<PathBuf> = entries
-        .flatten()
-        .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
-        .map(|entry| entry.path())
-        .filter(|path| path.is_file())
-        .collect();
-    paths.sort();
-
-    let (mut subject, mut boards) = (Subject::default(), Vec::new());
-    for path in paths {
-        match files::read(&path, |text| Board::parse(text, rules)) {
-            Ok(board) => {
-                boards.push(board);
-                subject.files.push(path.display().to_string());
-            }
-            Err(error) => {
-                notify(format_args!("crabbot: skipped {error}"));
-                subject.bad_files.push(error.to_string());
-            }
+impl Player {
+    pub fn submitted(path: &Path, submission: Submission) -> Self {
+        let mind = Mind::Program(submission.brain);
+        Self {
+            remarks: submission.remarks,
+            ..Self::new(&path.to_string_lossy(), "--submission", mind)
         }
     }
-    if boards.is_empty() {
-        return Err(InputError::new("holds no board file that can be played").in_file(folder));
+
+    fn new(name: &str, flag: &str, mind: Mind) -> Self {
+        Self {
+            name: name.to_owned(),
+            option: format!("{flag} {}", shlex::try_quote(name).unwrap_or_default()),
+            mind,
+            remarks: Vec::new(),
+        }
     }
-    subject.boards = Some(boards);
-    Ok(subject)
+}
+
+impl Caps {
+    pub fn limits(&self, budget: Option<Duration>) -> Limits {
+        let usual = Limits::new(Duration::from_secs_f64(self.timeout));
+        Limits {
+            memory_mb: self.memory,
+            build_time: budget.unwrap_or(usual.build_time),
+            ..usual
+        }
+    }
 }
 
 impl Thresholds {
-    fn check(&self, tally: &Proof) -> Result<(), Failure> {
-        let chance_of = |counts: fn(Outcome) -> bool| {
-            let outcomes = Outcome::ALL.into_iter().filter(|&outcome| counts(outcome));
-            outcomes.map(|outcome| tally.chance(outcome)).sum::<f64>()
-        };
-        let checks = [
-            ("--min-gold", self.min_gold, tally.chance(Outcome::Gold)),
+    pub fn are_set(&self) -> bool {
+        let limits = [
+            self.min_gold,
+            self.max_deaths,
+            self.max_failures,
+            self.min_score,
+        ];
+        limits.iter().any(Option::is_some)
+    }
+
+    /// Each flag, its limit if it was given, and the result.
+    pub fn checks(&self, report: &Report) -> [(&'static str, Option<f64>, f64); 4] {
+        let failures = report.chance_of(|outcome| !outcome.is_success());
+        [
+            ("--min-gold", self.min_gold, report.outcomes[&Outcome::Gold]),
             (
                 "--max-deaths",
                 self.max_deaths,
-                chance_of(Outcome::is_death),
+                report.chance_of(Outcome::is_death),
             ),
-            (
-                "--max-failures",
-                self.max_failures,
-                chance_of(|outcome| !outcome.is_success()),
-            ),
-            ("--min-score", self.min_score, tally.mean_score()),
-        ];
-        check_thresholds(&checks)
+            ("--max-failures", self.max_failures, failures),
+            ("--min-score", self.min_score, report.mean_score),
+        ]
     }
 }

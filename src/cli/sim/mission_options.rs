@@ -3,11 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
 use crate::arena::{Board, Direction, Rules, Size, built_in_boards};
-use crate::cli::options::{GridOptions, number_in};
+use crate::cli::notify;
+use crate::cli::options::{GridOptions, Numbering, PitCount, number_in};
 use crate::host::firmware::Firmware;
-use crate::host::process::ProgramSpec;
-use crate::host::{DriverSpec, PilotSpec, files};
+use crate::host::submission::{Limits, Submission};
+use crate::host::{BrainSpec, DriverSpec, PilotSpec, files};
 use crate::mind::AgentKind;
 use crate::sim::{Conditions, Fault, Mission, Preset};
 use crate::text::InputError;
@@ -20,9 +24,13 @@ pub(crate) struct MissionOptions {
     /// Draws the conditions, and the board unless one is given
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// The rule set
-    #[arg(long, value_enum, default_value_t)]
-    pub rules: Rules,
+    /// The rule set [default: crabbot, or that of a submission's course]
+    #[arg(long, value_enum)]
+    pub rules: Option<Rules>,
+    #[command(flatten)]
+    pits: PitCount,
+    #[command(flatten)]
+    numbering: Numbering,
     /// The program that you upload to your robot: a sketch, a .hex or .elf, or MicroPython
     #[arg(long, value_name = "PATH", conflicts_with_all = ["brain", "driver"])]
     pub firmware: Option<PathBuf>,
@@ -30,8 +38,11 @@ pub(crate) struct MissionOptions {
     #[arg(long, value_name = "DIR", requires = "firmware")]
     pub libraries: Vec<PathBuf>,
     /// A built-in agent
-    #[arg(long, value_enum, default_value_t, conflicts_with_all = ["brain", "driver", "firmware"])]
-    pub agent: AgentKind,
+    #[arg(long, value_enum, default_value = AgentKind::default().name(), conflicts_with_all = ["brain", "driver", "firmware"])]
+    agent: AgentChoice,
+    /// A student's agent as it was handed in: a file, a folder or a zip
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["agent", "brain", "driver", "firmware"])]
+    submission: Option<PathBuf>,
     /// Your program decides the moves, and our controller drives them
     #[arg(long, value_name = "CMD", conflicts_with = "driver")]
     pub brain: Option<String>,
@@ -70,6 +81,27 @@ pub(crate) struct MissionOptions {
     pub physics_steps: u8,
 }
 
+/// A built-in agent, or with none, the user.
+#[derive(Clone, Copy, Debug)]
+struct AgentChoice(Option<AgentKind>);
+
+impl ValueEnum for AgentChoice {
+    fn value_variants<'a>() -> &'a [Self] {
+        use AgentKind::{Bold, Classic, Safe};
+        &[
+            Self(Some(Classic)),
+            Self(Some(Safe)),
+            Self(Some(Bold)),
+            Self(None),
+        ]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let human = || Some(PossibleValue::new("human").help("You, by hand (only in `sim`)"));
+        self.0.map_or_else(human, |kind| kind.to_possible_value())
+    }
+}
+
 /// The options with their files read, ready to make the mission of any seed.
 #[derive(Clone)]
 pub(crate) struct MissionPlan {
@@ -81,9 +113,32 @@ pub(crate) struct MissionPlan {
 }
 
 impl MissionOptions {
+    /// Whether the user is to play. If so, the default agent stands by in these options.
+    pub fn take_by_hand(&mut self) -> bool {
+        let is_by_hand = self.agent.0.is_none();
+        self.agent.0.get_or_insert_default();
+        is_by_hand
+    }
+
     pub fn plan(&self) -> Result<MissionPlan, InputError> {
-        let board = match &self.board {
-            Some(board) => files::load_board(board, self.rules)?,
+        self.numbering.apply();
+        let limits = Limits::new(Duration::from_secs_f64(self.timeout));
+        let open = |path: &PathBuf| Submission::open(path, limits);
+        let submission = self.submission.as_ref().map(open).transpose()?;
+        (submission.iter().flat_map(|opened| &opened.remarks)).for_each(notify);
+        let rules = self
+            .rules
+            .or(submission.as_ref().map(|opened| opened.rules))
+            .unwrap_or_default();
+        let given = self
+            .board
+            .as_ref()
+            .map(|name| files::load_board(name, rules))
+            .transpose()?;
+        let rules = self.pits.told_under(rules, given.map(|board| board.size))?;
+        let board = match given {
+            Some(board) => rules.check_pits(board)?,
+            None if rules.pits.is_some() => Board::drawn(rules, 0),
             None => built_in_boards()[0].board,
         };
         let (grid, (robot, parts)) = (
@@ -99,10 +154,10 @@ impl MissionOptions {
 
             time_limit: self.time_limit,
             physics_steps: self.physics_steps.into(),
-            ..Mission::new(board, self.rules)
+            ..Mission::new(board, rules)
         };
         Ok(MissionPlan {
-            pilot: self.pilot(&template)?,
+            pilot: self.pilot(&template, submission)?,
             template,
             board_is_given: self.board.is_some(),
             preset: self.conditions,
@@ -110,7 +165,11 @@ impl MissionOptions {
         })
     }
 
-    fn pilot(&self, mission: &Mission) -> Result<PilotSpec, InputError> {
+    fn pilot(
+        &self,
+        mission: &Mission,
+        submission: Option<Submission>,
+    ) -> Result<PilotSpec, InputError> {
         let timeout = Duration::from_secs_f64(self.timeout);
         let drives_motors = self.driver.is_some() || self.firmware.is_some();
         if let Some(objection) = mission.objection(drives_motors) {
@@ -134,9 +193,14 @@ impl MissionOptions {
         } else if let Some(command) = &self.driver {
             PilotSpec::Driver(DriverSpec::new(command, self.baud, timeout)?)
         } else if let Some(command) = &self.brain {
-            PilotSpec::Brain(ProgramSpec::new(command, timeout)?)
+            PilotSpec::Brain(BrainSpec::command(command, timeout)?)
+        } else if let Some(submission) = submission {
+            PilotSpec::Brain(submission.brain)
         } else {
-            PilotSpec::Agent(self.agent)
+            let refusal = || {
+                InputError::new("only `crabbot sim` can be played by hand; choose another --agent")
+            };
+            PilotSpec::Agent(self.agent.0.ok_or_else(refusal)?)
         })
     }
 }
@@ -152,13 +216,24 @@ fn parse_facing(text: &str) -> Result<Direction, &'static str> {
 }
 
 impl MissionPlan {
+    /// A size that holds the board of any seed.
+    pub fn largest_size(&self) -> Size {
+        let drawn = self
+            .template
+            .rules
+            .sizes
+            .iter()
+            .filter(|_| !self.board_is_given);
+        drawn.fold(self.template.board.size, |all, &(size, _)| all.joined(size))
+    }
+
     pub fn mission(&self, seed: Option<u64>) -> Mission {
         let mut mission = Mission {
             seed: seed.unwrap_or(0),
             ..self.template.clone()
         };
         if let Some(seed) = seed.filter(|_| !self.board_is_given) {
-            mission.board = Board::random(Size::STANDARD, mission.rules, seed);
+            mission.board = Board::drawn(mission.rules, seed);
         }
         mission.conditions = Conditions::draw(self.preset, mission.seed);
         for &(fault, value) in &self.faults {

@@ -1,5 +1,6 @@
 //! `crabbot sim`, and `crabbot` with no command.
 
+mod by_hand;
 mod mission_options;
 mod narration;
 
@@ -13,7 +14,9 @@ pub(super) use mission_options::MissionOptions;
 use super::exit::stdout;
 use super::options::WindowOptions;
 use super::{Failure, notify, print_json, window};
+use crate::app::arena::Opening;
 use crate::host::{PilotSpec, Run, catch_interrupts, files};
+use crate::mind::Hand;
 use crate::sim::{Mission, Verdict};
 use crate::text::InputError;
 
@@ -23,6 +26,7 @@ Examples:
   crabbot sim --firmware LineFollower/ --robot uno-car --floor oval
   crabbot sim --board my-board.txt
   crabbot sim --seed 12 --conditions demo-day --robot original
+  crabbot sim --agent human --rules aima --seed 4 --count-from 1
   crabbot sim --fault tilt_deg=3 --fault battery=0.7 --headless
   crabbot sim --brain 'python3 brain.py' --record run.mcap --headless --json";
 
@@ -37,6 +41,9 @@ pub(super) struct Args {
     /// Open no window: print the board and the robot's reasons
     #[arg(long, conflicts_with = "screenshot")]
     headless: bool,
+    /// Hide the board and the reasons, and ask which squares are safe
+    #[arg(long, conflicts_with = "headless")]
+    quiz: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -51,14 +58,31 @@ pub(super) fn run_default(window: WindowOptions) -> Result<(), Failure> {
     })
 }
 
-pub(super) fn run(args: Args) -> Result<(), Failure> {
+pub(super) fn run(mut args: Args) -> Result<(), Failure> {
+    let opening = match (args.mission.take_by_hand(), args.quiz) {
+        (true, quiz) if quiz || args.record.is_some() => {
+            return Err(InputError::new(
+                "--quiz and --record are for a robot's run; leave out --agent human",
+            )
+            .into());
+        }
+        (true, _) => Opening::ByHand,
+        (_, true) => Opening::Quiz,
+        _ => Opening::Watching,
+    };
     let plan = args.mission.plan()?;
     files::outputs([args.record.as_deref(), args.window.screenshot.as_deref()])?;
     let (mission, pilot) = (plan.mission(args.mission.seed), plan.pilot);
-    let verdict = if args.headless {
-        run_headless(&mission, &pilot, &args)?
+    let in_terminal = || -> Result<_, Failure> {
+        Ok(match opening {
+            Opening::ByHand => (None, Some(play_in_terminal(&mission, args.json)?)),
+            _ => (run_headless(&mission, &pilot, &args)?, None),
+        })
+    };
+    let (verdict, hand) = if args.headless {
+        in_terminal()?
     } else if window::has_display() {
-        window::open_simulator(mission, pilot, args.record, &args.window)?
+        window::open_simulator(mission, pilot, args.record, opening, &args.window)?
     } else if args.window.screenshot.is_some() {
         return Err(InputError::new(
             "--screenshot needs a display; without one, run under xvfb-run",
@@ -66,8 +90,15 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         .into());
     } else {
         notify("There is no display to open a window on, so this run is headless.");
-        run_headless(&mission, &pilot, &args)?
+        in_terminal()?
     };
+    if let Some(mut hand) = hand {
+        hand.game.stop();
+        return match args.json {
+            true => print_json(&by_hand::to_json(&hand)),
+            false => Ok(by_hand::review(&mut stdout(), &hand)?),
+        };
+    }
     match verdict {
         Some(verdict) if args.json => {
             verdict.remarks().inspect(|remarks| notify(remarks));
@@ -76,6 +107,18 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         Some(verdict) => Ok(narration::conclude(&mut stdout(), &verdict)?),
         None => Ok(()),
     }
+}
+
+/// Where the result is to be JSON, the game is shown on standard error.
+fn play_in_terminal(mission: &Mission, is_json: bool) -> io::Result<Hand> {
+    let mut hand = Hand::new(mission.board, mission.rules);
+    let mut out: Box<dyn io::Write> = if is_json {
+        Box::new(io::stderr())
+    } else {
+        Box::new(stdout())
+    };
+    by_hand::play(&mut hand, io::stdin().lock(), &mut out)?;
+    Ok(hand)
 }
 
 /// `None` if Ctrl-C came first.

@@ -1,5 +1,6 @@
 //! Users' files: reading them within a limit, finding them by name, and writing them whole.
 
+mod board_folder;
 mod output;
 
 use std::env::var_os;
@@ -12,6 +13,7 @@ use crate::robot::parts::Parts;
 use crate::robot::{Course, Floor, Grid, RobotSpec, decode_picture};
 use crate::telemetry::Profile;
 use crate::text::{InputError, decode_text, printable};
+pub(crate) use board_folder::{load_boards, visible_entries};
 pub(super) use output::survive_size_limits;
 pub(crate) use output::{Output, note_input, outputs, write};
 

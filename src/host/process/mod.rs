@@ -17,8 +17,6 @@ use pipes::Process;
 use tempfile::TempDir;
 
 use super::{clock, interrupted};
-use crate::arena::Rules;
-use crate::protocol::brain::Series;
 use crate::protocol::{Breakdown, MAX_LINE_BYTES, Wire};
 use crate::text::{InputError, printable};
 
@@ -36,6 +34,7 @@ pub(crate) struct ProgramSpec {
     words: Vec<String>,
     folder: Option<PathBuf>,
     variables: Vec<(String, String)>,
+    folds_lines: bool,
 }
 
 impl ProgramSpec {
@@ -63,6 +62,7 @@ impl ProgramSpec {
             words,
             folder: None,
             variables: Vec::new(),
+            folds_lines: false,
         }
     }
 
@@ -78,13 +78,12 @@ impl ProgramSpec {
         self
     }
 
-    /// The program as a brain that plays one game after another.
-    pub fn series(&self, rules: Rules) -> Series {
-        let spec = self.clone();
-        Series::new(
-            Box::new(move || Ok(Box::new(Program::start(&spec)?))),
-            rules,
-        )
+    /// A line that is too long comes in pieces, and is no fault.
+    pub fn folding_long_lines(self) -> Self {
+        Self {
+            folds_lines: true,
+            ..self
+        }
     }
 }
 
@@ -94,6 +93,7 @@ struct Received {
     stdout: Vec<u8>,
     stdout_closed: bool,
     stderr: Vec<u8>,
+    folds_lines: bool,
 }
 
 /// A running program. Dropping it ends it, and whatever it started.
@@ -134,7 +134,10 @@ impl Program {
         })?;
         Ok(Self {
             process,
-            received: Received::default(),
+            received: Received {
+                folds_lines: spec.folds_lines,
+                ..Received::default()
+            },
             timeout: spec.timeout,
             _scratch: None,
         })
@@ -207,6 +210,10 @@ impl Wire for Program {
 
     fn patience(&self) -> Duration {
         self.timeout
+    }
+
+    fn set_patience(&mut self, patience: Duration) {
+        self.timeout = patience;
     }
 
     fn now(&self) -> Duration {
@@ -283,6 +290,7 @@ impl Received {
             .position(|&byte| byte == b'\n')
         {
             Some(newline) => newline + 1,
+            None if bytes.len() > MAX_LINE_BYTES && self.folds_lines => MAX_LINE_BYTES,
             None if bytes.len() > MAX_LINE_BYTES => {
                 return Err(Breakdown::Broken(format!(
                     "the program flooded its output with a line of over {MAX_LINE_BYTES} bytes; end every line with a newline"

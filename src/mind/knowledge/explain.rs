@@ -26,6 +26,7 @@ pub(super) fn news(
         percept,
     };
     let mut sentences = Vec::new();
+    sentences.extend(lesson.wall());
     sentences.extend(lesson.shot().map(str::to_owned));
     sentences.extend(lesson.wumpus());
     sentences.extend(lesson.gold());
@@ -41,6 +42,16 @@ impl Lesson<'_> {
 
     fn is_first(&self, cue: Percept) -> bool {
         self.percept.has(cue) && !self.before.evidence.sensed.contains(self.square)
+    }
+
+    fn wall(&self) -> Option<String> {
+        let (before, after) = (self.before.evidence.walls, self.after.evidence.walls);
+        let (count, lines) = match after {
+            _ if after == before || self.after.belief.rules.size_is_told => return None,
+            _ if after.columns != before.columns => (after.columns?, "columns"),
+            _ => (after.rows?, "rows"),
+        };
+        Some(format!("A bump, so the board has {count} {lines}."))
     }
 
     fn shot(&self) -> Option<&'static str> {
@@ -149,6 +160,15 @@ impl Lesson<'_> {
                 |breeze: &SquareSet| breeze.around() & (after.open | after.pits) == pit;
             let breezes = pit.around() & self.after.evidence.boards.breezy;
             let witness = breezes.singles().find(has_one_source).unwrap_or(breezes);
+            let is_forced = breezes.singles().any(|breeze| has_one_source(&breeze));
+            if let (Some(count), false) = (after.rules.pits, is_forced) {
+                let place = list(pit, "and");
+                sentences.push(format!(
+                    "With {} in all, one must be at {place}.",
+                    pits(count)
+                ));
+                continue;
+            }
             sentences.push(format!(
                 "Breeze at {}, and no other square beside it can hold a pit, so there is a pit at {}.",
                 list(witness, "and"),
@@ -181,7 +201,7 @@ impl Lesson<'_> {
                 Some(calm) => format!("no breeze at {calm}"),
                 None if after.gold == square => "the gold is there".to_owned(),
                 None if after.dead == square => "the wumpus stood there".to_owned(),
-                None => "the wumpus or the gold must be there".to_owned(),
+                None => self.after.why_else_no_pit(),
             };
             let no_wumpus = match witness(evidence.fresh) {
                 Some(fresh) => format!("no stench at {fresh}"),
@@ -197,6 +217,22 @@ impl Lesson<'_> {
     }
 }
 
+impl Knowledge {
+    /// Why a square that no calm one touches can still hold no pit.
+    pub(super) fn why_else_no_pit(&self) -> String {
+        let rules = self.belief.rules;
+        match rules.pits {
+            Some(count) => format!("the board has just {}", pits(count)),
+            None if rules.pits_keep_to_a_square => "these rules put none that far out".to_owned(),
+            None => "the wumpus or the gold must be there".to_owned(),
+        }
+    }
+}
+
+fn pits(count: u8) -> String {
+    format!("{count} pit{}", if count == 1 { "" } else { "s" })
+}
+
 /// Why no board gives `percept` on `square`.
 pub(super) fn impossible(knowledge: &Knowledge, square: Square, percept: Percept) -> String {
     let (belief, here) = (knowledge.belief, SquareSet::of(square));
@@ -205,6 +241,11 @@ pub(super) fn impossible(knowledge: &Knowledge, square: Square, percept: Percept
         return format!(
             "{start} does not exist under the {} rules.",
             belief.rules.name
+        );
+    }
+    if !knowledge.worlds.is_empty() {
+        return format!(
+            "{start} cannot be right: no board of any size gives it along with what was sensed before."
         );
     }
     let Some(standing) = belief.survived(here).and_then(Belief::settled) else {

@@ -1,12 +1,16 @@
 //! What a robot can know from where it has been and what it has sensed: exact, on any board up to 8×8.
 
 mod explain;
+mod sizes;
 #[cfg(test)]
 mod tests;
+mod why;
 
 use std::sync::OnceLock;
 
 pub(crate) use explain::list;
+use sizes::Walls;
+pub(super) use sizes::World;
 
 use super::belief::Belief;
 use crate::arena::{Direction, Percept, Rules, Size, Square, SquareSet};
@@ -18,6 +22,8 @@ pub(crate) struct Odds {
     pub wumpus: f64,
     pub gold: f64,
     pub death: f64,
+    /// That the square is off the board, where the size is not told.
+    pub wall: f64,
 }
 
 /// A percept that no board gives, taken with those before it.
@@ -28,15 +34,22 @@ pub(crate) struct Contradiction(String);
 #[derive(Clone, Debug)]
 pub(crate) struct Knowledge {
     evidence: Evidence,
-    /// All that follows from the evidence.
+    /// All that follows from the evidence. With several worlds, what any of them allows: its sets hold, but not its weight.
     belief: Belief,
+    /// Where the size is not told, one for each size that fits.
+    worlds: Vec<World>,
+    /// Which wall a bump would tell of.
+    facing: Option<Direction>,
     odds: OnceLock<Vec<Odds>>,
 }
 
 /// What was sensed, with nothing yet concluded by elimination.
-#[derive(Clone, Copy, Debug)]
-struct Evidence {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Evidence {
     boards: Belief,
+    walls: Walls,
+    /// The board is taken to be one that the rules could have drawn, until that is disproved.
+    trusts_the_draw: bool,
     visited: SquareSet,
     sensed: SquareSet,
     stenches: SquareSet,
@@ -52,10 +65,29 @@ struct Evidence {
 }
 
 impl Knowledge {
+    /// `size` is ignored unless the rules tell it.
     pub fn new(rules: Rules, size: Size) -> Self {
-        let belief = Belief::new(rules, size);
+        Self::beginning(rules, size, true)
+    }
+
+    /// Knowledge that stakes nothing on how boards of a hidden size are drawn.
+    pub(super) fn wary(rules: Rules, size: Size) -> Self {
+        Self::beginning(rules, size, false)
+    }
+
+    fn beginning(rules: Rules, size: Size, trusts_the_draw: bool) -> Self {
+        let belief = Belief::new(
+            rules,
+            if rules.size_is_told {
+                size
+            } else {
+                Size::LARGEST
+            },
+        );
         let evidence = Evidence {
             boards: belief,
+            walls: Walls::default(),
+            trusts_the_draw,
             visited: SquareSet::of(Square::HOME),
             sensed: SquareSet::EMPTY,
             stenches: SquareSet::EMPTY,
@@ -66,17 +98,28 @@ impl Knowledge {
             has_shot: false,
             listening: false,
         };
-        Self {
+        let mut knowledge = Self {
             evidence,
             belief,
+            worlds: Vec::new(),
+            facing: None,
             odds: OnceLock::new(),
+        };
+        if !rules.size_is_told || rules.pits.is_some() {
+            knowledge.adopt(evidence);
         }
+        knowledge
+    }
+
+    /// The robot now faces this way. Without that, a bump teaches nothing.
+    pub fn face(&mut self, direction: impl Into<Option<Direction>>) {
+        self.facing = direction.into();
     }
 
     /// The robot stood on `square` and lived. Any warning that says it could not have is forgotten.
     pub fn enter(&mut self, square: Square) {
         self.evidence.listening = false;
-        let square = SquareSet::of(square) & self.belief.area;
+        let square = SquareSet::of(square) & self.evidence.boards.area;
         if (square - self.evidence.visited).is_empty() {
             return;
         }
@@ -104,10 +147,14 @@ impl Knowledge {
 
     /// `observe`, without the words.
     pub(super) fn absorb(&mut self, square: Square, percept: Percept) -> Result<(), Contradiction> {
-        if !self.belief.area.contains(square) {
+        if !self.evidence.boards.area.contains(square) {
             return Ok(());
         }
-        let sensed = self.evidence.sensing(SquareSet::of(square), percept);
+        let mut evidence = self.evidence;
+        if let Some(facing) = self.facing.filter(|_| percept.has(Percept::BUMP)) {
+            evidence.walls.note(square, facing);
+        }
+        let sensed = evidence.sensing(SquareSet::of(square), percept);
         if sensed.is_some_and(|evidence| self.adopt(evidence)) {
             return Ok(());
         }
@@ -136,14 +183,40 @@ impl Knowledge {
         self.evidence.visited
     }
 
+    /// The safe squares that are new, beside those that are not.
+    pub fn safe_and_unseen(&self) -> SquareSet {
+        (self.visited().around() & self.belief.safe()) - self.visited()
+    }
+
+    /// The largest that the board can be.
+    pub fn largest_size(&self) -> Size {
+        Size::holding(self.belief.area)
+    }
+
     /// All zero off the board. Worked out once for each state of knowledge.
     pub fn odds(&self, square: Square) -> Odds {
         let squares = || self.belief.area.iter();
-        let all = self
-            .odds
-            .get_or_init(|| squares().map(|square| odds(self.belief, square)).collect());
+        let all = (self.odds).get_or_init(|| squares().map(|at| self.odds_afresh(at)).collect());
         let index = squares().position(|other| other == square);
         index.map_or_else(Odds::default, |index| all[index])
+    }
+
+    /// Quicker than `odds`, for one square alone.
+    pub(super) fn odds_afresh(&self, square: Square) -> Odds {
+        if self.worlds.is_empty() {
+            odds(self.belief, square)
+        } else {
+            sizes::odds(&self.worlds, square)
+        }
+    }
+
+    pub(super) fn worlds(&self) -> &[World] {
+        &self.worlds
+    }
+
+    /// Equal only for equal knowledge.
+    pub(super) fn evidence(&self) -> Evidence {
+        self.evidence
     }
 
     pub(super) fn belief(&self) -> Belief {
@@ -168,12 +241,20 @@ impl Knowledge {
 
     /// Moves on to `evidence`, if any board fits it.
     fn adopt(&mut self, evidence: Evidence) -> bool {
-        let Some(belief) = evidence.conclusions() else {
+        let concluded = if evidence.boards.rules.size_is_told {
+            let belief = evidence.readings().find_map(Belief::settled);
+            belief.map(|belief| (belief, Vec::new()))
+        } else {
+            sizes::conclusions(&evidence)
+        };
+        let Some((belief, worlds)) = concluded else {
             return false;
         };
         *self = Self {
             evidence,
             belief,
+            worlds,
+            facing: self.facing,
             odds: OnceLock::new(),
         };
         true
@@ -181,14 +262,19 @@ impl Knowledge {
 }
 
 impl Evidence {
-    /// The ordinary boards that fit, or failing those, the ones that lack what was never sensed.
-    fn conclusions(&self) -> Option<Belief> {
-        let no_wumpus = |boards: Belief| (!self.wumpus_exists).then(|| boards.without_wumpus());
-        let no_gold = || (!self.gold_exists).then(|| self.boards.without_gold());
-        (self.boards.settled())
-            .or_else(|| no_wumpus(self.boards)?.settled())
-            .or_else(|| no_gold()?.settled())
-            .or_else(|| no_wumpus(no_gold()?)?.settled())
+    /// The ordinary boards, and then those that lack what was never sensed, to try if none of them fits.
+    fn readings(&self) -> impl Iterator<Item = Belief> {
+        let lacks = [(false, false), (true, false), (false, true), (true, true)];
+        lacks.into_iter().filter_map(|(wumpus, gold)| {
+            let mut boards = self.boards;
+            if wumpus {
+                boards = (!self.wumpus_exists).then(|| boards.without_wumpus())?;
+            }
+            if gold {
+                boards = (!self.gold_exists).then(|| boards.without_gold())?;
+            }
+            Some(boards)
+        })
     }
 
     fn entered(mut self, square: SquareSet) -> Self {
@@ -247,7 +333,7 @@ impl Evidence {
     }
 }
 
-pub(super) fn odds(belief: Belief, square: Square) -> Odds {
+fn odds(belief: Belief, square: Square) -> Odds {
     let here = SquareSet::of(square);
     let total = belief.weight();
     let share = |places: SquareSet, boards: Belief| {
@@ -267,5 +353,6 @@ pub(super) fn odds(belief: Belief, square: Square) -> Odds {
         wumpus,
         gold: share(belief.gold, belief.gold_within(here)),
         death: (wumpus + fall).min(1.0),
+        wall: 0.0,
     }
 }

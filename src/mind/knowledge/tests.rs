@@ -40,6 +40,11 @@ fn safety_and_odds_equal_brute_force() {
         (Rules::AIMA, "3x3", 60),
         (Rules::CRABBOT, "4x3", 12),
         (Rules::CRABBOT, "2x4", 400),
+        (Rules::CRABBOT.with_pits(Some(1)), "3x3", 100),
+        (Rules::CRABBOT.with_pits(Some(3)), "4x3", 30),
+        (Rules::CRABBOT.with_pits(Some(5)), "3x3", 300),
+        (Rules::AIMA.with_pits(Some(0)), "3x3", 20),
+        (Rules::AIMA.with_pits(Some(2)), "4x3", 30),
     ] {
         let size: Size = size.parse().unwrap();
         let all = every_board(size, rules);
@@ -181,6 +186,59 @@ fn any_calls_in_any_order_leave_sound_odds() {
             let odds = knowledge.odds(square);
             assert!((0.0..=1.0).contains(&odds.death), "{odds:?}");
             assert_eq!(knowledge.is_safe(square), odds.death == 0.0);
+        }
+    }
+}
+
+/// Brute force cannot reach 7×7, so this counts among boards drawn as the tournament's are.
+#[test]
+fn with_the_size_hidden_the_odds_are_those_of_drawn_boards() {
+    use Action::{Forward, Left};
+    let rules = Rules::UCI;
+    let route = [Forward, Forward, Forward, Forward, Left, Forward];
+    let games: Vec<(Vec<Percept>, Game)> = (0..60_000)
+        .map(|seed| {
+            let mut game = Game::new(Board::drawn(rules, seed), rules);
+            let mut percepts = vec![game.percept()];
+            for action in route {
+                game.act(action);
+                percepts.push(game.percept());
+            }
+            (percepts, game)
+        })
+        .filter(|(_, game)| game.outcome.is_none())
+        .collect();
+    for sensed in [[0; 7], [0, 0, 0, 1, 1, 1, 0], [0, 0, 0, 1, 17, 1, 1]] {
+        let fitting: Vec<Board> = (games.iter())
+            .filter(|(percepts, _)| *percepts == sensed.map(Percept))
+            .map(|(_, game)| game.board)
+            .collect();
+        let mut game = Game::new(fitting[0], rules);
+        let mut knowledge = Knowledge::new(rules, Size::STANDARD);
+        knowledge.observe(game.at, game.percept()).unwrap();
+        for action in route {
+            game.act(action);
+            knowledge.face(game.facing);
+            knowledge.observe(game.at, game.percept()).unwrap();
+        }
+        let count = fitting.len() as f64;
+        for square in Size::holding(knowledge.belief.area).squares() {
+            let odds = knowledge.odds(square);
+            let share = |holds: &dyn Fn(&&Board) -> bool| {
+                fitting.iter().filter(holds).count() as f64 / count
+            };
+            for (ours, seen) in [
+                (odds.pit, share(&|board| board.pits.contains(square))),
+                (odds.wumpus, share(&|board| board.wumpus == Some(square))),
+                (odds.gold, share(&|board| board.gold == Some(square))),
+                (odds.wall, share(&|board| !board.size.contains(square))),
+            ] {
+                let slack = 5.0 * (ours * (1.0 - ours) / count).abs().sqrt() + 1.5 / count;
+                assert!(
+                    (ours - seen).abs() <= slack,
+                    "{sensed:?} {square} {odds:?} {seen}"
+                );
+            }
         }
     }
 }

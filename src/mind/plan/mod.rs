@@ -2,14 +2,17 @@
 //!
 //! Up to 16 squares the search runs to the end of the game, and its values are shared by every
 //! thread. On larger boards it looks a few squares ahead. A value depends on its state alone, so
-//! what is cached never changes a choice.
+//! what is cached never changes a choice. Where the size is hidden, rollouts take the search's place.
 
 mod gold;
+mod rollouts;
 mod score;
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
+
+pub(super) use rollouts::choose_by_rollouts;
 
 use super::belief::Belief;
 use super::route::Stance;

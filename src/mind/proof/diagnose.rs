@@ -1,7 +1,8 @@
 //! Saying where a failed game went wrong, from what the brain had sensed by then.
 
+use super::Contestant;
 use super::tally::{Proof, Specimen};
-use crate::arena::{Action, Board, Game, Outcome, Rules, Square, SquareSet};
+use crate::arena::{Action, Board, Game, MAX_ACTIONS, Outcome, Rules, Square, SquareSet};
 use crate::mind::knowledge::list;
 use crate::mind::{AgentKind, Knowledge, Order, play};
 use crate::text::percent;
@@ -15,6 +16,37 @@ pub(crate) struct Counterexample {
     /// The action at which it went wrong, counting turns, from 1.
     pub at_move: u32,
     pub why: String,
+    /// Where it stood, or fell, at that move.
+    pub place: Square,
+    /// Where it shot from, and the square that it faced.
+    pub shot: Option<(Square, Square)>,
+    pub rules: Rules,
+}
+
+impl Counterexample {
+    /// The last few notes that the brain prints, on playing up to this move again. None, if it now goes another way.
+    pub fn notes_of(&self, contestant: &mut dyn Contestant) -> Vec<String> {
+        const KEPT: usize = 12;
+        let (mut game, mut notes) = (Game::new(self.board, self.rules), Vec::new());
+        if contestant.begin().is_ok() {
+            while game.outcome.is_none() && game.actions < self.at_move {
+                let decision = contestant.decide();
+                notes.extend(
+                    decision
+                        .reasons
+                        .iter()
+                        .map(|note| note.chars().take(200).collect()),
+                );
+                notes.drain(..notes.len().saturating_sub(KEPT));
+                if decision.order == Order::Sense {
+                    contestant.perceive(game.percept());
+                }
+                decision.order.apply_to(&mut game);
+            }
+        }
+        notes.retain(|_| self.squares.starts_with(&game.squares));
+        notes
+    }
 }
 
 impl Proof {
@@ -37,6 +69,9 @@ struct Inquest {
     asked_on: SquareSet,
     last_discovery: u32,
     shot_at: u32,
+    shot_from: Option<Square>,
+    /// The move that first reached the gold.
+    gold_at: u32,
 }
 
 fn diagnose(specimen: &Specimen, rules: Rules) -> Counterexample {
@@ -52,8 +87,16 @@ fn diagnose(specimen: &Specimen, rules: Rules) -> Counterexample {
             game.actions,
             format!("{}, over the edge.", inquest.last_step()),
         ),
+        (Outcome::Loop, Some(Order::Sense)) => (
+            game.actions + 1,
+            format!(
+                "At {}, it asked for the percept {MAX_ACTIONS} times over, and never moved again.",
+                game.at
+            ),
+        ),
         (Outcome::Loop, _) => (inquest.last_discovery + 1, inquest.circling()),
-        (Outcome::GaveUp, _) => inquest.surrender(),
+        (Outcome::GaveUp, Some(Order::Stop)) => inquest.surrender(game.actions + 1),
+        (Outcome::GaveUp, _) => inquest.surrender(game.actions),
         _ => {
             let gold = if game.has_gold {
                 ", holding the gold"
@@ -61,13 +104,23 @@ fn diagnose(specimen: &Specimen, rules: Rules) -> Counterexample {
                 ""
             };
             let why = format!(
-                "It stopped at {}{gold}, and must go back to (0,0) first.",
-                game.at
+                "It stopped at {}{gold}, and must go back to {} first.",
+                game.at,
+                Square::HOME
             );
             (game.actions + 1, why)
         }
     };
+    let mut then = Game::new(specimen.board, rules);
+    for order in &specimen.orders {
+        if then.actions < at_move {
+            order.apply_to(&mut then);
+        }
+    }
     Counterexample {
+        place: then.at,
+        shot: inquest.shot_from.zip(game.shots.first().copied()),
+        rules,
         outcome,
         board: specimen.board,
         squares: game.squares.clone(),
@@ -81,6 +134,7 @@ impl Inquest {
         let mut game = Game::new(specimen.board, rules);
         let mut knowledge = Knowledge::new(rules, specimen.board.size);
         let (mut asked_on, mut last_discovery, mut shot_at) = (SquareSet::EMPTY, 0, 0);
+        let (mut gold_at, mut shot_from) = (0, None);
         for order in &specimen.orders {
             let had_arrow = game.has_arrow;
             order.apply_to(&mut game);
@@ -88,14 +142,18 @@ impl Inquest {
                 break;
             } else if *order == Order::Sense {
                 asked_on.insert(game.at);
+                knowledge.face(game.facing);
                 // The referee's own percepts cannot contradict one another.
                 let _ = knowledge.absorb(game.at, game.percept());
             } else if *order == Order::Act(Action::Shoot) && had_arrow {
-                shot_at = game.actions;
+                (shot_at, shot_from) = (game.actions, Some(game.at));
                 knowledge.shoot(game.at, game.facing);
             } else {
                 if !knowledge.visited().contains(game.at) {
                     last_discovery = game.actions;
+                    if game.board.gold == Some(game.at) {
+                        gold_at = game.actions;
+                    }
                 }
                 knowledge.enter(game.at);
             }
@@ -106,6 +164,8 @@ impl Inquest {
             asked_on,
             last_discovery,
             shot_at,
+            shot_from,
+            gold_at,
         }
     }
 
@@ -122,8 +182,7 @@ impl Inquest {
     }
 
     fn safe_and_unseen(&self) -> SquareSet {
-        let visited = self.knowledge.visited();
-        (visited.around() & self.knowledge.belief().safe()) - visited
+        self.knowledge.safe_and_unseen() & self.game.board.size.area()
     }
 
     fn death(&self) -> String {
@@ -153,11 +212,13 @@ impl Inquest {
             format!("standing at {}", self.game.at)
         };
         format!(
-            "From here on it reached no new square, and was still {pacing} at the cut-off of 1,000 actions."
+            "From here on it reached no new square, and was still {pacing} when it was cut off, after {} actions.",
+            self.game.actions
         )
     }
 
-    fn surrender(&self) -> (u32, String) {
+    /// `at_move` is the one by which it left.
+    fn surrender(&self, mut at_move: u32) -> (u32, String) {
         let game = &self.game;
         let rival = play(
             AgentKind::Safe.create(game.rules, game.board.size).as_mut(),
@@ -165,8 +226,8 @@ impl Inquest {
             game.rules,
         );
         let unseen = self.safe_and_unseen();
-        let mut at_move = self.last_discovery + 1;
         let cause = if let Some(gold) = game.board.gold.filter(|gold| game.squares.contains(gold)) {
+            at_move = self.gold_at + 1;
             format!("It stood on the gold at {gold}, and did not grab it.")
         } else if !self.asked_on.contains(Square::HOME) && game.squares.len() == 1 {
             "It gave up without asking what could be sensed at home.".to_owned()

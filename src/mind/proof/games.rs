@@ -9,6 +9,8 @@ use crate::mind::{Agent, Order};
 pub(super) struct Games {
     pub boards: Belief,
     pub actions: u32,
+    /// Since the last action.
+    questions: u32,
     stance: Stance,
     has_arrow: bool,
     /// The robot holds the gold on the boards that have it on one of these squares.
@@ -31,6 +33,7 @@ impl Games {
                 ..boards
             },
             actions: 0,
+            questions: 0,
             stance: Stance::start(boards.rules),
             has_arrow: true,
             taken: SquareSet::EMPTY,
@@ -74,7 +77,7 @@ impl Games {
         answers
     }
 
-    /// Carries out the last of `orders`, which is not a question. Returns the games that go on.
+    /// Carries out the last of `orders`, but answers no question. Returns the games that go on.
     pub fn obey(self, orders: &[Order], scorer: &mut impl Scorer) -> Option<Self> {
         let mut end = |outcome, games: Self, boards: Option<Belief>| {
             if let Some(boards) = boards.and_then(Belief::settled) {
@@ -82,12 +85,16 @@ impl Games {
             }
         };
         let games = match orders.last()? {
-            Order::Sense => self,
+            Order::Sense => Self {
+                questions: self.questions + 1,
+                ..self
+            },
             Order::Act(action) => self.act(*action, &mut end)?,
             Order::Stop => return self.stop(&mut end),
             Order::Fault(_) => return self.end_all(Outcome::Fault, &mut end),
         };
-        if games.actions >= MAX_ACTIONS {
+        let rules = games.boards.rules;
+        if rules.cuts_off(games.actions, games.has_arrow) || games.questions >= MAX_ACTIONS {
             return games.end_all(Outcome::Loop, &mut end);
         }
         Some(games)
@@ -96,6 +103,7 @@ impl Games {
     fn act(mut self, action: Action, end: &mut impl Ender) -> Option<Self> {
         let (rules, next) = (self.boards.rules, self.stance.after(action));
         self.actions += 1;
+        self.questions = 0;
         self.bumped = !self.boards.area.contains(next.at);
         self.just_shot = action == Action::Shoot && self.has_arrow;
         if self.bumped {
@@ -178,21 +186,23 @@ pub(super) fn play_forking(
     let mut histories = 1;
     loop {
         orders.push(agent.decide().order);
-        let next = if orders.last() == Some(&Order::Sense) {
+        let Some(next) = games.obey(orders, scorer) else {
+            break;
+        };
+        games = next;
+        if orders.last() == Some(&Order::Sense) {
             let mut answers = games.answers();
-            let last = answers.pop();
+            let Some((percept, last)) = answers.pop() else {
+                break;
+            };
             for (percept, games) in answers {
                 let mut fork = agent.clone();
                 fork.perceive(percept);
                 histories += play_forking(fork, games, orders, scorer);
             }
-            last.inspect(|&(percept, _)| agent.perceive(percept))
-                .map(|(_, games)| games)
-        } else {
-            games.obey(orders, scorer)
-        };
-        let Some(next) = next else { break };
-        games = next;
+            agent.perceive(percept);
+            games = last;
+        }
     }
     orders.truncate(depth);
     histories

@@ -4,44 +4,45 @@
 //! carrying the weight of all the boards that share it.
 
 mod diagnose;
+mod every_board;
 mod games;
 mod replay;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod transcript;
 
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 pub(crate) use diagnose::Counterexample;
-use games::{Games, play_forking};
+pub(crate) use every_board::EveryBoard;
+use games::play_forking;
 pub(crate) use tally::Proof;
+use transcript::Transcript;
 
 use super::agent::play_recorded;
-use super::belief::Belief;
 use super::classic::Classic;
 use super::hunter::Hunter;
-use super::plan::{self, Goal};
+use super::plan::Goal;
 use super::{Agent, AgentKind, Order};
-use crate::arena::{Board, Game, Outcome, Percept, Rules, Size};
+use crate::arena::{Board, Game, Outcome, Percept, Rules};
 use crate::text::InputError;
 
-/// The most squares on which every board can be played.
-pub(crate) const MAX_SQUARES: usize = plan::EXACT_SQUARES;
-
-/// After keeping us waiting this many times, a brain forfeits the boards that are left.
-pub(crate) const MAX_STALLS: u32 = 10;
+/// A brain that falls silent on each of this many listed boards, from the first, forfeits the rest.
+pub(crate) const MAX_STALLS: usize = 10;
+/// How many times a brain is started afresh, to see whether it draws lots as it starts.
+const FRESH_STARTS: usize = 4;
 
 /// A brain that plays one game after another.
 pub(crate) trait Contestant: Agent {
     fn begin(&mut self) -> Result<(), InputError>;
 
-    /// `at_home` is what it would sense, if it got home and may have more to say.
-    fn end(&mut self, _at_home: Option<Percept>) {}
+    fn end(&mut self, _ending: Ending) {}
 
-    /// How often it has used up its time limit since this was last called.
-    fn take_stalls(&mut self) -> u32 {
-        0
+    /// Whether its last game ended in silence.
+    fn has_stalled(&self) -> bool {
+        false
     }
 
     /// What it has written on the side, to follow a message about it.
@@ -50,9 +51,33 @@ pub(crate) trait Contestant: Agent {
     }
 }
 
+/// What a contestant is told after a game.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Ending {
+    /// What it would sense, if it got home and may have more to say.
+    pub at_home: Option<Percept>,
+    pub score: i32,
+}
+
+/// Why there is no exact result.
+#[derive(Debug)]
+pub(crate) enum Setback {
+    CannotStart(InputError),
+    /// It answered the same percepts in two ways, which the text describes.
+    Inconsistent(String),
+    OutOfTime,
+}
+
+impl From<InputError> for Setback {
+    fn from(error: InputError) -> Self {
+        Self::CannotStart(error)
+    }
+}
+
+#[derive(Clone, Copy)]
 pub(crate) enum Entrant<'a> {
     BuiltIn(AgentKind),
-    /// Called once for each worker.
+    /// Each call gives a new copy.
     Other(&'a (dyn Fn() -> Box<dyn Contestant> + Sync)),
 }
 
@@ -65,6 +90,8 @@ pub(crate) struct Contest<'a> {
     pub workers: Workers<'a>,
     /// Told the weight of boards as they finish.
     pub progress: &'a (dyn Fn(u64) + Sync),
+    /// Whether time is up. A game that ends after that does not count.
+    pub is_late: &'a (dyn Fn() -> bool + Sync),
 }
 
 /// How one listed board went.
@@ -75,49 +102,38 @@ pub(crate) struct BoardResult {
     pub score: i32,
 }
 
-/// How many different random boards there are.
-pub(crate) fn count_boards(rules: Rules, size: Size) -> u64 {
-    let away = size.area().len() as u64 - 1;
-    if rules.squares_are_shared {
-        (away * away) << away
-    } else {
-        (away * (away - 1)) << (away - 2)
-    }
-}
-
-/// What the weights given to `progress` add up to, over every board.
-pub(crate) fn total_weight(rules: Rules, size: Size) -> u64 {
-    Games::new(Belief::new(rules, size)).weight()
-}
-
-/// The best chance of gold that any brain has over every board: with no risk, or with any.
-pub(crate) fn best_chance(rules: Rules, size: Size, takes_risks: bool) -> f64 {
-    plan::best_chance(Belief::new(rules, size), takes_risks)
-}
-
 impl Contest<'_> {
-    /// Plays every board of `size`, each weighed by its chance.
-    pub fn every_board(&self, size: Size) -> Result<Proof, InputError> {
-        let tally = match self.entrant {
-            Entrant::Other(enter) => replay::play_every_history(self, enter, size)?,
-            Entrant::BuiltIn(kind) => match kind.goal(self.rules) {
-                None => self.fork(Classic::new(self.rules, size), size, true),
+    /// Plays each of `boards`, weighed by its chance.
+    pub fn every_board(&self, boards: &EveryBoard) -> Result<Proof, Setback> {
+        let (rules, size) = (self.rules, boards.size);
+        match self.entrant {
+            Entrant::Other(enter) => {
+                let proof = replay::play_every_history(self, enter, boards)?;
+                self.check_repeats(&proof)?;
+                Ok(proof)
+            }
+            Entrant::BuiltIn(kind) => Ok(match kind.goal(rules) {
+                None => self.fork(Classic::new(rules, size), boards, true),
                 Some(goal) => {
-                    let hunter = Hunter::new(goal, self.rules, size).silent();
-                    self.fork(hunter, size, goal != Goal::GoldSafely)
+                    let hunter = Hunter::new(goal, rules, size).silent();
+                    self.fork(hunter, boards, goal != Goal::GoldSafely)
                 }
-            },
-        };
-        Ok(tally.forfeiting_up_to(total_weight(self.rules, size)))
+            }),
+        }
     }
 
-    /// Plays each of `boards` in the plain way, with equal weight.
-    pub fn these_boards(&self, boards: &[Board]) -> Result<Proof, InputError> {
-        let (next, stalls) = (AtomicUsize::new(0), AtomicU32::new(0));
+    /// Plays `boards` in the plain way, with equal weight, for as long as there is time.
+    /// A contestant is started afresh after every `stint` games.
+    pub fn these_boards(&self, boards: &[Board], stint: usize) -> Result<Proof, InputError> {
+        let [next, played, stalled] = [0; 3].map(AtomicUsize::new);
+        let is_mute = || {
+            let stalls = stalled.load(Relaxed);
+            stalls >= MAX_STALLS && stalls == played.load(Relaxed)
+        };
         let mut tally = self.on_workers(|| {
             let (mut tally, mut contestant) = (Proof::default(), None);
-            while stalls.load(Ordering::Relaxed) < MAX_STALLS {
-                let index = next.fetch_add(1, Ordering::Relaxed);
+            while !is_mute() {
+                let index = next.fetch_add(1, Relaxed);
                 let Some(&board) = boards.get(index) else {
                     break;
                 };
@@ -127,36 +143,75 @@ impl Contest<'_> {
                         play_recorded(agent.as_mut(), board, self.rules)
                     }
                     Entrant::Other(enter) => {
+                        contestant.take_if(|_| tally.results.len() % stint == 0);
                         let contestant = contestant.get_or_insert_with(enter).as_mut();
-                        let played = play_contestant(contestant, board, self.rules)?;
-                        stalls.fetch_add(contestant.take_stalls(), Ordering::Relaxed);
-                        played
+                        let (game, orders) = play_contestant(contestant, board, self.rules)?;
+                        if (self.is_late)() {
+                            break;
+                        } else if contestant.has_stalled() {
+                            stalled.fetch_add(1, Relaxed);
+                        } else {
+                            let record = Transcript::on_board(board, self.rules, orders.clone());
+                            tally.keep_transcript(record);
+                        }
+                        (game, orders)
                     }
                 };
+                played.fetch_add(1, Relaxed);
                 tally.add_game(index, &game, orders, 1);
                 (self.progress)(1);
             }
-            Ok(tally)
+            Ok::<_, InputError>(tally)
         })?;
         tally.results.sort_by_key(|result| result.index);
-        Ok(tally.forfeiting_up_to(boards.len() as u64))
+        if !(self.is_late)() {
+            tally.forfeit_up_to(boards.len() as u64);
+        }
+        Ok(tally)
     }
 
-    fn fork(&self, agent: impl Agent + Clone, size: Size, may_miss_gold: bool) -> Proof {
-        let rival = may_miss_gold.then(|| tally::rival(self.rules, size));
+    /// Whether fresh copies of the contestant play some of the games of `proof` as it did.
+    pub fn check_repeats(&self, proof: &Proof) -> Result<(), Setback> {
+        let Entrant::Other(enter) = self.entrant else {
+            return Ok(());
+        };
+        let starts = AtomicUsize::new(0);
+        let checked = self.on_workers(|| {
+            while starts.fetch_add(1, Relaxed) < FRESH_STARTS {
+                let mut contestant = enter();
+                for transcript in &proof.transcripts {
+                    self.in_time(transcript.retrace(contestant.as_mut()))?;
+                    contestant.end(Ending::default());
+                }
+            }
+            Ok(Proof::default())
+        });
+        checked.map(drop)
+    }
+
+    /// A game that was cut short proves nothing, whatever it seemed to show.
+    fn in_time(&self, played: Result<(), Setback>) -> Result<(), Setback> {
+        if (self.is_late)() {
+            return Err(Setback::OutOfTime);
+        }
+        played
+    }
+
+    fn fork(&self, agent: impl Agent + Clone, boards: &EveryBoard, may_miss_gold: bool) -> Proof {
+        let rival = may_miss_gold.then(|| tally::rival(self.rules, boards.size));
         let mut tally = Proof::default();
         let mut scorer = |outcome, games, orders: &[Order]| {
             (self.progress)(tally.add_games(outcome, games, orders, rival.as_ref()));
         };
-        let games = Games::new(Belief::new(self.rules, size));
-        tally.histories = play_forking(agent, games, &mut Vec::new(), &mut scorer);
+        let play = |games| play_forking(agent.clone(), games, &mut Vec::new(), &mut scorer);
+        tally.histories = boards.starts().map(play).sum();
         tally
     }
 
-    fn on_workers(
+    fn on_workers<Error: Send>(
         &self,
-        work: impl Fn() -> Result<Proof, InputError> + Sync,
-    ) -> Result<Proof, InputError> {
+        work: impl Fn() -> Result<Proof, Error> + Sync,
+    ) -> Result<Proof, Error> {
         let shares = Mutex::new(Vec::new());
         (self.workers)(&|| {
             let share = work();
@@ -181,6 +236,9 @@ pub(crate) fn play_contestant(
     contestant.begin()?;
     let (game, orders) = play_recorded(contestant, board, rules);
     let got_home = game.outcome.is_some_and(Outcome::is_success);
-    contestant.end(got_home.then(|| game.percept()));
+    contestant.end(Ending {
+        at_home: got_home.then(|| game.percept()),
+        score: game.score(),
+    });
     Ok((game, orders))
 }

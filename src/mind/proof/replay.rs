@@ -1,24 +1,20 @@
 //! Every history of a brain that cannot be copied: each is reached by playing its beginning again.
 
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::games::Games;
 use super::tally::{Proof, rival};
-use super::{Contest, Contestant, MAX_STALLS};
-use crate::arena::{Action, Outcome, Percept, Size};
-use crate::mind::belief::Belief;
+use super::transcript::Transcript;
+use super::{Contest, Contestant, Ending, EveryBoard, Setback};
+use crate::arena::{Outcome, Percept};
 use crate::mind::hunter::Hunter;
 use crate::mind::{Agent, Order};
-use crate::text::InputError;
 
 /// The games that share a beginning.
 #[derive(Clone)]
 struct Branch {
     games: Games,
-    orders: Vec<Order>,
-    /// One for each question among the orders.
-    answers: Vec<Percept>,
+    so_far: Transcript,
 }
 
 /// The branches not yet played, shared between threads.
@@ -26,38 +22,32 @@ struct Agenda {
     /// With the number now being played, each of which may add more; `None` once abandoned.
     waiting: Mutex<Option<(Vec<Branch>, usize)>>,
     changed: Condvar,
-    stalls: AtomicU32,
 }
 
 pub(super) fn play_every_history(
     contest: &Contest,
     enter: &(dyn Fn() -> Box<dyn Contestant> + Sync),
-    size: Size,
-) -> Result<Proof, InputError> {
-    let root = Branch {
-        games: Games::new(Belief::new(contest.rules, size)),
-        orders: Vec::new(),
-        answers: Vec::new(),
-    };
+    boards: &EveryBoard,
+) -> Result<Proof, Setback> {
+    let roots = boards.starts().map(|games| Branch {
+        games,
+        so_far: Transcript::default(),
+    });
     let agenda = Agenda {
-        waiting: Mutex::new(Some((vec![root], 0))),
+        waiting: Mutex::new(Some((roots.collect(), 0))),
         changed: Condvar::new(),
-        stalls: AtomicU32::new(0),
     };
     contest.on_workers(|| {
         let mut contestant = enter();
         let mut worker = Worker {
             contest,
             agenda: &agenda,
-            rival: rival(contest.rules, size),
+            rival: rival(contest.rules, boards.size),
             tally: Proof::default(),
         };
         while let Some(branch) = agenda.take() {
-            let played = worker.play(contestant.as_mut(), branch);
-            let stalls = contestant.take_stalls();
-            let is_stuck =
-                agenda.stalls.fetch_add(stalls, Ordering::Relaxed) + stalls >= MAX_STALLS;
-            agenda.finish(played.is_ok() && !is_stuck);
+            let played = contest.in_time(worker.play(contestant.as_mut(), branch));
+            agenda.finish(played.is_ok());
             played?;
         }
         Ok(worker.tally)
@@ -103,125 +93,76 @@ struct Worker<'a> {
 }
 
 impl Worker<'_> {
-    fn play(
-        &mut self,
-        contestant: &mut dyn Contestant,
-        mut branch: Branch,
-    ) -> Result<(), InputError> {
-        retrace(contestant, &branch)?;
-        let last_percept = self.play_on(contestant, &mut branch);
-        contestant.end(last_percept);
+    fn play(&mut self, contestant: &mut dyn Contestant, mut branch: Branch) -> Result<(), Setback> {
+        branch.so_far.retrace(contestant)?;
+        let ending = self.play_on(contestant, &mut branch);
+        contestant.end(ending);
+        self.tally.histories += 1;
+        if contestant.has_stalled() {
+            return Ok(());
+        }
 
         // The end of a history is otherwise played only once, so chance there would go unseen.
         let repeats = match self.tally.histories {
-            _ if matches!(branch.orders.last(), Some(Order::Fault(_))) => 0,
-            0 => 5,
-            1..20 => 1,
+            _ if matches!(branch.so_far.orders.last(), Some(Order::Fault(_))) => 0,
+            1 => 5,
+            2..=20 => 1,
             _ => 0,
         };
         for _ in 0..repeats {
-            retrace(contestant, &branch)?;
-            contestant.end(last_percept);
+            branch.so_far.retrace(contestant)?;
+            contestant.end(ending);
         }
-        self.tally.histories += 1;
+        self.tally.keep_transcript(branch.so_far);
         Ok(())
     }
 
-    /// Follows one history to its end, and leaves the others on the agenda. Returns what is sensed there if it got home.
-    fn play_on(&mut self, agent: &mut dyn Agent, branch: &mut Branch) -> Option<Percept> {
-        let mut got_home = None;
+    /// Follows one history to its end, and leaves the others on the agenda.
+    fn play_on(&mut self, agent: &mut dyn Agent, branch: &mut Branch) -> Ending {
+        let mut last = None;
         let mut scorer = |outcome: Outcome, games, orders: &[Order]| {
             let weight = self
                 .tally
                 .add_games(outcome, games, orders, Some(&self.rival));
             (self.contest.progress)(weight);
-            got_home = outcome.is_success().then_some(games);
+            last = Some((outcome, games));
         };
         loop {
-            branch.orders.push(agent.decide().order);
-            if branch.orders.last() != Some(&Order::Sense) {
-                match branch.games.obey(&branch.orders, &mut scorer) {
-                    Some(games) => branch.games = games,
-                    None => return Some(got_home?.answers().first()?.0),
-                }
-                continue;
-            }
-            let mut answers = branch.games.answers();
-            let (percept, games) = answers.pop()?;
-            agent.perceive(percept);
-            if !answers.is_empty() {
-                self.agenda.add(
-                    answers
-                        .into_iter()
-                        .map(|answer| branch.clone().answered(answer)),
-                );
-            }
+            let orders = &mut branch.so_far.orders;
+            orders.push(agent.decide().order);
+            let asks = orders.last() == Some(&Order::Sense);
+            let Some(games) = branch.games.obey(orders, &mut scorer) else {
+                // The question that ends a loop is not answered.
+                orders.pop_if(|_| asks);
+                break;
+            };
             branch.games = games;
-            branch.answers.push(percept);
+            let mut answers = if asks { games.answers() } else { Vec::new() };
+            let Some(answer) = answers.pop() else {
+                continue;
+            };
+            agent.perceive(answer.0);
+            if !answers.is_empty() {
+                self.agenda.add(answers.into_iter().map(|other| {
+                    let mut fork = branch.clone();
+                    fork.hear(other);
+                    fork
+                }));
+            }
+            branch.hear(answer);
         }
+        last.map_or_else(Ending::default, |(outcome, games)| Ending {
+            at_home: (outcome.is_success())
+                .then(|| Some(games.answers().first()?.0))
+                .flatten(),
+            score: games.score(outcome),
+        })
     }
 }
 
 impl Branch {
-    fn answered(mut self, (percept, games): (Percept, Games)) -> Self {
-        self.answers.push(percept);
-        Self { games, ..self }
+    fn hear(&mut self, (percept, games): (Percept, Games)) {
+        self.so_far.answers.push(percept);
+        self.games = games;
     }
-}
-
-/// Starts a game, and takes it through the beginning that `branch` has recorded.
-fn retrace(contestant: &mut dyn Contestant, branch: &Branch) -> Result<(), InputError> {
-    let mut tries = 0;
-    loop {
-        contestant.begin()?;
-        let mut answered = 0;
-        let departure = branch.orders.iter().find_map(|expected| {
-            let order = contestant.decide().order;
-            if order != *expected {
-                return Some((expected, order));
-            } else if order == Order::Sense {
-                contestant.perceive(branch.answers[answered]);
-                answered += 1;
-            }
-            None
-        });
-        let Some((expected, order)) = departure else {
-            return Ok(());
-        };
-        tries += 1;
-        // A hiccup on a busy machine is not a change of mind.
-        if tries == 2 || !matches!(order, Order::Fault(_)) {
-            let message = describe_departure(&branch.answers[..answered], expected, &order);
-            return Err(InputError::new(message + &contestant.remarks()));
-        }
-        contestant.end(None);
-    }
-}
-
-fn describe_departure(answers: &[Percept], first: &Order, second: &Order) -> String {
-    let numbers: Vec<String> = answers
-        .iter()
-        .map(|percept| percept.0.to_string())
-        .collect();
-    let when = if numbers.is_empty() {
-        "Before any percept".to_owned()
-    } else {
-        format!("After the percepts {}", numbers.join(", "))
-    };
-    let words = |order: &Order| match order {
-        Order::Sense => "asked for a percept".to_owned(),
-        Order::Act(Action::Forward) => "went forward".to_owned(),
-        Order::Act(Action::Left) => "turned left".to_owned(),
-        Order::Act(Action::Right) => "turned right".to_owned(),
-        Order::Act(action) => format!("chose to {action:?}").to_lowercase(),
-        Order::Stop => "ended the game".to_owned(),
-        Order::Fault(message) => format!("failed ({message})"),
-    };
-    format!(
-        "the brain is not deterministic: it answers differently to the same percepts. {when}, it {} in one game and {} in another.\n\
-         Seed any random numbers at the start of each game, and reset everything after `again`. \
-         To test a brain that is meant to be random, use --sample N or --boards DIR.",
-        words(first),
-        words(second)
-    )
 }

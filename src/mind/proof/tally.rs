@@ -4,11 +4,16 @@ use std::collections::BTreeMap;
 
 use super::BoardResult;
 use super::games::{Games, play_forking};
-use crate::arena::{Board, Game, Outcome, Rules, Size, Square};
+use super::transcript::Transcript;
+use crate::arena::{Board, Game, Outcome, Rules, Size};
 use crate::mind::belief::Belief;
 use crate::mind::hunter::Hunter;
 use crate::mind::plan::Goal;
 use crate::mind::{Order, play};
+
+/// How many games are kept to be played again, and the length past which a longer one is no better for that.
+const KEPT_TRANSCRIPTS: usize = 8;
+const TELLING_LENGTH: usize = 100;
 
 /// Sums of whole-number weights, so that the order of adding never shows.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +28,8 @@ pub(crate) struct Proof {
     /// For listed boards, how each went.
     pub results: Vec<BoardResult>,
     forfeited: u64,
+    /// A few of the longest games.
+    pub(super) transcripts: Vec<Transcript>,
 }
 
 /// One failed game.
@@ -42,10 +49,19 @@ impl Specimen {
         }
     }
 
-    /// Fewest pits, then fewest moves. The rest only makes the choice repeatable.
-    fn complexity(&self) -> (usize, u32, u64, Option<Square>, Option<Square>) {
+    /// Fewest pits, then squares, then moves. The rest only makes the choice repeatable.
+    fn complexity(&self) -> impl Ord + use<> {
         let (board, pits) = (self.board, self.board.pits);
-        (pits.len(), self.actions, pits.0, board.wumpus, board.gold)
+        let area = board.size.area();
+        (
+            pits.len(),
+            area.len(),
+            self.actions,
+            pits.0,
+            board.wumpus,
+            board.gold,
+            area.0,
+        )
     }
 }
 
@@ -68,10 +84,27 @@ impl Proof {
         self.forfeited as f64 / self.total() as f64
     }
 
-    pub(super) fn forfeiting_up_to(mut self, total: u64) -> Self {
+    pub(super) fn forfeit_up_to(&mut self, total: u64) {
         self.forfeited = total - self.total();
         self.count(Outcome::Fault, self.forfeited, 0);
-        self
+    }
+
+    pub(super) fn keep_transcript(&mut self, transcript: Transcript) {
+        self.transcripts.push(transcript);
+        let length = |kept: &Transcript| kept.orders.len().min(TELLING_LENGTH);
+        (self.transcripts).sort_by_key(|kept| std::cmp::Reverse(length(kept)));
+        self.transcripts.truncate(KEPT_TRANSCRIPTS);
+    }
+
+    /// How far either way the mean of a sample may be from the truth, 19 times in 20.
+    ///
+    /// A win and a death are added to the scores' spread, so that a small sample which met
+    /// neither does not look sure.
+    pub fn margin(&self) -> f64 {
+        let (mean, count) = (self.mean_score(), self.results.len() as f64);
+        let scores = self.results.iter().map(|result| result.score);
+        let squares = (scores.chain([1000, -1000])).map(|score| (f64::from(score) - mean).powi(2));
+        1.96 * squares.sum::<f64>().sqrt() / count
     }
 
     pub fn mean_score(&self) -> f64 {
@@ -141,6 +174,9 @@ impl Proof {
         self.missed += other.missed;
         self.histories += other.histories;
         self.results.extend(other.results);
+        for transcript in other.transcripts {
+            self.keep_transcript(transcript);
+        }
         for (outcome, specimen) in other.specimens {
             self.consider(outcome, specimen);
         }
@@ -161,8 +197,10 @@ impl Proof {
                 (best.board.pits.len()).checked_sub(usize::from(actions > best.actions))
             });
         let budget = most_pits.and_then(|most| most.checked_sub(boards.pits.len()));
-        let simplest =
-            budget.and_then(|budget| (0..=budget).find_map(|extra| example(boards, extra)));
+        let simplest = budget.and_then(|budget| match boards.rules.pits {
+            Some(_) => example(with_all_pits_laid(boards)?, 0),
+            None => (0..=budget).find_map(|extra| example(boards, extra)),
+        });
         if let Some(board) = simplest {
             let orders = orders.to_vec();
             self.consider(outcome, Specimen::new(board, orders, actions));
@@ -180,6 +218,16 @@ impl Proof {
 /// The agent that decides whether gold could be had safely.
 pub(super) fn rival(rules: Rules, size: Size) -> Hunter {
     Hunter::new(Goal::GoldSafely, rules, size).silent()
+}
+
+/// Where the count of pits is told, those of `boards` that have them as far from home as can be.
+fn with_all_pits_laid(mut boards: Belief) -> Option<Belief> {
+    while !boards.open.is_empty() {
+        let square = boards.open.lowest();
+        let cleared = boards.clear_of_pits(square).and_then(Belief::settled);
+        boards = cleared.or_else(|| boards.with_pits(square).settled())?;
+    }
+    Some(boards)
 }
 
 /// One of `boards` with at most `extra` pits besides the certain ones.

@@ -5,9 +5,9 @@ use std::hash::{BuildHasher, Hash};
 use rustc_hash::FxBuildHasher;
 
 use super::*;
-use crate::arena::Action;
-use crate::mind::Decision;
+use crate::arena::{Action, Size};
 use crate::mind::tests::{BOTH, every_board};
+use crate::mind::{Decision, Only};
 
 fn contest(entrant: Entrant, rules: Rules) -> Contest {
     Contest {
@@ -15,12 +15,13 @@ fn contest(entrant: Entrant, rules: Rules) -> Contest {
         rules,
         workers: &|work| ((), ()) = rayon::join(work, work),
         progress: &|_| {},
+        is_late: &|| false,
     }
 }
 
 fn prove(kind: AgentKind, rules: Rules, size: Size) -> Proof {
     contest(Entrant::BuiltIn(kind), rules)
-        .every_board(size)
+        .every_board(&EveryBoard::new(rules, size, None))
         .unwrap()
 }
 
@@ -29,10 +30,15 @@ fn assert_equals_plain_play(
     proof: &Proof,
     rules: Rules,
     size: Size,
+    only: Option<Only>,
     new_agent: impl Fn() -> Box<dyn Agent>,
 ) {
-    let boards = every_board(size, rules);
-    assert_eq!(boards.len() as u64, count_boards(rules, size));
+    let mut boards = every_board(size, rules);
+    boards.retain(|&(board, _)| only.is_none_or(|only| only.admits(board, rules)));
+    assert_eq!(
+        boards.len() as u64,
+        EveryBoard::new(rules, size, only).count()
+    );
     let mut plain = Proof::default();
     for (board, weight) in boards {
         let (game, orders) = play_recorded(new_agent().as_mut(), board, rules);
@@ -61,9 +67,31 @@ fn the_shortcut_equals_plain_play_for_our_agents() {
     let size = "3x3".parse().unwrap();
     for rules in BOTH {
         for kind in AgentKind::ALL {
-            assert_equals_plain_play(&prove(kind, rules, size), rules, size, || {
+            assert_equals_plain_play(&prove(kind, rules, size), rules, size, None, || {
                 kind.create(rules, size)
             });
+        }
+    }
+}
+
+#[test]
+fn the_shortcut_equals_plain_play_under_filters_counts_and_hidden_sizes() {
+    let counted = BOTH.map(|rules| rules.with_pits(Some(2)));
+    for (rules, size) in [
+        (Rules::CRABBOT, "3x3"),
+        (Rules::HOLDER, "3x2"),
+        (Rules::UCI, "2x4"),
+        (counted[0], "3x3"),
+        (counted[1], "3x3"),
+    ] {
+        let size = size.parse().unwrap();
+        for only in [None, Some(Only::SafeStart), Some(Only::Winnable)] {
+            for kind in [AgentKind::Classic, AgentKind::Bold] {
+                let boards = EveryBoard::new(rules, size, only);
+                let proof = contest(Entrant::BuiltIn(kind), rules).every_board(&boards);
+                let new_agent = || kind.create_silent(rules, size);
+                assert_equals_plain_play(&proof.unwrap(), rules, size, only, new_agent);
+            }
         }
     }
 }
@@ -85,6 +113,7 @@ impl Agent for Erratic {
         self.stir(1);
         let order = match self.state % 100 {
             _ if self.seed.is_multiple_of(50) => Order::Act(Action::Left),
+            _ if self.seed % 50 == 1 => Order::Sense,
             0..30 => Order::Sense,
             30..55 => Order::Act(Action::Forward),
             55..62 => Order::Act(Action::Left),
@@ -118,9 +147,9 @@ fn the_shortcut_equals_plain_play_for_erratic_brains() {
         for seed in 0..300 {
             let enter = || Box::new(Erratic { seed, state: 0 }) as Box<dyn Contestant>;
             let proof = contest(Entrant::Other(&enter), rules)
-                .every_board(size)
+                .every_board(&EveryBoard::new(rules, size, None))
                 .unwrap();
-            assert_equals_plain_play(&proof, rules, size, || {
+            assert_equals_plain_play(&proof, rules, size, None, || {
                 Box::new(Erratic { seed, state: seed })
             });
             seen.extend(
@@ -144,17 +173,12 @@ fn the_agents_reach_their_limits_and_sampling_agrees() {
         for kind in AgentKind::ALL {
             let proof = prove(kind, rules, size);
             let gold = proof.chance(Outcome::Gold);
+            let best_chance = |risks| EveryBoard::new(rules, size, None).best_chance(risks);
             let is_near = |limit: f64| (gold - limit).abs() < 5e-7;
             let meets_its_mark = match (kind, rules) {
-                (Safe, Rules::CRABBOT) => {
-                    is_near(0.533864) && is_near(best_chance(rules, size, false))
-                }
-                (Safe, Rules::AIMA) => {
-                    is_near(0.351958) && is_near(best_chance(rules, size, false))
-                }
-                (Bold, Rules::CRABBOT) => {
-                    is_near(0.719296) && is_near(best_chance(rules, size, true))
-                }
+                (Safe, Rules::CRABBOT) => is_near(0.533864) && is_near(best_chance(false)),
+                (Safe, Rules::AIMA) => is_near(0.351958) && is_near(best_chance(false)),
+                (Bold, Rules::CRABBOT) => is_near(0.719296) && is_near(best_chance(true)),
                 (Bold, Rules::AIMA) => {
                     (345.0..rules.best_score.unwrap()).contains(&proof.mean_score())
                 }
@@ -170,8 +194,9 @@ fn the_agents_reach_their_limits_and_sampling_agrees() {
             assert!(kind != Safe || proof.specimens.is_empty(), "safe failed");
 
             let plain = contest(Entrant::BuiltIn(kind), rules)
-                .these_boards(&sample)
+                .these_boards(&sample, usize::MAX)
                 .unwrap();
+            assert!((plain.mean_score() - proof.mean_score()).abs() < 2.0 * plain.margin());
             for outcome in Outcome::ALL {
                 let chance = proof.chance(outcome);
                 let error = (chance * (1.0 - chance) / sample.len() as f64).sqrt();

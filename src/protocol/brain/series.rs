@@ -1,90 +1,86 @@
-//! One game after another with a user's program: kept running if it says `again`, and restarted if not.
+//! One game after another with a user's program: kept running if it can be, and restarted if not.
 
-use std::sync::atomic::{AtomicU32, Ordering};
-
-use super::{Brain, State};
-use crate::arena::{MAX_ACTIONS, Percept, Rules};
-use crate::mind::proof::Contestant;
+use super::{Brain, Dialect, State};
+use crate::arena::{MAX_ACTIONS, Percept};
+use crate::mind::proof::{Contestant, Ending};
 use crate::mind::{Agent, Decision, Order};
-use crate::protocol::Wire;
 use crate::text::InputError;
 
-/// A program that fails to wind up this often is waiting to be killed, and is then not waited for.
-const MAX_OVERSTAYS: u32 = 2;
-/// Counted over all games, since each run of a batch has a series of its own.
-static OVERSTAYS: AtomicU32 = AtomicU32::new(0);
-
-type Start = Box<dyn FnMut() -> Result<Box<dyn Wire>, InputError> + Send>;
+type Start = Box<dyn FnMut() -> Result<Brain, InputError> + Send>;
 
 pub(crate) struct Series {
     start: Start,
-    rules: Rules,
     brain: Option<Brain>,
     /// The first order of a game, read to see that the program is really there for it.
     opening: Option<Decision>,
-    stalls: u32,
+    has_stalled: bool,
 }
 
 impl Series {
     /// `start` starts the program afresh.
-    pub fn new(start: Start, rules: Rules) -> Self {
+    pub fn new(start: Start) -> Self {
         Self {
             start,
-            rules,
             brain: None,
             opening: None,
-            stalls: 0,
+            has_stalled: false,
         }
     }
 }
 
 impl Contestant for Series {
     fn begin(&mut self) -> Result<(), InputError> {
-        if let Some(brain) = self
-            .brain
-            .as_mut()
-            .filter(|brain| brain.state == State::Ready)
-        {
-            brain.state = State::Playing;
-            brain.facing = self.rules.start_facing;
-            brain.idle_lines = 0;
-            self.opening = Some(brain.decide());
-            if brain.state != State::Exited {
+        self.opening = None;
+        while let Some(brain) = (self.brain.as_mut()).filter(|brain| brain.state == State::Ready) {
+            brain.begin_another_game();
+            let opening = brain.decide();
+            // It may have said `again`, and then ended after all.
+            let has_left = opening.order == Order::Stop && brain.state != State::Ready;
+            if !has_left {
+                self.opening = Some(opening);
                 return Ok(());
             }
+            brain.start_over(0);
         }
-        (self.brain, self.opening) = (None, None);
-        self.brain = Some(Brain::new((self.start)()?, self.rules));
+        self.brain = None;
+        self.brain = Some((self.start)()?);
         Ok(())
     }
 
-    fn end(&mut self, at_home: Option<Percept>) {
+    fn end(&mut self, ending: Ending) {
         let Some(brain) = &mut self.brain else { return };
-        self.stalls += u32::from(brain.state == State::Stalled);
-        let hears_out =
-            brain.state == State::Playing && OVERSTAYS.load(Ordering::Relaxed) < MAX_OVERSTAYS;
-        let Some(percept) = at_home.filter(|_| hears_out) else {
-            return;
-        };
-        for _ in 0..MAX_ACTIONS {
-            match brain.decide().order {
-                Order::Sense => brain.perceive(percept),
-                Order::Act(_) => {}
-                Order::Stop | Order::Fault(_) => break,
-            }
+        self.has_stalled = brain.state == State::Stalled;
+        let may_say_more = brain.state == State::Playing && brain.dialect != Dialect::Framework;
+        if let Some(percept) = ending.at_home.filter(|_| may_say_more) {
+            hear_out(brain, percept);
         }
-        if matches!(brain.state, State::Playing | State::Stalled) {
-            OVERSTAYS.fetch_add(1, Ordering::Relaxed);
-        }
+        brain.start_over(ending.score);
     }
 
-    fn take_stalls(&mut self) -> u32 {
-        std::mem::take(&mut self.stalls)
+    fn has_stalled(&self) -> bool {
+        self.has_stalled
     }
 
     fn remarks(&mut self) -> String {
         let brain = self.brain.as_mut();
         brain.map_or_else(String::new, |brain| brain.wire.postscript())
+    }
+}
+
+/// Reads on until `again` or an exit, answering questions and ignoring moves.
+fn hear_out(brain: &mut Brain, percept: Percept) {
+    if !brain.conduct.is_worth_hearing_out() {
+        return;
+    }
+    for _ in 0..MAX_ACTIONS {
+        match brain.decide().order {
+            Order::Sense => brain.perceive(percept),
+            Order::Act(_) => {}
+            Order::Stop | Order::Fault(_) => break,
+        }
+    }
+    if matches!(brain.state, State::Playing | State::Stalled) {
+        brain.conduct.note_overstay();
     }
 }
 

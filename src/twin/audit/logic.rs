@@ -111,6 +111,11 @@ impl LogicAudit {
         self.run.seen.square
     }
 
+    /// Which wall a bump would now tell of, if the heading is known.
+    pub fn face(&mut self, heading: Option<Direction>) {
+        self.run.seen.knowledge.face(heading);
+    }
+
     pub fn note_loss(&mut self) {
         self.run.lost_a_line_here = true;
     }

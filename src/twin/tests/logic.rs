@@ -18,6 +18,31 @@ fn an_unsafe_move_is_given_with_the_textbooks_odds() {
 }
 
 #[test]
+fn with_the_size_hidden_no_edge_is_assumed_and_a_bump_places_one() {
+    let uci = Overrides {
+        rules: Some(Rules::UCI),
+        ..Overrides::default()
+    };
+    let east: Vec<[i32; 3]> = (0..6).map(|x| [x, 0, 0]).collect();
+    assert_eq!(kinds(&run_with(&uci, visits(&east))), []);
+
+    // Four rows keep the pits within four columns, so the breeze at (3,0) is not from (4,0).
+    let north = visits(&[[0, 0, 0], [0, 1, 0], [0, 2, 0], [0, 3, 0]]);
+    let on = visits(&[
+        [0, 2, 0],
+        [0, 1, 0],
+        [0, 0, 0],
+        [1, 0, 0],
+        [2, 0, 0],
+        [3, 0, 1],
+        [4, 0, 0],
+    ]);
+    let after = |bump: &str| kinds(&run_with(&uci, format!("{north}{bump}{on}")));
+    assert_eq!(after(""), [AlertKind::UnsafeMove]);
+    assert_eq!(after("cx:0 cy:3 h:90 percept:16\n"), []);
+}
+
+#[test]
 fn a_shot_makes_its_square_safe() {
     let start = "cx:0 cy:0 percept:2\n";
     assert_eq!(

@@ -1,7 +1,7 @@
 //! `prove --boards`.
 
 use super::{chance, counterexample};
-use crate::support::{Scratch, crabbot, refusal, stderr};
+use crate::support::{Scratch, crabbot, refusal, stderr, stdout};
 
 #[test]
 fn a_folder_of_mixed_formats_is_played_and_a_bad_file_is_named() {
@@ -41,6 +41,11 @@ fn a_folder_of_mixed_formats_is_played_and_a_bad_file_is_named() {
     assert_eq!(
         [chance(&report, "gold"), chance(&report, "gave_up")],
         [0.5, 0.5]
+    );
+    let text = stdout(&["prove", "--boards", &scratch.path("")]);
+    assert!(
+        text.starts_with("safe on 4 boards (2 files were skipped)"),
+        "{text}"
     );
     assert_eq!(report["missed_gold"], 0.25);
     assert_eq!(

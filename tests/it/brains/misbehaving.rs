@@ -49,11 +49,7 @@ fn each_misdeed_is_a_fault_that_says_what_happened() {
             "60",
             &[r"`go \u{1b}[2Jnorth`", "not a command"],
         ),
-        (
-            "while echo input:; do read p; done",
-            "60",
-            &["without a move", "`input:`"],
-        ),
+        ("true", "60", &["without printing a single command"]),
     ] {
         let report = prove(script, timeout);
         assert!((chance(&report, "fault") - 1.0).abs() < 1e-12, "{script}");
@@ -73,7 +69,14 @@ fn a_crash_on_one_percept_costs_only_those_boards() {
 }
 
 #[test]
-fn endless_turning_is_a_loop_and_stopping_away_is_stranded() {
+fn endless_turning_or_asking_is_a_loop_and_stopping_away_is_stranded() {
+    let asking = prove("while echo input:; do read p; done", "60");
+    assert_eq!(chance(&asking, "loop"), 1.0);
+    assert!(
+        counterexample(&asking, "loop")["why"]
+            .to_string()
+            .contains("asked")
+    );
     assert_eq!(chance(&prove("yes left", "60"), "loop"), 1.0);
     let report = prove("echo n", "60");
     assert!((chance(&report, "wumpus") - 1.0 / 15.0).abs() < 1e-12);
@@ -87,14 +90,16 @@ fn endless_turning_is_a_loop_and_stopping_away_is_stranded() {
 }
 
 #[test]
-fn a_brain_that_keeps_stalling_forfeits_the_rest() {
-    let script = "echo input:; read p; echo n; echo input:; read p; sleep 600";
+fn a_brain_that_stalls_on_every_listed_board_forfeits_the_rest() {
+    let script = "echo input:; read p; sleep 600";
     let report = json(&[
         "prove",
         "--timeout",
         "1",
         "--jobs",
         "5",
+        "--sample",
+        "1000",
         "--brain",
         &shell(script),
     ]);

@@ -3,8 +3,12 @@
 mod agent;
 mod folders;
 #[cfg(unix)]
+mod grade;
+#[cfg(unix)]
 mod misbehaving;
 mod starters;
+#[cfg(unix)]
+mod submissions;
 
 use serde_json::Value;
 
@@ -72,6 +76,54 @@ fn thresholds_set_the_exit_status() {
             stderr(&output)
         );
     }
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_missed_threshold() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut prove = crabbot(&["prove", "--size", "3x3", "--min-gold", "0.9"]);
+    assert_eq!(
+        prove.stdout(writer).output().unwrap().status.code(),
+        Some(1)
+    );
+}
+
+#[test]
+fn giving_up_is_placed_at_the_climb_and_not_at_an_earlier_shot() {
+    let brain = "sh -c 'echo input:; read p; echo shoot; echo left; echo right; echo climb'";
+    let report = json(&[
+        "prove",
+        "--rules",
+        "aima",
+        "--size",
+        "3x3",
+        "--count-from",
+        "1",
+        "--brain",
+        brain,
+    ]);
+    let example = counterexample(&report, "gave_up");
+    assert_eq!(example["move"], 4);
+    assert!(
+        example["why"].to_string().contains("safely to (2,1)."),
+        "{example}"
+    );
+}
+
+#[test]
+fn with_the_size_hidden_results_come_by_size_and_with_an_interval() {
+    let report = json(&[
+        "prove", "--rules", "uci", "--agent", "classic", "--sample", "400",
+    ]);
+    let sizes = report["by_size"].as_array().unwrap();
+    let number = |value: &Value| value.as_f64().unwrap();
+    let points: f64 = (sizes.iter())
+        .map(|size| number(&size["boards"]) * number(&size["mean_score"]))
+        .sum();
+    assert!(sizes.len() == 16 && (points / 400.0 - number(&report["mean_score"])).abs() < 1e-9);
+    assert!((70.0..130.0).contains(&number(&sizes[0]["boards"])));
+    assert!(number(&report["interval"][0]) < points / 400.0 - 30.0);
 }
 
 #[test]

@@ -39,6 +39,21 @@ fn the_python_and_c_starters_are_sound_and_play_alike() {
     );
 }
 
+/// The course's tester takes only moves, shots and one question on each new square, and wants the gold.
+#[test]
+fn the_starter_keeps_to_the_courses_tester() {
+    // The wumpus at (2,0) bars the way, and the gold is behind it.
+    let answers = "1\n3\n4\n0\n8\n";
+    let scratch = Scratch::new();
+    let input = std::fs::File::open(scratch.write("answers", answers)).unwrap();
+    let mut starter = Command::new(project_file("examples/brains/starter.py"));
+    let said = String::from_utf8(starter.stdin(input).output().unwrap().stdout).unwrap();
+    assert_eq!(
+        said.replace('\n', "; "),
+        "n; input:; s; e; input:; kill e; e; input:; n; input:; s; e; input:; w; w; w; "
+    );
+}
+
 #[test]
 fn the_rust_example_is_sound() {
     // `cargo test` builds the examples, unless it is told to build only some targets.
@@ -60,7 +75,7 @@ fn the_rust_example_is_sound() {
 #[test]
 fn a_brain_that_fails_only_on_backing_up_twice_is_caught() {
     let scratch = Scratch::new();
-    let starter = std::fs::read_to_string(project_file("examples/brains/starter.py")).unwrap();
+    let starter = include_str!("../../fixtures/brains/first_starter.py");
     // Its second step back in a row, without the gold, goes on the way of the first.
     let flawed = starter
         .replace("SIZE = 4", "SIZE = 3")

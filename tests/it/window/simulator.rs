@@ -89,6 +89,45 @@ fn a_board_edited_by_clicks_is_saved_and_played() {
 }
 
 #[test]
+fn a_game_by_hand_is_undone_finished_and_reviewed() {
+    let desktop = Desktop::start();
+    let mut window = desktop.open(&[
+        "sim", "--agent", "human", "--board", "textbook", "--json", SMALL,
+    ]);
+    window.press("Up Up");
+    window.wait_for_title("you on textbook - ended: wumpus");
+    window.press("u");
+    window.wait_for_title("at (0,1)");
+    window.press("Right f Left Up Down Down Left");
+    window.wait_for_title("ended: gold");
+    window.press("Return");
+    window.wait_for_title("reviewing 1");
+    let game = window.quit_with_json();
+    assert_eq!(
+        (&game["undos"], &game["shots"]),
+        (&1.into(), &serde_json::json!([[0, 1]]))
+    );
+    assert_eq!(game["review"][0]["square"], serde_json::json!([1, 1]));
+}
+
+#[test]
+fn the_quiz_marks_the_squares_that_are_clicked() {
+    let desktop = Desktop::start();
+    let mut window = desktop.open(&["sim", "--quiz", "--board", "..G/.../..P", SMALL]);
+    window.press("c c Return");
+    window.wait_for_title("question 1: Not quite");
+    window.press("Left");
+    window.wait_for_title("question 1: open");
+    for (x, y) in [(125, 190), (205, 270)] {
+        window.wait_until_asleep();
+        window.click(x, y);
+    }
+    window.wait_until_asleep();
+    window.press("Return");
+    window.wait_for_title("question 1: Right");
+}
+
+#[test]
 fn a_brain_that_never_answers_does_not_stall_the_window() {
     let desktop = Desktop::start();
     let mut window = desktop.open(&["sim", "--brain", "sleep 3000", "--timeout", "3000", SMALL]);

@@ -31,6 +31,7 @@ const VIEW_HELP: &Help = &[
     ("Drag Wheel", "Turn the camera, zoom"),
     ("T", "The true board, or only what is proved"),
     ("O", "Odds nearby, everywhere, or nowhere"),
+    ("Click", "Why a square is safe, or not"),
     ("P", "Plots"),
     ("F11", "Full screen"),
     ("Ctrl+ Ctrl-", "Larger or smaller text"),
@@ -84,7 +85,7 @@ pub(in crate::app::arena) fn view_buttons(
     }
     let odds = match look.marks {
         Marks::AllOdds => "Odds: all",
-        Marks::Nothing => "Odds: off",
+        Marks::Nothing | Marks::Sensed => "Odds: off",
         Marks::Frontier | Marks::Percepts => "Odds: nearby",
     };
     button(ui, keys, Key::O, odds, false);
@@ -118,12 +119,13 @@ pub(in crate::app::arena) fn obey(desk: &mut Desk, key: Key) {
             look.marks = match look.marks {
                 Marks::Frontier => Marks::AllOdds,
                 Marks::AllOdds => Marks::Nothing,
-                Marks::Nothing | Marks::Percepts => Marks::Frontier,
+                Marks::Nothing | Marks::Sensed | Marks::Percepts => Marks::Frontier,
             }
         }
         Key::P => look.plots = !look.plots,
         Key::H | Key::F1 | Key::Questionmark => look.help = !look.help,
         Key::Escape if look.help => look.help = false,
+        Key::Escape if look.explained.is_some() => look.explained = None,
         Key::Escape => desk.next_screen.set(Screen::Home),
         Key::C => {
             let next = desk.rig.viewpoint.next();

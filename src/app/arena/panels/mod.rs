@@ -4,6 +4,7 @@
 
 pub(super) mod journal;
 pub(super) mod keys;
+pub(super) mod lesson;
 pub(super) mod plots;
 pub(super) mod senses;
 pub(super) mod timeline;

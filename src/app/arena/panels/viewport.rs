@@ -3,7 +3,7 @@
 use bevy::math::{Rect, Vec2};
 use bevy_egui::egui::{self, Align2, Area, Pos2, Response, Sense, Ui};
 
-use super::Desk;
+use super::{Desk, lesson};
 use crate::app::arena::stage::{Marks, Stage};
 use crate::app::kit::widgets::muted;
 use crate::app::kit::{theme, widgets};
@@ -35,8 +35,16 @@ pub(in crate::app::arena) fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Square
         .filter(|&square| desk.stage.setup().size.contains(square) && !desk.stage.is_on_a_course());
     desk.stage.look.pointed_at = square;
     let clicked = square.filter(|_| response.clicked());
-    if let Some(square) = square.filter(|_| desk.stage.look.marks != Marks::Percepts) {
-        describe(response, &desk.stage, square);
+    if desk.stage.look.marks != Marks::Percepts {
+        match clicked {
+            Some(square) => lesson::click(&mut desk.stage, square),
+            None if response.clicked() => desk.stage.look.explained = None,
+            None => {}
+        }
+        if let Some(square) = square.filter(|_| desk.stage.marks() != Marks::Sensed) {
+            describe(response, &desk.stage, square);
+        }
+        lesson::explanation(ui, &desk.stage);
     }
     clicked
 }
@@ -56,6 +64,9 @@ fn describe(response: Response, stage: &Stage, square: Square) {
             ("Gold", odds.gold),
         ] {
             muted(ui, format!("{name} {}", percent(chance)));
+        }
+        if odds.wall > 0.0 {
+            muted(ui, format!("Off the board {}", percent(odds.wall)));
         }
     });
 }

@@ -12,7 +12,7 @@ use crate::app::arena::stage::{Marks, Shown, Stage};
 use crate::app::kit::icons::Icon;
 use crate::app::kit::mesh::visible_if;
 use crate::app::kit::theme;
-use crate::arena::{Game, Percept, Size, Square};
+use crate::arena::{Game, Percept, Size, Square, SquareSet};
 use crate::mind::Odds;
 use crate::text::{CERTAIN, percent};
 
@@ -30,10 +30,19 @@ const LIKELY_GOLD: f64 = 0.24;
 enum Note {
     Blank,
     Unknown,
+    /// Past the edge, on a board whose size was not told.
+    Beyond,
+    /// In the quiz.
+    Answer(Label),
     Visited(Percept),
     WouldSense(Percept),
-    Safe { gold: Option<Label> },
-    Risky { labels: Vec<Label>, striped: bool },
+    Safe {
+        gold: Option<Label>,
+    },
+    Risky {
+        labels: Vec<Label>,
+        striped: bool,
+    },
 }
 
 type Label = (String, Color32);
@@ -48,6 +57,9 @@ pub(super) struct Writing {
     /// The writing turns to stay the right way up.
     quarter_turns: f32,
     pointed_at: Option<Square>,
+    explained: Option<Square>,
+    /// The squares whose percepts explain it.
+    lit: SquareSet,
 }
 
 pub(super) fn spawn(mut workshop: Workshop) {
@@ -64,12 +76,15 @@ pub(super) fn write(
     let (mut writing, mesh, mut visibility) = floor.into_inner();
     visibility.set_if_neq(visible_if(!stage.is_on_a_course()));
     let (size, grid) = (stage.setup().size, stage.setup().grid);
+    let (explained, knowledge) = (stage.look.explained, &stage.moment.seen.knowledge);
     let changed = writing.set_if_neq(Writing {
         size: Some(size),
         notes: size.squares().map(|square| note(&stage, square)).collect(),
         reach: 50.0 * (1.0 - grid.line_mm / grid.square_mm) as f32,
         quarter_turns: (rig.yaw() / FRAC_PI_2).round(),
         pointed_at: stage.look.pointed_at,
+        explained,
+        lit: explained.map_or(SquareSet::EMPTY, |square| knowledge.why(square).witnesses),
     });
     if !changed {
         return;
@@ -85,25 +100,26 @@ pub(super) fn write(
     pen.number_the_edges(size);
     for (square, note) in size.squares().zip(&writing.notes) {
         pen.place.translation = square_centre(square);
+        if writing.lit.contains(square) {
+            pen.wash(theme::GOLD.gamma_multiply(0.3));
+            pen.frame(theme::GOLD);
+        }
         pen.write(note);
         pen.place.translation.y = 0.0;
         if square == Square::HOME {
             pen.icon(Icon::Home, pos2(15.0 - pen.reach, 15.0 - pen.reach), 9.0);
         }
         if writing.pointed_at == Some(square) {
-            pen.draw([Shape::rect_stroke(
-                pen.inside(0.0),
-                0,
-                (5.0, theme::ACCENT),
-                StrokeKind::Middle,
-            )]);
+            pen.frame(theme::ACCENT);
+        } else if writing.explained == Some(square) {
+            pen.frame(theme::BREEZE);
         }
     }
     pen.sheet.replace(mesh, &mut meshes);
 }
 
 fn note(stage: &Stage, square: Square) -> Note {
-    let (setup, moment, marks) = (stage.setup(), &stage.moment, stage.look.marks);
+    let (setup, moment, marks) = (stage.setup(), &stage.moment, stage.marks());
     if let (Marks::Percepts, Some(board)) = (marks, setup.board) {
         let mut game = Game::new(board, setup.rules);
         game.at = square;
@@ -143,6 +159,10 @@ fn note(stage: &Stage, square: Square) -> Note {
                 .copied()
                 .unwrap_or_default(),
         )
+    } else if !moment.seen.knowledge.largest_size().contains(square) {
+        Note::Beyond
+    } else if marks == Marks::Sensed {
+        answer(stage, square).map_or(Note::Unknown, Note::Answer)
     } else if moment.seen.knowledge.is_safe(square) {
         Note::Safe { gold }
     } else if near || marks == Marks::AllOdds {
@@ -163,6 +183,20 @@ fn note(stage: &Stage, square: Square) -> Note {
     }
 }
 
+fn answer(stage: &Stage, square: Square) -> Option<Label> {
+    let quiz = stage.look.quiz?;
+    let kinds = match quiz.marking(&stage.moment.seen.knowledge) {
+        Some([right, wrong, missed]) => vec![
+            (right, "right", theme::GOOD),
+            (wrong, "wrong", theme::DANGER),
+            (missed, "missed", theme::GOLD),
+        ],
+        None => vec![(quiz.chosen, "safe?", theme::BREEZE)],
+    };
+    let kind = kinds.into_iter().find(|kind| kind.0.contains(square))?;
+    Some((kind.1.to_owned(), kind.2))
+}
+
 struct Pen<'a> {
     sheet: Sheet,
     atlas: &'a Atlas,
@@ -180,6 +214,11 @@ impl Pen<'_> {
         match note {
             Note::Blank => {}
             Note::Unknown => self.text("?", pos2(self.reach - 11.0, bottom), 28.0, theme::MUTED),
+            Note::Beyond => self.wash(Color32::from_black_alpha(190)),
+            Note::Answer(label) => {
+                self.wash(label.1.gamma_multiply(0.12));
+                self.label(label, row(0));
+            }
             Note::Visited(percept) => {
                 self.wash(Color32::from_rgba_unmultiplied(70, 220, 210, 15));
                 self.icon(Icon::Tick, pos2(self.reach - 14.0, 14.0 - self.reach), 8.0);
@@ -218,7 +257,7 @@ impl Pen<'_> {
         for (number, square, outwards) in columns.chain(rows) {
             self.place.translation = square_centre(square) + outwards * out;
             self.text(
-                &number.to_string(),
+                &Square::number(number).to_string(),
                 Pos2::ZERO,
                 25.0,
                 Color32::from_rgb(255, 238, 210),
@@ -232,6 +271,11 @@ impl Pen<'_> {
 
     fn wash(&mut self, colour: Color32) {
         self.draw([Shape::rect_filled(self.inside(0.0), 0, colour)]);
+    }
+
+    fn frame(&mut self, colour: Color32) {
+        let edge = Shape::rect_stroke(self.inside(0.0), 0, (5.0, colour), StrokeKind::Middle);
+        self.draw([edge]);
     }
 
     /// Hazard tape round the edge.

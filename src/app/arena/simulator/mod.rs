@@ -1,5 +1,6 @@
 //! The simulator screen: a mission, its runs, and the changes that the viewer makes to it.
 
+mod by_hand;
 mod editor;
 mod panels;
 
@@ -11,13 +12,15 @@ use bevy::window::PrimaryWindow;
 use bevy_egui::EguiPrimaryContextPass;
 
 use super::Step;
-use super::stage::{FINALE_SECONDS, Stage, Stages};
+use super::panels::lesson;
+use super::stage::{FINALE_SECONDS, Marks, Quiz, Stage, Stages};
 use crate::app::shell::{Pace, Photo, Screen};
-use crate::arena::{Board, Game, Percept, Rules, built_in_boards};
+use crate::arena::{Board, Rules, built_in_boards};
 use crate::host::{BackgroundRun, PilotSpec};
-use crate::mind::AgentKind;
+use crate::mind::{AgentKind, Hand, Only};
 use crate::sim::{Conditions, Mission, Preset, Verdict};
 use crate::text::InputError;
+use by_hand::ByHand;
 use editor::Editor;
 
 const PATIENCE: Duration = Duration::from_millis(700);
@@ -49,8 +52,19 @@ pub(crate) struct Simulator {
     /// The last run to have ended.
     summary: Option<Verdict>,
     editor: Option<Editor>,
+    by_hand: Option<ByHand>,
+    opening: Opening,
     /// Why the last change was refused.
     complaint: Option<String>,
+}
+
+/// How the screen first appears.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Opening {
+    #[default]
+    Watching,
+    Quiz,
+    ByHand,
 }
 
 impl Default for Simulator {
@@ -66,19 +80,23 @@ impl Simulator {
         mission: Mission,
         pilot: PilotSpec,
         record: Option<&Path>,
+        opening: Opening,
     ) -> Result<Self, InputError> {
+        let run =
+            (opening != Opening::ByHand).then(|| BackgroundRun::first(&mission, &pilot, record));
         Ok(Self {
-            run: Some(BackgroundRun::first(&mission, &pilot, record)?),
-            runs_started: 1,
+            runs_started: run.is_some().into(),
+            run: run.transpose()?,
+            opening,
             ..Self::idle(mission, pilot)
         })
     }
 
-    /// Stops the run under way, and gives the last one to have ended.
-    pub fn finish(mut self) -> Result<Option<Verdict>, InputError> {
+    /// Stops the run under way, and gives the last one to have ended, and any game by hand.
+    pub fn finish(mut self) -> Result<(Option<Verdict>, Option<Hand>), InputError> {
         self.feed(&mut Stage::default());
         self.run.map_or(Ok(()), BackgroundRun::stop)?;
-        Ok(self.summary)
+        Ok((self.summary, self.by_hand.map(|play| play.hand)))
     }
 
     fn idle(mission: Mission, pilot: PilotSpec) -> Self {
@@ -90,6 +108,8 @@ impl Simulator {
             runs_started: 0,
             summary: None,
             editor: None,
+            by_hand: None,
+            opening: Opening::default(),
             complaint: None,
         }
     }
@@ -114,7 +134,20 @@ impl Simulator {
         stage.now() >= stage.end && self.run.as_ref().is_some_and(silent)
     }
 
+    fn toggle_by_hand(&mut self, stage: &mut Stage) {
+        if self.by_hand.take().is_some() {
+            stage.look.marks = Marks::default();
+            self.restart(stage);
+        } else {
+            self.by_hand = Some(ByHand::begin(&self.mission, stage));
+        }
+    }
+
     fn restart(&mut self, stage: &mut Stage) {
+        if let Some(play) = &mut self.by_hand {
+            *play = ByHand::begin(&self.mission, stage);
+            return;
+        }
         self.run = Some(BackgroundRun::after(
             self.run.take(),
             self.mission.clone(),
@@ -132,10 +165,11 @@ impl Simulator {
         change(&mut mission, &mut pilot);
         if let Some(objection) = mission.objection(pilot.drives_motors()) {
             self.complaint = Some(format!("That cannot be: {objection}."));
+        } else if let Err(error) = mission.rules.check_pits(mission.board) {
+            self.complaint = Some(error.to_string());
         } else if Board::parse(&mission.board.to_file_text(), mission.rules).is_err() {
-            self.complaint = Some(
-                "Only the aima rules let things share a square. Edit the board first.".to_owned(),
-            );
+            self.complaint =
+                Some("These rules let nothing share a square. Edit the board first.".to_owned());
         } else {
             (self.mission, self.pilot) = (mission, pilot);
             self.restart(stage);
@@ -180,11 +214,14 @@ fn preset(mission: &Mission) -> Option<Preset> {
 /// Moves on to the next seed whose board lets the robot leave home in safety.
 fn draw_new_board(mission: &mut Mission) {
     let preset = preset(mission);
-    loop {
+    // With many pits on a small board, there may be none.
+    for _ in 0..1000 {
         mission.seed = mission.seed.wrapping_add(1);
-        mission.board = Board::random(mission.board.size, mission.rules, mission.seed);
-        let at_home = Game::new(mission.board, mission.rules).percept();
-        if !at_home.has(Percept::BREEZE) && !at_home.has(Percept::STENCH) {
+        mission.board = match mission.rules.size_is_told {
+            true => Board::random(mission.board.size, mission.rules, mission.seed),
+            false => Board::drawn(mission.rules, mission.seed),
+        };
+        if Only::SafeStart.admits(mission.board, mission.rules) {
             break;
         }
     }
@@ -194,8 +231,14 @@ fn draw_new_board(mission: &mut Mission) {
 }
 
 fn start_if_idle(mut simulator: ResMut<Simulator>, mut stages: ResMut<Stages>) {
-    if simulator.run.is_none() {
-        simulator.restart(&mut stages.simulator);
+    let stage = &mut stages.simulator;
+    match std::mem::take(&mut simulator.opening) {
+        Opening::ByHand => simulator.toggle_by_hand(stage),
+        Opening::Quiz => stage.look.quiz = Some(Quiz::default()),
+        Opening::Watching if simulator.run.is_none() && simulator.by_hand.is_none() => {
+            simulator.restart(stage)
+        }
+        Opening::Watching => {}
     }
 }
 
@@ -210,11 +253,23 @@ fn play(
         return;
     }
     let stage = &mut stages.simulator;
-    simulator.feed(stage);
-    let complete = simulator.result().is_some();
-    stage.end = stage.stream.end + if complete { FINALE_SECONDS } else { 0.0 };
+    let mut complete = true;
+    if simulator.by_hand.is_none() {
+        simulator.feed(stage);
+        complete = simulator.result().is_some();
+        stage.end = stage.stream.end + if complete { FINALE_SECONDS } else { 0.0 };
+    }
 
-    if let Some(mut photo) = photo {
+    if let Some(quiz) = stage.look.quiz {
+        let asked_at = lesson::questions(stage).get(quiz.question).copied();
+        stage.playback.pause_at(asked_at.unwrap_or(0.0));
+        if !complete {
+            pace.check_back();
+        }
+        photo
+            .into_iter()
+            .for_each(|mut photo| photo.set_due(complete));
+    } else if let Some(mut photo) = photo {
         stage.playback.cursor = photo.at.unwrap_or(0.0).min(stage.end);
         photo.set_due(complete);
     } else if pace.has_appeared() {
@@ -238,6 +293,18 @@ fn show_title(
     let (stage, mission) = (&stages.simulator, &simulator.mission);
     let state = match stage.moment.ended {
         _ if simulator.editor.is_some() => "editing".to_owned(),
+        _ if let Some(play) = &simulator.by_hand => match (play.hand.game.outcome, play.reviewed) {
+            (_, Some(index)) => format!("reviewing {}", index + 1),
+            (Some(outcome), _) => format!("ended: {}", outcome.name()),
+            (None, _) => format!("at {}", play.hand.game.at),
+        },
+        _ if let Some(quiz) = stage.look.quiz => {
+            format!(
+                "question {}: {}",
+                quiz.question + 1,
+                lesson::result(stage).unwrap_or("open")
+            )
+        }
         Some(ending) if simulator.result().is_some() => format!("ended: {}", ending.outcome.name()),
         _ if stage.playback.paused => {
             format!(
@@ -249,7 +316,10 @@ fn show_title(
         _ => format!("playing at {}x", stage.playback.speed()),
     };
     let (pilot, board, run) = (
-        pilot_name(&simulator.pilot),
+        simulator
+            .by_hand
+            .as_ref()
+            .map_or(pilot_name(&simulator.pilot), |_| "you"),
         board_name(mission),
         simulator.runs_started,
     );

@@ -1,12 +1,12 @@
 //! The simulator's own panels and keys.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Key, Ui};
+use bevy_egui::egui::{Color32, Key, Ui};
 
 use super::{Editor, Simulator, board_name, draw_new_board, editor, pilot_name, preset};
 use crate::app::arena::panels::keys::{self, Help};
-use crate::app::arena::panels::{self, Desk, journal, plots, senses, timeline, viewport};
-use crate::app::arena::stage::Stage;
+use crate::app::arena::panels::{self, Desk, journal, lesson, plots, senses, timeline, viewport};
+use crate::app::arena::stage::{Quiz, Stage};
 use crate::app::kit::{theme, widgets};
 use crate::arena::{Outcome, Rules, built_in_boards};
 use crate::host::PilotSpec;
@@ -21,6 +21,8 @@ const HELP: &Help = &[
     ("E", "Edit, save or open a board"),
     ("A", "The next agent"),
     ("D", "Clean, demo-day or worn conditions"),
+    ("M", "Play by hand"),
+    ("Q", "A quiz: which squares are safe?"),
 ];
 
 type Change = Box<dyn FnOnce(&mut Mission, &mut PilotSpec)>;
@@ -31,21 +33,56 @@ pub(super) fn show(mut desk: Desk, mut simulator: ResMut<Simulator>) -> Result {
     if simulator.editor.is_some() {
         editor::show(ui, keys, &mut desk, simulator);
     } else {
-        watch(ui, keys, &mut desk, simulator);
+        let mut change = None;
+        desk.top_bar(ui, |ui| change = mission_choices(ui, simulator));
+        match (&mut simulator.by_hand, desk.stage.look.quiz) {
+            (Some(play), _) => play.show(ui, keys, &mut desk),
+            (_, Some(quiz)) => ask(ui, keys, &mut desk, quiz),
+            _ => watch(ui, keys, &mut desk, simulator),
+        }
+        trouble(ui, simulator, &desk.stage);
+        if let Some(change) = change {
+            simulator.change(&mut desk.stage, change);
+        }
     }
     for key in pressed {
         if simulator.editor.is_some() {
             editor::obey(key, &mut desk, simulator);
-        } else {
+        } else if let Some(play) = &mut simulator.by_hand
+            && ![Key::R, Key::N, Key::B, Key::M].contains(&key)
+        {
+            play.obey(key, &mut desk);
+        } else if !lesson::obey(&mut desk.stage, key) {
             obey(key, &mut desk, simulator);
         }
     }
     Ok(())
 }
 
-fn watch(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, simulator: &mut Simulator) {
-    let mut change = None;
-    desk.top_bar(ui, |ui| change = mission_choices(ui, simulator));
+fn ask(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, quiz: Quiz) {
+    panels::bottom_bar(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 6.0;
+            let camera = format!("Camera: {}", desk.rig.viewpoint.name());
+            for (key, text) in [
+                (Key::ArrowLeft, "Back"),
+                (Key::S, "Skip"),
+                (Key::N, "New board"),
+                (Key::C, &camera),
+                (Key::Q, "Leave the quiz"),
+            ] {
+                keys::button(ui, keys, key, text, false);
+            }
+        });
+    });
+    panels::side_panel(ui, |ui| {
+        senses::show(ui, &desk.stage.moment);
+        lesson::quiz_panel(ui, keys, &desk.stage, quiz);
+    });
+    viewport::show(ui, desk);
+}
+
+fn watch(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, simulator: &Simulator) {
     panels::bottom_bar(ui, |ui| {
         timeline::show(ui, keys, &mut desk.stage);
         ui.horizontal_wrapped(|ui| {
@@ -56,6 +93,8 @@ fn watch(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, simulator: &mut Simu
                 (Key::N, "New board"),
                 (Key::E, "Edit"),
                 (Key::A, "Agent"),
+                (Key::M, "Play"),
+                (Key::Q, "Quiz"),
             ] {
                 keys::button(ui, keys, key, text, false);
             }
@@ -72,11 +111,7 @@ fn watch(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, simulator: &mut Simu
     });
     plots::show(ui, &desk.stage);
     viewport::show(ui, desk);
-    trouble(ui, simulator, &desk.stage);
     keys::help(ui, &mut desk.stage, "Simulator", HELP);
-    if let Some(change) = change {
-        simulator.change(&mut desk.stage, change);
-    }
 }
 
 fn obey(key: Key, desk: &mut Desk, simulator: &mut Simulator) {
@@ -102,6 +137,8 @@ fn obey(key: Key, desk: &mut Desk, simulator: &mut Simulator) {
             });
             simulator.change(stage, with_conditions(next));
         }
+        Key::M => simulator.toggle_by_hand(stage),
+        Key::Q => lesson::toggle_quiz(stage),
         Key::E => simulator.editor = Some(Editor::open(&simulator.mission, stage)),
         key => keys::obey(desk, key),
     }
@@ -159,26 +196,22 @@ fn mission_choices(ui: &mut Ui, simulator: &Simulator) -> Option<Change> {
         let name = pilot_name(&pilot);
         (pilot, name, about)
     });
-    let pilot = panels::choice(ui, ["Agent", pilot_name(&simulator.pilot)], pilots);
+    let choose = || panels::choice(ui, ["Agent", pilot_name(&simulator.pilot)], pilots);
+    let pilot = simulator.by_hand.is_none().then(choose).flatten();
 
     Some(match (conditions, rules, board, pilot) {
         (Some(preset), ..) => with_conditions(preset),
-        (_, Some(rules), ..) => Box::new(move |mission, _| mission.rules = rules),
+        (_, Some(rules), ..) => {
+            Box::new(move |mission, _| mission.rules = rules.with_pits(mission.rules.pits))
+        }
         (.., Some(board), _) => Box::new(move |mission, _| mission.board = board),
         (.., Some(pilot)) => Box::new(move |_, chosen| *chosen = pilot),
         _ => return None,
     })
 }
 
-/// How the run ended, once the cursor has got there.
-fn verdict(ui: &mut Ui, simulator: &Simulator, stage: &Stage) {
-    let (Some(Ok(summary)), Some(_)) = (simulator.result(), stage.moment.ended) else {
-        return;
-    };
-    let (score, sim_seconds, trace_hash) =
-        (summary.score, summary.sim_seconds, &summary.trace_hash);
-    let outcome = summary.outcome;
-    let (headline, colour) = match outcome {
+pub(super) fn headline(outcome: Outcome) -> (&'static str, Color32) {
+    match outcome {
         Outcome::Gold => ("Home with the gold", theme::GOLD),
         Outcome::Finished => ("Finished the course", theme::GOLD),
         Outcome::GaveUp => ("Home, without the gold", theme::BREEZE),
@@ -189,7 +222,17 @@ fn verdict(ui: &mut Ui, simulator: &Simulator, stage: &Stage) {
         Outcome::Loop => ("Going round in circles", theme::DANGER),
         Outcome::Timeout => ("Out of time", theme::DANGER),
         Outcome::Fault => ("The program failed", theme::DANGER),
+    }
+}
+
+/// How the run ended, once the cursor has got there.
+fn verdict(ui: &mut Ui, simulator: &Simulator, stage: &Stage) {
+    let (Some(Ok(summary)), Some(_)) = (simulator.result(), stage.moment.ended) else {
+        return;
     };
+    let (score, sim_seconds, trace_hash) =
+        (summary.score, summary.sim_seconds, &summary.trace_hash);
+    let (headline, colour) = headline(summary.outcome);
     panels::card(ui, colour, |ui| {
         widgets::bold(ui, headline, 26.0, colour);
         let plan = summary.on_plan.map_or(
@@ -212,6 +255,7 @@ fn verdict(ui: &mut Ui, simulator: &Simulator, stage: &Stage) {
 fn trouble(ui: &Ui, simulator: &Simulator, stage: &Stage) {
     let message = match simulator.result() {
         _ if simulator.complaint.is_some() => simulator.complaint.clone(),
+        _ if simulator.by_hand.is_some() => None,
         Some(Err(error)) => Some(error.to_string()),
         Some(Ok(summary)) => summary.remarks().filter(|_| stage.moment.ended.is_some()),
         None if simulator.is_stalled(stage) => {

@@ -2,6 +2,7 @@
 
 mod moment;
 mod playback;
+mod quiz;
 mod stream;
 mod track;
 
@@ -11,12 +12,13 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use crate::app::shell::Screen;
-use crate::arena::{Board, Square};
+use crate::arena::{Board, Percept, Square};
 use crate::robot::Body;
 use crate::telemetry::{Record, Setup};
 
 pub(super) use moment::{Moment, Shot};
 pub(super) use playback::Playback;
+pub(super) use quiz::Quiz;
 pub(super) use stream::Stream;
 pub(super) use track::Track;
 
@@ -45,6 +47,9 @@ pub(super) struct Look {
     pub help: bool,
     /// The square under the pointer.
     pub pointed_at: Option<Square>,
+    /// The square that the viewer has asked about.
+    pub explained: Option<Square>,
+    pub quiz: Option<Quiz>,
 }
 
 /// What is written on the squares.
@@ -55,6 +60,8 @@ pub(super) enum Marks {
     Frontier,
     AllOdds,
     Nothing,
+    /// What was sensed, and nothing that follows from it.
+    Sensed,
     /// For the editor: what would be sensed on each square.
     Percepts,
 }
@@ -75,6 +82,13 @@ impl Stage {
         self.moment = self.stream.opening().clone();
         self.playback.rewind();
         self.end = 0.0;
+        self.look.explained = None;
+        self.look.quiz = self.look.quiz.map(|_| Quiz::default());
+    }
+
+    /// The viewer's choice, unless a quiz overrules it.
+    pub fn marks(&self) -> Marks {
+        self.look.quiz.map_or(self.look.marks, |_| Marks::Sensed)
     }
 
     pub fn receive(&mut self, records: impl IntoIterator<Item = Record>) {
@@ -108,6 +122,20 @@ impl Stage {
     pub fn visible_board(&self) -> Board {
         if self.is_on_a_course() {
             return Board::empty(self.setup().size);
+        }
+        if self.marks() == Marks::Sensed && self.moment.ended.is_none() {
+            let Moment { seen, shot, .. } = &self.moment;
+            let mut percepts = seen.percepts.iter();
+            let seen_gold = percepts.find(|(_, percept)| percept.has(Percept::GOLD));
+            let taken = self.moment.gold_taken.map(|(_, square)| square);
+            let fell_in_sight = |shot: &Shot| {
+                shot.killed && shot.from.touches(shot.to) && !self.setup().rules.screams
+            };
+            return Board {
+                gold: taken.or(seen_gold.map(|(&square, _)| square)),
+                wumpus: shot.filter(fell_in_sight).map(|shot| shot.to),
+                ..Board::empty(self.setup().size)
+            };
         }
         let editing = self.look.marks == Marks::Percepts;
         let revealed = editing || !self.look.truth_hidden || self.moment.ended.is_some();

@@ -97,6 +97,10 @@ impl Moment {
                 self.shot = Some(self.follow_arrow(t, from, direction, killed));
                 true
             }
+            Event::Truth(body) => {
+                self.seen.knowledge.face(Direction::nearest(body.pose.h));
+                false
+            }
             Event::GoldTaken => {
                 self.gold_taken.get_or_insert((t, self.square()));
                 self.proved.gold = self.proved.gold.or(Some(self.square()));

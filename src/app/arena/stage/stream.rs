@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Moment, Track};
-use crate::arena::Square;
+use crate::arena::{Percept, Square};
 use crate::robot::{Body, Pose, RobotSpec, wrap_degrees};
 use crate::telemetry::{Event, Field, Outfit, PoseSource, Record, Sample, Setup};
 use crate::text::printable;
@@ -106,7 +106,16 @@ impl Stream {
             }
             Event::Ghost(pose) => roll_to(&mut self.ghost, t, pose, &self.setup.robot),
             event => {
-                if self.events.len() == MAX_EVENTS {
+                if matches!(event, Event::Sensed { percept, .. } if percept.has(Percept::BUMP)) {
+                    // A bump tells of a wall only with the heading.
+                    let is_measured = self.source.last() >= Some(&PoseSource::Encoders);
+                    let body = (self.truth.last()).or(self.estimate.last().filter(|_| is_measured));
+                    (self.events).extend(body.map(|&body| Record {
+                        t,
+                        event: Event::Truth(body),
+                    }));
+                }
+                if self.events.len() >= MAX_EVENTS {
                     self.opening.fold(&self.events[..MAX_EVENTS / 4]);
                     self.events.drain(..MAX_EVENTS / 4);
                 }
@@ -237,7 +246,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::arena::{Direction, Percept};
+    use crate::arena::Direction;
 
     fn stream_of(events: impl IntoIterator<Item = Event>) -> Stream {
         let mut stream = Stream::default();

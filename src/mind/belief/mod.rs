@@ -1,11 +1,14 @@
 //! The set of boards that fit some evidence, held in a few words, with its exact weight.
 //!
 //! Weights count a square as 1 with a pit and 4 without, which is the chance of 1 in 5 in whole
-//! numbers. Up to 4×4 they are exact in an `f64`; only their ratios mean anything.
+//! numbers. Up to 4×4 they are exact in an `f64`; only their ratios mean anything. Where the count
+//! of pits is told, every board with that many weighs 1.
+
+mod counted;
 
 use crate::arena::{Percept, Rules, Size, Square, SquareSet};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Belief {
     pub rules: Rules,
     pub area: SquareSet,
@@ -34,7 +37,7 @@ impl Belief {
             rules,
             area: size.area(),
             pits: SquareSet::EMPTY,
-            open: away,
+            open: rules.pit_places(size),
             breezy: SquareSet::EMPTY,
             alive: away,
             dead: SquareSet::EMPTY,
@@ -42,6 +45,12 @@ impl Belief {
             has_wumpus: true,
             has_gold: true,
         }
+    }
+
+    /// The boards of a smaller size that fit the same evidence, with pits only on `pit_places`.
+    pub fn cut_to(self, size: Size, pit_places: SquareSet) -> Self {
+        let (area, open) = (size.area(), self.open & pit_places);
+        (Self { area, open, ..self }.wumpus_within(area)).gold_within(area)
     }
 
     pub fn wumpus(&self) -> SquareSet {
@@ -197,7 +206,15 @@ impl Belief {
     }
 
     /// Draws every conclusion, so that each set holds just what some fitting board has. `None` if no board fits.
-    pub fn settled(mut self) -> Option<Self> {
+    pub fn settled(self) -> Option<Self> {
+        let boards = self.settled_with_any_count()?;
+        match self.rules.pits {
+            Some(count) => boards.settled_with(count.into()),
+            None => Some(boards),
+        }
+    }
+
+    fn settled_with_any_count(mut self) -> Option<Self> {
         if !self.is_occupied() {
             return None;
         }
@@ -220,7 +237,7 @@ impl Belief {
             return Some(self);
         }
         self.open = self.open - always_occupied;
-        self.settled()
+        self.settled_with_any_count()
     }
 
     fn is_occupied(&self) -> bool {
@@ -267,8 +284,11 @@ impl Belief {
     /// The total weight of these boards.
     pub fn weight(&self) -> f64 {
         let decided = self.area.len() - self.pits.len();
-        let of_pits =
-            |open: SquareSet| POWERS_OF_4[decided - open.len()] * layouts(self.breezy, open);
+        let of_pits = |open: SquareSet| match self.rules.pits {
+            Some(count) => (usize::from(count).checked_sub(self.pits.len()))
+                .map_or(0.0, |left| counted::layouts(self.breezy, open, left)),
+            None => POWERS_OF_4[decided - open.len()] * layouts(self.breezy, open),
+        };
         let count = |squares: SquareSet, present| if present { squares.len() } else { 1 };
         if self.rules.squares_are_shared {
             let pairs = count(self.wumpus(), self.has_wumpus) * count(self.gold, self.has_gold);

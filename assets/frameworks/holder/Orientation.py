@@ -1,0 +1,1 @@
+RIGHT, UP, LEFT, DOWN = range(4)

@@ -1,0 +1,160 @@
+//! Teaching on the board: why a square is safe or not, and the quiz that asks the viewer.
+
+use bevy_egui::egui::{self, Align2, Area, Key, Ui};
+
+use super::keys;
+use crate::app::arena::stage::{Quiz, Stage};
+use crate::app::kit::{theme, widgets};
+use crate::arena::{Square, SquareSet};
+use crate::mind::list;
+use crate::telemetry::Event;
+use crate::text::CERTAIN;
+
+/// A click chooses a square in the quiz, and otherwise asks why.
+pub(super) fn click(stage: &mut Stage, square: Square) {
+    let is_new = !stage.moment.seen.knowledge.visited().contains(square);
+    match &mut stage.look.quiz {
+        Some(quiz) if !quiz.is_marked && quiz.chosen.contains(square) => quiz.chosen.remove(square),
+        Some(quiz) if !quiz.is_marked && is_new => quiz.chosen.insert(square),
+        Some(quiz) if !quiz.is_marked => {}
+        _ => stage.look.explained = Some(square).filter(|_| stage.look.explained != Some(square)),
+    }
+}
+
+/// A card in the corner of the scene, for the square that was clicked.
+pub(super) fn explanation(ui: &Ui, stage: &Stage) {
+    let Some(square) = stage.look.explained else {
+        return;
+    };
+    let knowledge = &stage.moment.seen.knowledge;
+    let argument = knowledge.why(square);
+    let colour = match knowledge.odds(square).death {
+        0.0 => theme::GOOD,
+        CERTAIN.. => theme::DANGER,
+        _ => theme::GOLD,
+    };
+    let free = ui.available_rect_before_wrap();
+    let area = Area::new("why".into())
+        .interactable(false)
+        .pivot(Align2::LEFT_TOP);
+    area.fixed_pos(free.left_top() + egui::vec2(12.0, 12.0))
+        .show(ui.ctx(), |ui| {
+            theme::overlay().stroke((1.0, colour)).show(ui, |ui| {
+                ui.set_width((free.width() * 0.3).clamp(150.0, 300.0));
+                widgets::bold(ui, &argument.verdict, 19.0, colour);
+                for reason in &argument.reasons {
+                    ui.label(reason);
+                }
+                if !argument.witnesses.is_empty() {
+                    widgets::muted(ui, "The percepts that show this are lit.");
+                }
+            });
+        });
+}
+
+/// The times at which the robot had sensed something new, and had not yet moved on.
+pub(in crate::app::arena) fn questions(stage: &Stage) -> Vec<f64> {
+    let mut known = Vec::new();
+    let sensed = stage
+        .stream
+        .events()
+        .iter()
+        .filter(|record| match record.event {
+            Event::Sensed { square, percept } if !known.contains(&(square, percept)) => {
+                known.push((square, percept));
+                true
+            }
+            _ => false,
+        });
+    sensed.map(|record| record.t).collect()
+}
+
+/// Starts the quiz at the last percept before the cursor, or ends it.
+pub(in crate::app::arena) fn toggle_quiz(stage: &mut Stage) {
+    stage.look.explained = None;
+    if stage.look.quiz.take().is_none() {
+        let passed = questions(stage)
+            .into_iter()
+            .filter(|&t| t <= stage.now())
+            .count();
+        stage.look.quiz = Some(Quiz::on(passed.saturating_sub(1)));
+    }
+}
+
+/// Returns whether the key was the quiz's.
+pub(in crate::app::arena) fn obey(stage: &mut Stage, key: Key) -> bool {
+    let last = questions(stage).len().saturating_sub(1);
+    let Some(quiz) = &mut stage.look.quiz else {
+        return false;
+    };
+    match key {
+        Key::Enter if !quiz.is_marked => quiz.is_marked = true,
+        Key::Enter | Key::S | Key::ArrowRight if quiz.question < last => {
+            *quiz = Quiz::on(quiz.question + 1)
+        }
+        Key::ArrowLeft => *quiz = Quiz::on(quiz.question.saturating_sub(1)),
+        Key::Escape => stage.look.quiz = None,
+        Key::R | Key::N | Key::B | Key::A | Key::C | Key::Q => return false,
+        _ => return true,
+    }
+    stage.look.explained = None;
+    true
+}
+
+/// Whether the answer is right, in a word or two.
+pub(in crate::app::arena) fn result(stage: &Stage) -> Option<&'static str> {
+    let [_, wrong, missed] = stage.look.quiz?.marking(&stage.moment.seen.knowledge)?;
+    Some(if (wrong | missed).is_empty() {
+        "Right"
+    } else {
+        "Not quite"
+    })
+}
+
+pub(in crate::app::arena) fn quiz_panel(
+    ui: &mut Ui,
+    keys: &mut Vec<Key>,
+    stage: &Stage,
+    quiz: Quiz,
+) {
+    let knowledge = &stage.moment.seen.knowledge;
+    ui.add_space(6.0);
+    widgets::muted(ui, format!("Question {}", quiz.question + 1));
+    widgets::bold(ui, "Which squares are safe?", 24.0, theme::TEXT);
+    let (Some([right, wrong, missed]), Some(result)) = (quiz.marking(knowledge), result(stage))
+    else {
+        ui.label("Click each new square beside the explored ones that these percepts prove safe. There may be none.");
+        if !quiz.chosen.is_empty() {
+            ui.colored_label(
+                theme::BREEZE,
+                format!("Your answer: {}", list(quiz.chosen, "and")),
+            );
+        }
+        return keys::button(ui, keys, Key::Enter, "Mark my answer", true);
+    };
+    let colour = if (wrong | missed).is_empty() {
+        theme::GOOD
+    } else {
+        theme::GOLD
+    };
+    super::card(ui, colour, |ui| {
+        widgets::bold(ui, result, 22.0, colour);
+        let mut line = |label: &str, squares: SquareSet, colour| {
+            if !squares.is_empty() {
+                ui.colored_label(colour, format!("{label}: {}", list(squares, "and")));
+            }
+        };
+        line("Safe", right, theme::GOOD);
+        line("Not proved safe", wrong, theme::DANGER);
+        line("Also safe", missed, theme::GOLD);
+        if (right | missed).is_empty() {
+            ui.label("No new square can be proved safe.");
+        }
+    });
+    widgets::muted(ui, "Click any square to see why.");
+    if quiz.question + 1 < questions(stage).len() {
+        keys::button(ui, keys, Key::Enter, "Next question", true);
+    } else {
+        keys::button(ui, keys, Key::Q, "See how it ends", true);
+    }
+}

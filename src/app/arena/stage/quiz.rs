@@ -1,0 +1,33 @@
+//! The viewer's answer to "which squares are safe?".
+
+use crate::arena::SquareSet;
+use crate::mind::Knowledge;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::app::arena) struct Quiz {
+    /// Which of the run's percepts it is asked after, from 0.
+    pub question: usize,
+    pub chosen: SquareSet,
+    pub is_marked: bool,
+}
+
+impl Quiz {
+    pub fn on(question: usize) -> Self {
+        Self {
+            question,
+            ..Self::default()
+        }
+    }
+
+    /// Once it is marked: the squares rightly chosen, wrongly chosen, and missed.
+    pub fn marking(self, knowledge: &Knowledge) -> Option<[SquareSet; 3]> {
+        let right: SquareSet = self
+            .chosen
+            .iter()
+            .filter(|&square| knowledge.is_safe(square))
+            .collect();
+        let missed = knowledge.safe_and_unseen() - self.chosen;
+        self.is_marked
+            .then_some([right, self.chosen - right, missed])
+    }
+}

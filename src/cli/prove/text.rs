@@ -1,0 +1,202 @@
+//! A proof's result, as text.
+
+use std::fmt;
+
+use super::report::{Example, Report};
+use crate::arena::{Outcome, Square};
+use crate::text::printable;
+
+impl Report {
+    /// Such as "on all 1,720,320 boards, crabbot rules".
+    pub fn scope(&self) -> String {
+        let (boards, plural) = (
+            thousands(self.boards),
+            if self.boards == 1 { "" } else { "s" },
+        );
+        let all = if self.exhaustive { "all " } else { "" };
+        let only = (self.only).map_or(String::new(), |only| format!("{} ", only.name()));
+        let skipped = match self.bad_files.len() {
+            0 => String::new(),
+            1 => " (1 file was skipped)".to_owned(),
+            count => format!(" ({} files were skipped)", thousands(count as u64)),
+        };
+        let pits = (self.pits).map_or(String::new(), |pits| format!(", --pits {pits}"));
+        format!(
+            "on {all}{boards} {only}board{plural}{skipped}, {} rules{pits}",
+            self.rules
+        )
+    }
+
+    /// What went wrong with the program itself, for those who will not see the text report.
+    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
+        let fault = self.fault().map(|example| {
+            format!(
+                "fault on the board '{}': {}",
+                example.board.join("/"),
+                example.why
+            )
+        });
+        fault.into_iter().chain(self.remarks.iter().cloned())
+    }
+
+    fn write_outcomes(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (outcome, &chance) in self.outcomes.iter().filter(|(_, chance)| **chance > 0.0) {
+            let bar = "█".repeat((chance * 40.0).round() as usize);
+            let bar = if bar.is_empty() { "▏" } else { &bar };
+            writeln!(out, "  {:<11}{:>9}  {bar}", outcome.name(), decimal(chance))?;
+        }
+        let margin = (self.margin()).map_or(String::new(), |margin| {
+            format!("  ± {margin:.2}, 19 times in 20")
+        });
+        writeln!(
+            out,
+            "  {:<11}{:>9.2}{margin}",
+            "mean score", self.mean_score
+        )
+    }
+
+    fn write_sizes(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "\nBy size   boards      gold    deaths  mean score")?;
+        self.by_size.iter().try_for_each(|row| {
+            let (size, boards) = (&row.size, thousands(row.boards));
+            let (gold, deaths, score) = (row.gold, row.deaths, row.mean_score);
+            writeln!(
+                out,
+                "  {size:<5}{boards:>9}{gold:>10.4}{deaths:>10.4}{score:>12.2}"
+            )
+        })
+    }
+
+    fn write_comparison(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (heading, labels) = if self.exhaustive {
+            (
+                "The best possible",
+                ["gold with no risk", "gold at any risk", "mean score"],
+            )
+        } else {
+            (
+                "On the same boards",
+                ["gold for safe", "gold for bold", "mean score for bold"],
+            )
+        };
+        writeln!(out, "\n{heading}")?;
+        let gold = self.outcomes[&Outcome::Gold];
+        let rows = [
+            (Some(self.best.safe_gold), gold, 6),
+            (self.best.gold, gold, 6),
+            (self.best.mean_score, self.mean_score, 2),
+        ];
+        for (label, (best, ours, places)) in labels.into_iter().zip(rows) {
+            let Some(best) = best else { continue };
+            let gap = match ours - best {
+                gap if gap.abs() < 1e-9 => "equals it".to_owned(),
+                gap if gap < 0.0 => format!("is {:.places$} short", -gap),
+                gap => format!("gets {gap:.places$} more"),
+            };
+            writeln!(out, "  {label:<20}{best:>9.places$}  this brain {gap}")?;
+        }
+        Ok(())
+    }
+
+    fn write_example(&self, out: &mut fmt::Formatter<'_>, example: &Example) -> fmt::Result {
+        let (what, chance) = (example.what(), example.chance);
+        let (name, chance) = (example.outcome.name(), decimal(chance));
+        writeln!(
+            out,
+            "\n{name}, {chance}: the robot {what}. The simplest such board:\n"
+        )?;
+        for row in &example.board {
+            let letters: Vec<String> = row.chars().map(String::from).collect();
+            writeln!(
+                out,
+                "      {}",
+                letters.join(if row.contains(' ') { "" } else { " " })
+            )?;
+        }
+        writeln!(out)?;
+        if let Some(file) = &example.file {
+            writeln!(out, "  File:    {}", printable(file))?;
+        }
+        let route: Vec<String> = example
+            .squares
+            .iter()
+            .take(16)
+            .map(Square::to_string)
+            .collect();
+        let more = if example.squares.len() > route.len() {
+            " ..."
+        } else {
+            ""
+        };
+        writeln!(out, "  Route:   {}{more}", route.join(" "))?;
+        let label = format!("Move {}:", example.at_move);
+        writeln!(
+            out,
+            "  {label:<8} {}",
+            example.why.replace('\n', "\n           ")
+        )?;
+        for (index, note) in example.notes.iter().enumerate() {
+            writeln!(
+                out,
+                "  {:<8} {note}",
+                if index == 0 { "Printed:" } else { "" }
+            )?;
+        }
+        writeln!(out, "  Replay:  {}", printable(&example.replay))
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {}", printable(&self.player), self.scope())?;
+        if self.exhaustive {
+            write!(out, " (distinct games: {})", thousands(self.games_played))?;
+        }
+        writeln!(out, "\n")?;
+        self.write_outcomes(out)?;
+        for remark in &self.remarks {
+            writeln!(out, "\n{remark}")?;
+        }
+        if self.by_size.len() > 1 {
+            self.write_sizes(out)?;
+        }
+        self.write_comparison(out)?;
+        if (1..=50).contains(&self.files.len()) {
+            writeln!(out, "\nEach board")?;
+            for result in &self.files {
+                let (outcome, file) = (result.outcome.name(), printable(&result.file));
+                writeln!(out, "  {outcome:<10}{:>6}  {file}", result.score)?;
+            }
+        }
+        if self.counterexamples.is_empty() {
+            writeln!(
+                out,
+                "\nNo failures{}: it always gets home, and with the gold whenever `safe` does.",
+                if self.exhaustive {
+                    ""
+                } else {
+                    " on these boards"
+                }
+            )?;
+        }
+        self.counterexamples
+            .iter()
+            .try_for_each(|example| self.write_example(out, example))
+    }
+}
+
+/// Six places, but never a rare event shown as none.
+fn decimal(chance: f64) -> String {
+    if chance < 5e-7 {
+        format!("{chance:.2e}")
+    } else {
+        format!("{chance:.6}")
+    }
+}
+
+pub(in crate::cli) fn thousands(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
+    }
+}
