@@ -213,6 +213,15 @@ fn the_plotters_labels_may_have_spaces_or_be_left_out() {
         ),
         ("Target x=1 y=2\n", "target x:1 target y:2"),
         (
+            "Goal: x=1, y=2\n[imu] h:3 roll:4\n",
+            "goal x:1 goal y:2 / imu h:3 roll:4",
+        ),
+        (
+            "t:5 gyro: x=1 y=2 ml:3\nGoal -> x:1\n",
+            "t:5 ml:3 gyro x:1 gyro y:2",
+        ),
+        ("t/s,x cm\n1,2\nSpeed: 3 km/h\n", "t:1000 x:20 / speed:3"),
+        (
             "Accel X:1\tAccel Y:2\tx:3\ty:4\n",
             "x:3 y:4 accel x:1 accel y:2",
         ),
@@ -288,6 +297,8 @@ fn sentences_are_log_text() {
         "time:12:30",
         "the answer is 6*42",
         "step 3 of 5",
+        "3 retries left: 2",
+        "[INFO] x=3 y=2",
         "Arrived at: 1, 2",
         "=SUM(A1)",
         "到达 (1,2)",

@@ -71,7 +71,7 @@ impl Names {
         ui.add_space(4.0);
         widgets::bold(ui, "Which name is which?", 20.0, theme::TEXT);
         widgets::muted(ui, "A pose needs x and y, both encoders, or the square.");
-        let height = (ui.available_height() - 130.0).max(60.0);
+        let height = (ui.available_height() - 220.0).max(60.0);
         ScrollArea::vertical().max_height(height).show(ui, |ui| {
             Grid::new("names").spacing([6.0, 5.0]).show(ui, |ui| {
                 for index in 0..self.rows.len() {

@@ -134,7 +134,8 @@ fn follow(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, link: &Connection, 
     panels::side_panel(ui, |ui| {
         if is_naming {
             pose(ui, &desk.stage, status);
-            return names.show(ui, keys, &link.summary);
+            names.show(ui, keys, &link.summary);
+            return journal::show(ui, &mut desk.stage, true);
         }
         senses::show(ui, &desk.stage.moment);
         ui.add_space(2.0);

@@ -1,6 +1,7 @@
 //! What a value or a column is called: `x`, `Left ticks`, `t(ms)`, `Distance [cm]`.
 
 use crate::telemetry::decode::fields::{Fields, MAX_NAME_BYTES};
+use crate::telemetry::unit;
 
 const MAX_WORDS: usize = 4;
 /// With one of these, words are a sentence and no label.
@@ -46,12 +47,15 @@ fn around_brackets(label: &str) -> Option<(&str, &str)> {
     Some((name.trim_end(), unit.trim()))
 }
 
-/// A label's name, and the unit in brackets after it. An index, as in `sonar[2]`, is of the name.
+/// A label's name, and the unit after it, as in `x (cm)` or `x/cm`. An index, as in `sonar[2]`, is of the name.
 #[inline]
 pub(super) fn name_and_unit<'a>(label: &'a str, fields: &Fields) -> (&'a str, &'a str) {
     match around_brackets(label) {
         Some((name, unit)) if unit.parse::<u8>().is_err() && !fields.knows(label) => (name, unit),
-        _ => (label, ""),
+        _ if label.len() < 3 => (label, ""),
+        _ => (label.split_once([' ', '/']))
+            .filter(|(name, written)| unit::factor(name, written).is_some() && !fields.knows(label))
+            .unwrap_or((label, "")),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Verdict, is_separator, label, numbered};
+use crate::telemetry::Field;
 use crate::telemetry::decode::fields::Fields;
 use crate::telemetry::decode::number;
 use crate::telemetry::unit::is_unit;
@@ -15,6 +16,9 @@ const FAMILIES: [&[&str]; 5] = [
     &["ll", "lr"],
     &["cx", "cy"],
 ];
+
+/// A line under one of these is a message, whatever it mentions.
+const LEVELS: [&str; 6] = ["debug", "info", "warn", "warning", "error", "log"];
 
 pub(super) fn read(line: &str, fields: &mut Fields) -> Option<Verdict> {
     read_from(0, line.strip_prefix('>').unwrap_or(line), fields)
@@ -38,6 +42,8 @@ pub(super) fn read_from(position: usize, text: &str, fields: &mut Fields) -> Opt
         // Labels with no values at all are a header.
         _ if fields.is_empty() && text.ends_with(':') => None,
         (true, false) if line.stray_words => None,
+        // Beside samples of the robot's own, a line such as `Target: x=1 y=2` is a remark.
+        (true, false) if line.opens_with_tag && fields.has_had_known() => None,
         (true, true) if line.stray_words => {
             fields.dropped = fields.dropped.max(1);
             Some(Verdict::FieldsAndText)
@@ -57,6 +63,9 @@ struct Parts<'a> {
     wordy: bool,
     /// In `Accel X: 1, Y: 2`, the second is no pose: the heading, and the name that it stood before.
     heading: Option<(&'a str, &'a str)>,
+    /// The same for `Accel: x=1 y=2`, `Accel -> x:1` and `[accel] x:1`.
+    tag: Option<&'a str>,
+    opens_with_tag: bool,
 }
 
 impl<'a> Parts<'a> {
@@ -65,7 +74,14 @@ impl<'a> Parts<'a> {
     fn take(&mut self, text: &'a str, set_apart: bool, fields: &mut Fields) -> Option<&'a str> {
         if let Some((label, value)) = label::split(text) {
             let (name, unit) = label::name_and_unit(label, fields);
-            if self.heading.is_none() && !name.bytes().any(|byte| byte == b' ') {
+            if let [b' ', b'a'..=b'z' | b'A'..=b'Z', ..] = value.as_bytes()
+                && starts_a_pair(&value[1..])
+                && !fields.knows(name)
+            {
+                return self.take_tag(name).and(Some(value));
+            }
+            let is_plain = self.heading.is_none() && self.tag.is_none();
+            if is_plain && !name.bytes().any(|byte| byte == b' ') {
                 return Some(self.take_value(name, unit, value, fields));
             }
             if let Some(name) = self.full_name(name, set_apart, fields) {
@@ -74,7 +90,8 @@ impl<'a> Parts<'a> {
         }
         // A sentence that mentions a field, as "going to x=3" does, is not a sample.
         if !self.any_value {
-            return None;
+            let (tag, rest) = split_tag(text).filter(|_| self.position == 0)?;
+            return self.take_tag(tag).and(Some(rest));
         }
         let (word, rest) = split_word(text);
         match number::parse(word).filter(|_| set_apart && !self.stray_words) {
@@ -87,6 +104,14 @@ impl<'a> Parts<'a> {
         Some(rest)
     }
 
+    #[cold]
+    fn take_tag(&mut self, tag: &'a str) -> Option<()> {
+        let is_level = LEVELS.iter().any(|level| level.eq_ignore_ascii_case(tag));
+        self.opens_with_tag |= self.position == 0;
+        (self.tag, self.heading, self.wordy) = (Some(tag), None, true);
+        (self.any_value || !is_level && !label::is_a_sentence(tag)).then_some(())
+    }
+
     /// The name for a label of several words, or for one under a heading. `None` if it is debug text.
     #[cold]
     fn full_name(
@@ -96,7 +121,15 @@ impl<'a> Parts<'a> {
         fields: &Fields,
     ) -> Option<Cow<'a, str>> {
         let Some((heading, last)) = name.rsplit_once(' ') else {
-            let (heading, first) = self.heading?;
+            let Some((heading, first)) = self.heading else {
+                let is_axis = name.len() == 1 && name != "t";
+                return Some(
+                    match is_axis || self.opens_with_tag && Field::named(name).is_some() {
+                        true => format!("{} {name}", self.tag?).into(),
+                        false => name.into(),
+                    },
+                );
+            };
             let are_kin = |family: &&[&str]| {
                 let has = |word: &str| family.iter().any(|kin| kin.eq_ignore_ascii_case(word));
                 has(first) && has(name)
@@ -166,7 +199,7 @@ impl<'a> Parts<'a> {
             self.wordy = true;
             return rest;
         }
-        // In `x: y:5`, x has no value. In `DEBUG: x=5`, the whole line is text.
+        // In `x: y:5`, x has no value.
         let is_missing = value.len() < text.len() && starts_a_pair(value) && fields.knows(name);
         let (word, rest) = if is_missing {
             ("", value)
@@ -191,6 +224,17 @@ pub(in crate::telemetry::decode) fn opening_names(line: &str) -> Option<[&str; 2
     Some([first, second])
 }
 
+/// Splits off `[odom]` or `odom ->`.
+fn split_tag(text: &str) -> Option<(&str, &str)> {
+    let (tag, rest) = match text.strip_prefix('[') {
+        Some(inside) => inside.split_once(']')?,
+        None => text.split_once("->")?,
+    };
+    let (tag, rest) = (tag.trim(), rest.trim_start_matches([' ', ':']));
+    let is_a_word = tag.starts_with(char::is_alphabetic) && !tag.contains([' ', ':', '=']);
+    (is_a_word && starts_a_pair(rest)).then_some((tag, rest))
+}
+
 /// Splits off `(1, 2)` or `[1, 2]`.
 fn split_list(text: &str) -> Option<(impl Iterator<Item = &str>, &str)> {
     let (items, rest) = text.strip_prefix(['(', '['])?.split_once([')', ']'])?;
@@ -207,7 +251,10 @@ fn split_spaced_unit(text: &str) -> (&str, &str) {
     };
     if may_be_unit {
         let (word, rest) = split_word(skip_spaces(text));
-        if is_unit(word) && !["in", "a"].contains(&word) && !starts_a_pair(skip_spaces(text)) {
+        if (is_unit(word) || word.contains('/'))
+            && !["in", "a"].contains(&word)
+            && !starts_a_pair(skip_spaces(text))
+        {
             return (word, rest);
         }
     }
