@@ -1,14 +1,26 @@
 //! `crabbot emulate`.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
+use std::thread::sleep;
+use std::time::Duration;
 
 use super::options::number_in;
 use super::sim::MissionOptions;
+use super::{Failure, notify, print_json};
+use crate::host::port::open_robot_end;
+use crate::host::{Run, catch_interrupts, interrupted};
+
+/// Many programs empty a port just after opening it, and a real board is booting then.
+const BOOT_TIME: Duration = Duration::from_millis(200);
+/// Closing a pseudo-terminal discards what its reader has not yet taken.
+const LINGER: Duration = Duration::from_millis(800);
 
 const EXAMPLES: &str = "\
 Examples:
   crabbot emulate                       prints a path; give it to `crabbot twin`
   crabbot emulate --link /tmp/robot --fault jam_left_at=5
+  crabbot emulate --tcp 9000            for `crabbot twin tcp://:9000`
   crabbot emulate --seed 7 --conditions demo-day --speed 4";
 
 #[derive(clap::Args)]
@@ -22,6 +34,9 @@ pub(super) struct Args {
     /// Also give the port this name, which stays the same from run to run
     #[arg(long, value_name = "PATH")]
     link: Option<PathBuf>,
+    /// Serve TCP to this computer, as is always done on Windows [default: any free port]
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "0", conflicts_with = "link")]
+    tcp: Option<u16>,
     /// Record the run, with the true poses
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -33,104 +48,35 @@ pub(super) struct Args {
     headless: bool,
 }
 
-#[cfg(not(unix))]
-pub(super) fn run(_: Args) -> Result<(), super::Failure> {
-    let problem = "this system has no pseudo-terminals; run `crabbot twin` and press Demo instead";
-    Err(crate::text::InputError::new(problem).into())
-}
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    catch_interrupts();
+    let plan = args.mission.plan()?;
+    let mission = plan.mission(args.mission.seed);
+    let run = Run::start(&mission, &plan.pilot, true)?;
+    let mut port = open_robot_end(args.tcp, args.link.as_deref())?;
 
-#[cfg(unix)]
-pub(super) use unix::run;
-
-#[cfg(unix)]
-mod unix {
-    use std::io::{self, Read, Write};
-    use std::path::Path;
-    use std::thread::sleep;
-    use std::time::Duration;
-
-    use super::Args;
-    use crate::cli::{Failure, notify, print_json};
-    use crate::host::Run;
-    use crate::host::port::PseudoTerminal;
-    use crate::host::{catch_interrupts, interrupted};
-
-    use crate::text::InputError;
-
-    /// Many programs empty a port just after opening it, and a real board is booting then.
-    const BOOT_TIME: Duration = Duration::from_millis(200);
-    /// Closing a pseudo-terminal discards what its reader has not yet taken.
-    const LINGER: Duration = Duration::from_millis(800);
-
-    pub(in crate::cli) fn run(args: Args) -> Result<(), Failure> {
-        catch_interrupts();
-        let plan = args.mission.plan()?;
-        let mission = plan.mission(args.mission.seed);
-        let run = Run::start(&mission, &plan.pilot, true)?;
-        let mut port = PseudoTerminal::create()
-            .map_err(|error| InputError::new(format!("cannot make a pseudo-terminal: {error}")))?;
-        let link = (args.link.as_deref()).map(|path| Alias::create(path, port.path()));
-        let link = link.transpose()?;
-
-        let mut run = run.recorded_to(args.record.as_deref())?;
-        writeln!(io::stdout(), "{}", port.path())?;
-        notify(format_args!(
-            "The robot starts when its port is opened: crabbot twin {}",
-            port.path()
-        ));
-        while !port.is_open() && !interrupted() {
-            sleep(Duration::from_millis(10));
-        }
-        sleep(BOOT_TIME);
-
-        for line in run.lines_in_time(args.speed) {
-            print(&mut port, &line);
-        }
-        sleep(LINGER);
-        drop((link, port));
-        let verdict = run.verdict();
-        run.finish()?;
-        match verdict {
-            Some(summary) if args.json => print_json(&summary)?,
-            Some(summary) => notify(format_args!("The robot {}.", summary.outcome.describe())),
-            None => {}
-        }
-        Ok(())
+    let mut run = run.recorded_to(args.record.as_deref())?;
+    let address = port.address();
+    writeln!(io::stdout(), "{address}")?;
+    notify(format_args!(
+        "The robot starts when its port is opened: crabbot twin {address}"
+    ));
+    while !port.is_open() && !interrupted() {
+        sleep(Duration::from_millis(10));
     }
+    sleep(BOOT_TIME);
 
-    /// As on a real cable, what nobody reads is lost, and the robot drives on.
-    fn print(port: &mut PseudoTerminal, line: &str) {
-        if port.has_input() {
-            let _ = port.read(&mut [0; 4096]);
-        }
-        if port.is_open() {
-            let _ = port.write_all(format!("{line}\r\n").as_bytes());
-        }
+    for line in run.lines_in_time(args.speed) {
+        port.print(&line);
     }
-
-    /// A symbolic link, removed when dropped.
-    struct Alias<'a>(&'a Path);
-
-    impl<'a> Alias<'a> {
-        fn create(path: &'a Path, port: &str) -> Result<Self, InputError> {
-            // One that a killed run left behind leads nowhere, or to our own new port.
-            if path
-                .read_link()
-                .is_ok_and(|target| !target.exists() || target == Path::new(port))
-            {
-                let _ = std::fs::remove_file(path);
-            }
-            std::os::unix::fs::symlink(port, path).map_err(|error| {
-                InputError::new(format!("cannot be created: {error}; choose another name"))
-                    .in_file(path)
-            })?;
-            Ok(Self(path))
-        }
+    sleep(LINGER);
+    drop(port);
+    let verdict = run.verdict();
+    run.finish()?;
+    match verdict {
+        Some(summary) if args.json => print_json(&summary)?,
+        Some(summary) => notify(format_args!("The robot {}.", summary.outcome.describe())),
+        None => return Err(Failure::Interrupted),
     }
-
-    impl Drop for Alias<'_> {
-        fn drop(&mut self) {
-            let _ = std::fs::remove_file(self.0);
-        }
-    }
+    Ok(())
 }

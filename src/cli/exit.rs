@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::host::interrupted;
 use crate::text::InputError;
 
 /// Why a command did not simply run to its end.
@@ -16,6 +17,8 @@ pub(super) enum Failure {
     /// A threshold that the user asked for was missed.
     #[error("{0}")]
     Threshold(String),
+    #[error("interrupted")]
+    Interrupted,
 }
 
 pub(super) fn status(ending: Result<(), Failure>) -> ExitCode {
@@ -24,13 +27,15 @@ pub(super) fn status(ending: Result<(), Failure>) -> ExitCode {
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
             return ExitCode::SUCCESS;
         }
+        // A program that we cut short has not failed.
+        Err(Failure::Input(error)) if interrupted() && error.file.is_none() => Failure::Interrupted,
         Err(failure) => failure,
     };
     notify(format_args!("crabbot: {failure}"));
-    ExitCode::from(if matches!(failure, Failure::Threshold(_)) {
-        1
-    } else {
-        2
+    ExitCode::from(match failure {
+        Failure::Threshold(_) => 1,
+        Failure::Interrupted => 130,
+        _ => 2,
     })
 }
 

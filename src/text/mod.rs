@@ -6,9 +6,11 @@ mod error;
 pub(crate) mod fuzz;
 pub(crate) mod page;
 mod phrase;
+mod shell;
 mod vocabulary;
 
 pub(crate) use decode::{UNREADABLE, decode_text, printable, reads_as};
 pub(crate) use error::InputError;
 pub(crate) use phrase::{CERTAIN, listed, percent, percent_to, quoted};
+pub(crate) use shell::{shell_word, split_command};
 pub(crate) use vocabulary::vocabulary;

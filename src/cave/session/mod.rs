@@ -333,10 +333,7 @@ impl Session {
             Game::Classic(_) => {}
         }
         if let Some(name) = hunt.map().name() {
-            line += &format!(
-                " --map {}",
-                shlex::try_quote(&printable(name)).unwrap_or_default()
-            );
+            line += &format!(" --map {}", crate::text::shell_word(&printable(name)));
         }
         line += &format!(" --seed {}", hunt.seed());
         if let Game::Classic(Some(setup)) = self.game() {

@@ -10,7 +10,7 @@ use same_file::{Handle, is_same_file};
 use tempfile::NamedTempFile;
 
 use crate::host::recording::is_recording;
-use crate::text::InputError;
+use crate::text::{InputError, split_command};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -214,7 +214,8 @@ fn is_input(path: &Path) -> bool {
             .strip_prefix("--")
             .and_then(|flag| flag.split_once('=')))
         .map_or(word.as_str(), |(_, value)| value);
-        is_it(value) || shlex::Shlex::new(value).any(|part| is_it(&part))
+        is_it(value)
+            || split_command(value).is_some_and(|parts| parts.iter().any(|part| is_it(part)))
     };
     let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
     let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);

@@ -26,7 +26,16 @@ pub(crate) fn list_ports() -> Vec<PortInfo> {
         return Vec::new();
     }
     let found = serialport::available_ports().unwrap_or_default();
-    let mut ports: Vec<PortInfo> = found.into_iter().map(PortInfo::from).collect();
+    in_order(found.into_iter().map(PortInfo::from).collect())
+}
+
+fn in_order(mut ports: Vec<PortInfo>) -> Vec<PortInfo> {
+    // macOS has each port twice. The `tty.` one is for answering calls, and waits for a carrier.
+    let callouts = ports
+        .iter()
+        .filter_map(|port| port.name.strip_prefix("/dev/cu."));
+    let twins: Vec<String> = callouts.map(|name| format!("/dev/tty.{name}")).collect();
+    ports.retain(|port| !twins.contains(&port.name));
     ports.sort_by_key(|port| (port.usb_id.is_none(), port.name.len(), port.name.clone()));
     ports
 }
@@ -64,5 +73,28 @@ impl From<SerialPortInfo> for PortInfo {
 impl fmt::Display for PortInfo {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{} ({})", self.name, self.description)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_port_is_listed_once_with_usb_first() {
+        let names = [
+            "/dev/tty.BT",
+            "/dev/tty.usbmodem1",
+            "/dev/cu.usbmodem1",
+            "/dev/cu.BT",
+        ];
+        let ports = names.map(|name| PortInfo {
+            name: name.to_owned(),
+            description: String::new(),
+            usb_id: name.contains("usb").then(|| "2341:0043".to_owned()),
+            serial_number: None,
+        });
+        let listed = Vec::from_iter(in_order(ports.into()).into_iter().map(|port| port.name));
+        assert_eq!(listed, ["/dev/cu.usbmodem1", "/dev/cu.BT"]);
     }
 }

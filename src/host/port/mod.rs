@@ -5,14 +5,16 @@ mod listing;
 mod network;
 #[cfg(unix)]
 mod pseudo_terminal;
+mod robot_end;
 mod serial;
 mod source;
 mod watch;
 mod worker;
 
 pub(crate) use listing::{PortInfo, list_ports};
-#[cfg(unix)]
+#[cfg(all(test, target_os = "linux"))]
 pub(crate) use pseudo_terminal::PseudoTerminal;
+pub(crate) use robot_end::{RobotEnd, open_robot_end};
 pub(super) use serial::open_port;
 pub(crate) use source::Source;
 pub(crate) use watch::PortWatch;

@@ -122,20 +122,31 @@ impl Device for Serial {
 
 /// Opens a port whose reads wait at most `READ_TIMEOUT`, or says why not.
 pub(crate) fn open_port(name: &str, baud: u32) -> Result<Box<dyn SerialPort>, InputError> {
-    connect(name, baud).map_err(|error| explain(&error).in_file(name))
+    connect(name, baud).map_err(|mut error| {
+        // Windows gives one error for a port that is missing and for one that is busy.
+        let is_it = |port: &PortInfo| {
+            port.name
+                .eq_ignore_ascii_case(name.trim_start_matches(r"\\.\"))
+        };
+        if cfg!(windows) && error.kind == ErrorKind::NoDevice && !list_ports().iter().any(is_it) {
+            error.kind = ErrorKind::Io(io::ErrorKind::NotFound);
+        }
+        explain(&error).in_file(name)
+    })
 }
 
 fn connect(name: &str, baud: u32) -> serialport::Result<Box<dyn SerialPort>> {
-    let open = |baud| {
-        // Windows leaves DTR low unless asked, and some boards then stay silent.
-        let builder = serialport::new(name, baud).dtr_on_open(true);
-        builder.timeout(READ_TIMEOUT).open()
-    };
-    match open(baud) {
+    let open = |baud| serialport::new(name, baud).timeout(READ_TIMEOUT).open();
+    let mut port = match open(baud) {
         // A pseudo-terminal there takes no rate.
         Err(_) if cfg!(target_os = "macos") && name.starts_with("/dev/ttys") => open(0),
         opened => opened,
-    }
+    }?;
+    // Windows leaves both lines low, and boards with USB of their own then stay silent. RTS goes
+    // first, because an ESP board takes DTR without it as the call for its bootloader.
+    let _ = port.write_request_to_send(true);
+    let _ = port.write_data_terminal_ready(true);
+    Ok(port)
 }
 
 fn explain(error: &serialport::Error) -> InputError {

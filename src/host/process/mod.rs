@@ -18,7 +18,7 @@ use tempfile::TempDir;
 
 use super::{clock, interrupted};
 use crate::protocol::{Breakdown, MAX_LINE_BYTES, Wire};
-use crate::text::{InputError, printable};
+use crate::text::{InputError, printable, split_command};
 
 const STDERR_TAIL_BYTES: usize = 2048;
 const TOOL_OUTPUT_BYTES: usize = 16 << 10;
@@ -40,7 +40,7 @@ pub(crate) struct ProgramSpec {
 impl ProgramSpec {
     /// Splits `command` into words as a shell would.
     pub fn new(command: &str, timeout: Duration) -> Result<Self, InputError> {
-        match shlex::split(command) {
+        match split_command(command) {
             Some(words) if !words.is_empty() => Ok(Self {
                 command: command.to_owned(),
                 ..Self::of(words, timeout)

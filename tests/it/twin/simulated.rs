@@ -175,3 +175,28 @@ fn the_ghost_keeps_up_with_the_rapier_robot() {
         assert!(apart < 20.0 && turned.abs() < 3.0);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn emulate_serves_tcp() {
+    use std::io::{BufRead, BufReader};
+
+    use super::harness::{Running, Twin};
+
+    let args = [
+        "emulate", "--speed", "10", "--json", "--board", "G./..", "--tcp",
+    ];
+    let mut robot =
+        Running::start(crate::support::crabbot(&args).stderr(std::process::Stdio::null()));
+    let mut lines = BufReader::new(robot.0.stdout.take().unwrap())
+        .lines()
+        .map(Result::unwrap);
+    let scratch = Scratch::new();
+    let twin = Twin::follow(&scratch, &lines.next().unwrap(), &[]);
+    let run: Value = serde_json::from_str(&lines.next().unwrap()).unwrap();
+    let summary = twin.interrupt();
+    assert_eq!(
+        (&summary["squares"], &summary["rejected"]),
+        (&run["squares"], &0.into())
+    );
+}
