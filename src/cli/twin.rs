@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::batch::exit_if_interrupted;
 use super::exit::stdout;
 use super::options::{GridOptions, Numbering, PitCount, WindowOptions, number_in};
 use super::window::{has_display, open_twin};
@@ -224,8 +223,8 @@ fn run_headless(config: &Config, args: &Args) -> Result<(), Failure> {
         notify(summary);
     }
     // Ctrl-C is how a live run ends, but it leaves a file half read.
-    if matches!(config.source, Source::File(_)) {
-        exit_if_interrupted();
+    if interrupted() && matches!(config.source, Source::File(_)) {
+        return Err(Failure::Interrupted);
     }
     Ok(())
 }

@@ -46,7 +46,13 @@ impl Run {
     pub fn lines_in_time(&mut self, speed: f64) -> impl Iterator<Item = String> {
         let started = Stopwatch::start();
         self.filter_map(move |record| {
-            sleep(Duration::from_secs_f64(record.t / speed).saturating_sub(started.elapsed()));
+            let due = Duration::from_secs_f64(record.t / speed);
+            while let Some(left) = due
+                .checked_sub(started.elapsed())
+                .filter(|_| !interrupted())
+            {
+                sleep(left.min(Duration::from_millis(50)));
+            }
             match record.event {
                 Event::Sample(sample) => Some(sample.to_string()),
                 Event::Log(text) => Some(text),
@@ -57,6 +63,11 @@ impl Run {
 
     /// Present once the run has ended. A user's program is started again here, for a game to compare with.
     pub fn verdict(&self) -> Option<Verdict> {
+        // Ctrl-C cuts a user's program short, which is not its fault.
+        self.judge().filter(|_| !interrupted())
+    }
+
+    fn judge(&self) -> Option<Verdict> {
         let (simulation, mission) = (&self.simulation, self.simulation.mission());
         if !simulation.has_ended() {
             return None;
@@ -91,7 +102,7 @@ impl Iterator for Run {
     type Item = Record;
 
     fn next(&mut self) -> Option<Record> {
-        loop {
+        while !interrupted() {
             if let Some(record) = self.simulation.take_record() {
                 if let Some(recorder) = &mut self.recorder {
                     recorder.write_simulated(&record);
@@ -99,10 +110,11 @@ impl Iterator for Run {
                 }
                 return Some(record);
             }
-            if self.simulation.has_ended() || interrupted() {
+            if self.simulation.has_ended() {
                 return None;
             }
             self.simulation.tick();
         }
+        None
     }
 }

@@ -133,8 +133,10 @@ impl MissionOptions {
         let given = self
             .board
             .as_ref()
-            .map(|name| files::load_board(name, rules))
+            .map(|name| files::load_board_with_notes(name, rules))
             .transpose()?;
+        (given.iter().flat_map(|(_, notes)| notes)).for_each(notify);
+        let given = given.map(|(board, _)| board);
         let rules = self.pits.told_under(rules, given.map(|board| board.size))?;
         let board = match given {
             Some(board) => rules.check_pits(board)?,

@@ -15,7 +15,7 @@ use super::exit::stdout;
 use super::options::WindowOptions;
 use super::{Failure, notify, print_json, window};
 use crate::app::arena::Opening;
-use crate::host::{PilotSpec, Run, catch_interrupts, files};
+use crate::host::{PilotSpec, Run, catch_interrupts, files, interrupted};
 use crate::mind::Hand;
 use crate::sim::{Mission, Verdict};
 use crate::text::InputError;
@@ -105,6 +105,7 @@ pub(super) fn run(mut args: Args) -> Result<(), Failure> {
             print_json(&verdict)
         }
         Some(verdict) => Ok(narration::conclude(&mut stdout(), &verdict)?),
+        None if interrupted() => Err(Failure::Interrupted),
         None => Ok(()),
     }
 }

@@ -171,3 +171,71 @@ fn completions_know_the_commands() {
         );
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_blames_nobody_and_keeps_the_recording() {
+    let scratch = Scratch::new();
+    let recording = scratch.path("run.mcap");
+    let driver = "sh -c 'for n in 1 2 3 4 5; do read line; echo ml:9 mr:9; done; kill -INT $PPID; sleep 600'";
+    let args = [
+        "sim",
+        "--headless",
+        "--timeout",
+        "600",
+        "--driver",
+        driver,
+        "--record",
+        &recording,
+    ];
+    let output = crabbot(&args).output().unwrap();
+    assert_eq!(
+        (output.status.code(), &*stderr(&output)),
+        (Some(130), "crabbot: interrupted\n")
+    );
+    let replay = crabbot(&["twin", &recording, "--headless"])
+        .output()
+        .unwrap();
+    assert_eq!(stderr(&replay), "");
+    for told in [output.stdout, replay.stdout] {
+        assert!(!String::from_utf8(told).unwrap().contains("program"));
+    }
+}
+
+#[test]
+fn a_closed_pipe_leaves_the_recording_whole() {
+    let scratch = Scratch::new();
+    let recording = scratch.path("run.mcap");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = crabbot(&[
+        "sim",
+        "--headless",
+        "--board",
+        "G./..",
+        "--record",
+        &recording,
+    ]);
+    assert!(command.stdout(writer).status().unwrap().success());
+    let run = json(&["sim", "--headless", "--board", "G./.."]);
+    assert_eq!(
+        json(&["twin", &recording, "--headless"])["squares"],
+        run["squares"]
+    );
+}
+
+#[test]
+fn a_board_that_was_not_read_as_written_gets_a_note() {
+    let scratch = Scratch::new();
+    let board = scratch.write("board.csv", ",,,G\nW,,,\n,,P,\n,,,\n,,,\n,,,\n");
+    let output = crabbot(&[
+        "sim",
+        "--headless",
+        "--time-limit",
+        "0.1",
+        "--board",
+        &board,
+    ])
+    .output();
+    assert!(stderr(&output.unwrap()).contains("blank"));
+}
