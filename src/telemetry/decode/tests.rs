@@ -205,6 +205,7 @@ fn the_plotters_labels_may_have_spaces_or_be_left_out() {
             "s[0]:4 s[1]:5 gyro:(1, 2)\n",
             "s[0]:4 s[1]:5 gyro.0:1 gyro.1:2",
         ),
+        ("x（cm）：1，y：2\n", "x:10 y:2"),
         ("rgb:1,2,3\n", "rgb:1 col2:2 col3:3"),
         // None of these is the robot's own position.
         (

@@ -49,6 +49,8 @@ impl Dialects {
     }
 
     pub fn read(&mut self, line: &str, fields: &mut Fields) -> Verdict {
+        let narrowed = (!line.is_ascii() && !fields.has_match(line)).then(|| narrow(line));
+        let line = narrowed.as_deref().unwrap_or(line);
         for dialect in &mut self.0 {
             match dialect.read(line, fields) {
                 Some(verdict) => return verdict,
@@ -70,6 +72,15 @@ fn patterns(line: &str, fields: &mut Fields) -> Option<Verdict> {
     } else {
         Verdict::Fields
     })
+}
+
+/// A Chinese or Japanese keyboard types `：` and `，` for `:` and `,`.
+fn narrow(line: &str) -> String {
+    let narrowed = |c: char| match c {
+        '！'..='～' => char::from((u32::from(c) - 0xFEE0) as u8),
+        _ => c,
+    };
+    line.chars().map(narrowed).collect()
 }
 
 /// The name of a value that has only a position, counted from 0.
