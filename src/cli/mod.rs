@@ -25,6 +25,8 @@ mod sim;
 #[cfg(feature = "engine")]
 mod trials;
 mod twin;
+#[cfg(feature = "engine")]
+mod typed;
 #[cfg_attr(not(feature = "engine"), path = "no_window.rs")]
 mod window;
 
@@ -77,7 +79,7 @@ enum Command {
     Agent(agent::Args),
     /// Mirror a real robot's telemetry, or replay a recording
     Twin(twin::Args),
-    /// Serve a simulated robot's telemetry on a pseudo-terminal
+    /// Serve a simulated robot's telemetry on a pseudo-terminal, or over TCP
     #[cfg(feature = "engine")]
     Emulate(emulate::Args),
     /// List the serial ports

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use clap::Args as _;
-
 use super::batch::{check_thresholds, exit_if_interrupted, jobs_or_cores, progress_bar};
 use super::exit::stdout;
 use super::options::number_in;
 use super::sim::MissionOptions;
+use super::typed::Typed;
 use super::{Failure, notify, print_json};
 use crate::host::files::Output;
 use crate::host::{DriverSpec, PilotSpec, Run, catch_interrupts, files, interrupted, workers};
@@ -71,7 +70,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
     let [page, junit] = files::outputs([args.report.as_deref(), args.junit.as_deref()])?;
     let (results, error) = if args.merge.is_empty() {
         play(&args)?
-    } else if mission_options_as_typed().is_empty() {
+    } else if Typed::read().is_empty() {
         let shards = args
             .merge
             .iter()
@@ -113,8 +112,10 @@ fn play(args: &Args) -> Result<(Results, Option<InputError>), InputError> {
         ));
     }
     let first = plan.mission(Some(first_seed));
+    let typed = Typed::read();
     let batch = Batch {
-        options: mission_options_as_typed(),
+        options: typed.for_replay(),
+        fingerprint: args.shard.map(|_| typed.fingerprint(&first)),
         first_seed,
         seeds,
         sweep: args.sweep.clone(),
@@ -155,6 +156,7 @@ fn play(args: &Args) -> Result<(Results, Option<InputError>), InputError> {
             jobs_or_cores(args.jobs)
         }),
         keeps_paths: args.report.is_some() || args.shard.is_some(),
+        lists_idle_runs: args.junit.is_some() || args.shard.is_some(),
         progress: &progress,
     };
     Ok(trials.run())
@@ -177,39 +179,6 @@ fn play_one(
 fn read_shard(path: &Path) -> Result<Results, InputError> {
     let text = decode_text(&files::read_bytes(path, 256 << 10)?);
     Results::parse_shard(&text).map_err(|error| error.in_file(path))
-}
-
-/// The part of our own command line that `sim` needs for the same missions, less the seed.
-fn mission_options_as_typed() -> String {
-    let sim = MissionOptions::augment_args(clap::Command::new("sim"));
-    let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-    let mut options = String::new();
-    while let Some(word) = words.next() {
-        let (flag, attached) = word
-            .split_once('=')
-            .map_or((&*word, None), |(flag, value)| (flag, Some(value)));
-        let name = flag.strip_prefix("--").filter(|&name| name != "seed");
-        let Some(option) = sim
-            .get_arguments()
-            .find(|option| name.is_some() && option.get_long() == name)
-        else {
-            continue;
-        };
-        options += &format!(" {flag}");
-        if option.get_action().takes_values() {
-            let value = attached
-                .map(str::to_owned)
-                .or_else(|| words.next())
-                .unwrap_or_default();
-            let is_plain = !value.is_empty()
-                && value
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "=._-/".contains(c));
-            let quoted = shlex::try_quote(&value).unwrap_or_default();
-            options += &format!(" {}", if is_plain { &*value } else { &*quoted });
-        }
-    }
-    options
 }
 
 fn save(output: Option<Output>, text: impl FnOnce() -> String) -> Result<(), InputError> {

@@ -141,6 +141,7 @@ mod tests {
         };
         let batch = Batch {
             options: String::new(),
+            fingerprint: None,
             first_seed: 0,
             seeds: 4,
             sweep: Some("battery=0.5:1:2".parse().unwrap()),
@@ -154,6 +155,7 @@ mod tests {
             player: &|mission, _| Ok(Some(crate::sim::tests::play_as(mission, AgentKind::Safe))),
             workers: &|work| work(),
             keeps_paths: true,
+            lists_idle_runs: true,
             progress: &|_| {},
         };
         let (results, _) = trials.run();

@@ -17,7 +17,7 @@ use std::sync::{Mutex, PoisonError};
 use results::Coverage;
 pub(crate) use results::{Batch, Results, Shard};
 pub(crate) use sweep::Sweep;
-use tally::{Tally, Trace, point};
+use tally::{Tally, Trace, is_idle, point};
 
 use crate::mind::proof::Workers;
 use crate::robot::Body;
@@ -43,6 +43,8 @@ pub(crate) struct Trials<'a> {
     pub workers: Workers<'a>,
     /// Paths cost time, and only the page shows them.
     pub keeps_paths: bool,
+    /// The list grows with the runs, and only JUnit shows it.
+    pub lists_idle_runs: bool,
     pub progress: &'a (dyn Fn(&Verdict) + Sync),
 }
 
@@ -66,6 +68,9 @@ impl Trials<'_> {
                 match played {
                     Ok((Some(verdict), trace)) => {
                         tally.add(task, self.batch.level(task), mission.board, &verdict, trace);
+                        if self.lists_idle_runs && is_idle(&verdict) {
+                            tally.idle.insert(task);
+                        }
                         (self.progress)(&verdict);
                     }
                     cut_short => {

@@ -1,5 +1,6 @@
 //! Which runs were asked for, which were played, and how shards are put back together.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -8,13 +9,16 @@ use super::Sweep;
 use super::tally::Tally;
 use crate::arena::Size;
 use crate::robot::Grid;
-use crate::text::InputError;
+use crate::text::{InputError, listed};
 
 /// The runs that were asked for. Tasks count through every value of a sweep for one seed, then the next seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Batch {
     /// What to put after `crabbot sim` for the same missions, but for the seed.
     pub options: String,
+    /// For each of those options, a digest of what it came to. Only a shard has them, and an older one does not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<BTreeMap<String, String>>,
     pub first_seed: u64,
     pub seeds: u64,
     pub sweep: Option<Sweep>,
@@ -62,6 +66,38 @@ impl Batch {
             self.seed(task),
             self.options
         )
+    }
+
+    /// The options in which another batch is not the same.
+    fn differences(&self, other: &Self) -> Vec<String> {
+        let fixed = [
+            ("seed", self.first_seed != other.first_seed),
+            ("runs", self.seeds != other.seeds),
+            ("sweep", self.sweep != other.sweep),
+        ];
+        let mut names = BTreeSet::from_iter(fixed.iter().filter(|f| f.1).map(|f| f.0));
+        let (ours, theirs) = match (&self.fingerprint, &other.fingerprint) {
+            (Some(ours), Some(theirs)) => (ours, theirs),
+            _ => (&self.typed(), &other.typed()),
+        };
+        let all = ours.keys().chain(theirs.keys());
+        names.extend(
+            all.filter(|name| ours.get(*name) != theirs.get(*name))
+                .map(String::as_str),
+        );
+        names.into_iter().map(|name| format!("--{name}")).collect()
+    }
+
+    /// Each option with its values as they were typed.
+    fn typed(&self) -> BTreeMap<String, String> {
+        let mut options: Vec<&str> = self.options.split(" --").skip(1).collect();
+        options.sort_unstable();
+        let mut typed = BTreeMap::<String, String>::new();
+        for option in options {
+            let name = option.split(' ').next().unwrap_or_default();
+            *typed.entry(name.to_owned()).or_default() += option;
+        }
+        typed
     }
 
     fn levels(&self) -> u64 {
@@ -186,10 +222,15 @@ impl Results {
 
     fn absorb(&mut self, other: Self) -> Result<(), InputError> {
         let shard = other.coverage[0].shard;
-        if other.batch != self.batch || shard.count != self.coverage[0].shard.count {
-            return Err(InputError::new(
-                "comes from other options than the first file; give every shard the same command but for the I of --shard I/N",
-            ));
+        let mut differences = self.batch.differences(&other.batch);
+        differences
+            .extend((shard.count != self.coverage[0].shard.count).then(|| "--shard".to_owned()));
+        if !differences.is_empty() {
+            return Err(InputError::new(format!(
+                "comes from other options than the first file: see {}. Give every shard the same command and \
+                 files, but for the I of --shard I/N",
+                listed(&differences, "and")
+            )));
         }
         if self.coverage.iter().any(|part| part.shard == shard) {
             let Shard { number, count } = shard;

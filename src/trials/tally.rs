@@ -1,6 +1,6 @@
 //! What is kept of the runs: counts, a short entry for each failure, and a few whole paths.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,7 @@ use crate::sim::{Cause, Fault, Verdict};
 pub(super) const BINS: usize = 8;
 const SUCCESSES_SHOWN: usize = 80;
 const FAILURES_SHOWN_A_CAUSE: usize = 4;
+const MAX_REMARKS: usize = 1000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
@@ -31,6 +32,13 @@ pub(crate) struct Tally {
     pub failures: Vec<Failure>,
     /// The earliest runs of each cause, and of success.
     pub examples: Vec<Example>,
+    // An older shard has neither of these, and its checksum must still hold.
+    /// How the user's program failed, for the earliest tasks in which it did.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub remarks: BTreeMap<u64, String>,
+    /// The tasks that rightly stayed at home, if they were asked for.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub idle: BTreeSet<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,6 +115,11 @@ impl Rate {
     }
 }
 
+/// Rightly staying at home tests nothing.
+pub(super) fn is_idle(verdict: &Verdict) -> bool {
+    verdict.cause.is_none() && !verdict.left_home
+}
+
 impl Tally {
     pub fn add(&mut self, task: u64, level: usize, board: Board, verdict: &Verdict, trace: Trace) {
         let (outcome, cause) = (verdict.outcome, verdict.cause);
@@ -121,7 +134,7 @@ impl Tally {
             }
         }
         let passed = cause.is_none();
-        if passed && !verdict.left_home {
+        if is_idle(verdict) {
             return;
         }
 
@@ -144,6 +157,7 @@ impl Tally {
             end,
         }));
 
+        self.keep_remarks(cause.and(verdict.remarks()).map(|text| (task, text)));
         self.keep(Example {
             task,
             outcome,
@@ -180,10 +194,19 @@ impl Tally {
             ours.merge(theirs);
         }
         self.failures.extend(other.failures);
+        self.idle.extend(other.idle);
+        self.keep_remarks(other.remarks);
         other
             .examples
             .into_iter()
             .for_each(|example| self.keep(example));
+    }
+
+    fn keep_remarks(&mut self, more: impl IntoIterator<Item = (u64, String)>) {
+        self.remarks.extend(more);
+        while self.remarks.len() > MAX_REMARKS {
+            self.remarks.pop_last();
+        }
     }
 
     pub fn sim_seconds(&self) -> f64 {

@@ -1,6 +1,8 @@
 //! Users' files: reading them within a limit, finding them by name, and writing them whole.
 
 mod board_folder;
+#[cfg(feature = "engine")]
+mod digest;
 mod output;
 
 use std::env::var_os;
@@ -14,6 +16,8 @@ use crate::robot::{Course, Floor, Grid, RobotSpec, decode_picture};
 use crate::telemetry::Profile;
 use crate::text::{InputError, decode_text, printable};
 pub(crate) use board_folder::{load_boards, visible_entries};
+#[cfg(feature = "engine")]
+pub(crate) use digest::{digest, digest_by_content};
 pub(super) use output::survive_size_limits;
 pub(crate) use output::{Output, note_input, outputs, write};
 

@@ -256,3 +256,82 @@ fn ctrl_c_keeps_what_has_finished() {
         3
     );
 }
+
+#[test]
+fn shards_are_matched_by_what_they_ran_and_not_by_how_it_was_typed() {
+    let scratch = Scratch::new();
+    let shard = |number: &str, options: &str| {
+        let start = [
+            "trials",
+            "--runs",
+            "2",
+            "--time-limit",
+            "0.1",
+            "--json",
+            "--shard",
+            number,
+        ];
+        let mut command = crabbot(&[&start[..], &Vec::from_iter(options.split(' '))].concat());
+        let output = command.current_dir(scratch.folder()).output().unwrap();
+        scratch.write(&number.replace('/', "-"), output.stdout)
+    };
+    scratch.write("ours.toml", "[body]\ntrack_mm = 130\n");
+    scratch.write(
+        "copy.toml",
+        "# The same robot.\r\n[body]\r\ntrack_mm = 130.0\r\n",
+    );
+    let first = shard(
+        "1/2",
+        "--robot ours.toml --fault battery=0.9 --fault tilt_deg=1",
+    );
+    let same = shard(
+        "2/2",
+        "--fault=tilt_deg=1.0 --rules crabbot --fault battery=.9 --robot copy.toml",
+    );
+    assert_eq!(
+        json(&["trials", "--merge", &first, &same])["complete"],
+        true
+    );
+
+    scratch.write("ours.toml", "[body]\ntrack_mm = 140\n");
+    let other = shard(
+        "2/2",
+        "--robot ours.toml --fault battery=0.9 --fault tilt_deg=1",
+    );
+    assert!(refusal(&["trials", "--merge", &first, &other]).contains("see --robot."));
+
+    if cfg!(unix) {
+        let [first, other] = [("1/2", "exit 1"), ("2/2", "exit 2")].map(|(number, script)| {
+            scratch.write("brain.sh", script);
+            let mut command = crabbot(&["trials", "--runs", "2", "--json", "--shard", number]);
+            let command = command
+                .args(["--brain", "sh brain.sh"])
+                .current_dir(scratch.folder());
+            scratch.write(script, command.output().unwrap().stdout)
+        });
+        assert!(refusal(&["trials", "--merge", &first, &other]).contains("see --brain."));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn junit_skips_idle_runs_and_tells_all_of_a_failure_in_its_text() {
+    let scratch = Scratch::new();
+    let file = scratch.path("junit.xml");
+    let junit = |driver: &str| {
+        json(&[
+            "trials", "--runs", "6", "--driver", driver, "--junit", &file,
+        ]);
+        std::fs::read_to_string(&file).unwrap()
+    };
+    let idle = junit("sh -c 'read line; echo ml:0 mr:0 done:1'");
+    assert!(idle.matches("<skipped ").count() == 6 && idle.contains("skipped=\"6\""));
+    let crashed = junit("sh -c 'echo No module named np >&2; exit 3'");
+    let texts = crashed
+        .split("<failure ")
+        .skip(1)
+        .map(|rest| rest.split_once('>').unwrap().1);
+    let whole = texts
+        .filter(|text| text.starts_with("The robot") && text.contains("| No module named np\n"));
+    assert_eq!(whole.count(), 6, "{crashed}");
+}
