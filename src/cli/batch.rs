@@ -41,9 +41,11 @@ pub(super) fn check_thresholds(checks: &[(&str, Option<f64>, f64)]) -> Result<()
     }
 }
 
-/// Ends with the status that shells expect after Ctrl-C. Call it once everything is saved and stopped.
-pub(super) fn exit_if_interrupted() {
+/// Call it once everything is saved.
+pub(super) fn fail_if_interrupted() -> Result<(), Failure> {
     if interrupted() {
-        std::process::exit(130);
+        Err(Failure::Interrupted)
+    } else {
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::batch::{check_thresholds, exit_if_interrupted, jobs_or_cores, progress_bar};
+use super::batch::{check_thresholds, fail_if_interrupted, jobs_or_cores, progress_bar};
 use super::exit::stdout;
 use super::options::number_in;
 use super::sim::MissionOptions;
@@ -96,7 +96,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
     };
     results.shortfall().inspect(|shortfall| notify(shortfall));
     page.and(junit).and(error.map_or(Ok(()), Err))?;
-    exit_if_interrupted();
+    fail_if_interrupted()?;
     check(&args, &results).and(printed)
 }
 

@@ -56,6 +56,7 @@ impl Typed {
         let parsed = [
             ("robot", format!("{:?}", (&first.robot, &first.parts))),
             ("board", format!("{:?}", first.board)),
+            ("rules", format!("{:?}", first.rules)),
             ("floor", format!("{:?}", first.floor)),
             ("facing", format!("{:?}", first.facing)),
             ("fault", format!("{:?}", first.conditions)),

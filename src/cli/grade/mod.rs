@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use row::Row;
 
-use super::batch::{exit_if_interrupted, progress_bar};
+use super::batch::{fail_if_interrupted, progress_bar};
 use super::exit::stdout;
 use super::options::{Numbering, number_in};
 use super::prove::{BoardOptions, Caps, Player, Report, Syllabus, Terms, Thresholds};
@@ -87,7 +87,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
 
     catch_interrupts();
     let rows = args.grade_all(&entries);
-    exit_if_interrupted();
+    fail_if_interrupted()?;
     let rows = rows?;
     if args.json {
         print_json(&serde_json::json!({ "submissions": rows }))?;

@@ -16,7 +16,7 @@ pub(super) use report::{Example, Report};
 pub(super) use syllabus::{BoardOptions, Syllabus};
 pub(super) use text::thousands;
 
-use super::batch::{check_thresholds, exit_if_interrupted, jobs_or_cores};
+use super::batch::{check_thresholds, fail_if_interrupted, jobs_or_cores};
 use super::exit::stdout;
 use super::options::{Numbering, number_in};
 use super::{Failure, notify, print_json};
@@ -112,7 +112,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         }
         Err(error) => Err(error),
     };
-    exit_if_interrupted();
+    fail_if_interrupted()?;
     if let Some(file) = gradescope {
         file.write(gradescope::results(
             &report,
@@ -176,7 +176,7 @@ impl Player {
     fn new(name: &str, flag: &str, mind: Mind) -> Self {
         Self {
             name: name.to_owned(),
-            option: format!("{flag} {}", shlex::try_quote(name).unwrap_or_default()),
+            option: format!("{flag} {}", crate::text::shell_word(name)),
             mind,
             remarks: Vec::new(),
         }
