@@ -14,6 +14,7 @@ mod drivers;
 #[cfg(all(feature = "engine", unix))]
 mod firmware;
 mod layers;
+mod outputs;
 #[cfg(all(feature = "engine", target_os = "linux"))]
 mod pinned;
 #[cfg(feature = "engine")]
