@@ -85,7 +85,7 @@ impl Decoder {
     /// The source has ended, so a last line needs no ending, unless it looks cut short.
     pub fn finish(&mut self, out: &mut impl FnMut(Reading)) {
         self.reader.is_cut = self.ending.looks_cut();
-        self.push(b"\n", out);
+        (self.splitter).push(b"\n", &mut |line| self.reader.read(line, out));
         self.reader.is_cut = false;
         self.flush(out);
     }

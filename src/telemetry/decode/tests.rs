@@ -114,7 +114,7 @@ fn a_tables_decimal_mark_tells_what_sets_off_thousands() {
 
 #[test]
 fn utf16_captures_read_alike() {
-    let text = format!("\u{feff}{}🦀\n", DIALECTS[0]);
+    let text = format!("\u{feff}{}🦀\nt:140 x:5", DIALECTS[0]);
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
         let bytes: Vec<u8> = text.encode_utf16().flat_map(order).collect();
         let reads: Vec<&[u8]> = bytes.chunks(13).collect();

@@ -23,15 +23,15 @@ pub(super) fn read(line: &str, fields: &mut Fields) -> Option<Verdict> {
     if marked.is_some() && (key.is_empty() || key.parse::<f64>().is_ok()) {
         return Some(Verdict::Text);
     }
-    let has_flags = |(_, flags): &(&str, &str)| flags.split(',').all(|f| FLAGS.contains(&f));
-    let flagged = rest.rsplit_once('|').filter(has_flags);
-    let is_marked = marked.is_some() || shape.is_some() || flagged.is_some();
     // Nearly every line is of pairs, and those are told by the first space.
     let is_numeric = |byte: u8| matches!(byte, b'0'..=b';' | b'-' | b'+' | b'.' | b'e' | b'E');
     let head = &rest[..rest.bytes().take_while(|&byte| is_numeric(byte)).count()];
-    if !is_marked && matches!(rest.as_bytes().get(head.len()), Some(b' ' | b',' | b'\t')) {
+    if marked.is_none() && matches!(rest.as_bytes().get(head.len()), Some(b' ' | b',' | b'\t')) {
         return None;
     }
+    let has_flags = |(_, flags): &(&str, &str)| flags.split(',').all(|f| FLAGS.contains(&f));
+    let flagged = rest.rsplit_once('|').filter(has_flags);
+    let is_marked = marked.is_some() || shape.is_some() || flagged.is_some();
     let (rest, flags) = flagged.unwrap_or((rest, ""));
     let (points, unit) = rest.split_once('§').unwrap_or((rest, ""));
     let name = key.split(',').next()?.trim();
