@@ -15,6 +15,13 @@ PIN_COUNT = 30
 FULL_DUTY = 65535
 MOST_LEVEL = 1023
 FALLING, RISING = 4, 8
+# By the way that a wheel turns and the count that it reaches, of 4: whether it is B that changes,
+# how it does, and the level of the other.
+QUADRATURE = {
+    1: ((1, FALLING, 0), (0, RISING, 0), (1, RISING, 1), (0, FALLING, 1)),
+    -1: ((0, FALLING, 0), (1, FALLING, 1), (0, RISING, 1), (1, RISING, 0)),
+}
+ONE_CHANNEL = {way: ((0, FALLING, 0), (0, RISING, 0)) * 2 for way in (1, -1)}
 AS_OUTPUT, AS_PWM, AS_ANALOG = 0, 1, 2
 
 
@@ -30,7 +37,7 @@ class Line:
         self.is_output = self.is_pwm = self.is_watched = self.is_pulled_up = False
         self.latch = 0
         self.wave = (0, 0)
-        self.discharge_us = self.charges = self.count = self.edges_wanted = 0
+        self.discharge_us = self.charges = self.edges_wanted = 0
         self.polled_in = -1
         self.usages: set[int] = set()
         self.handler: Callable[[Any], object] | None = None
@@ -92,49 +99,72 @@ listeners: "dict[str, list[Callable[[bytes], None]]]" = {"s": [], "b": []}
 tick_began = 0
 
 
-def _turn_encoder(a: Line, b: "Line | None", goal: int) -> None:
-    """Spreads the edges over the tick, as a wheel would."""
-    count, a.count = a.count, goal
-    step = 1 if goal > count else -1
-    gap = TICK_US // abs(goal - count)
-    when = tick_began + gap // 2
-    for reached in range(count + step, goal + step, step):
-        if not b:
-            _clock.at(when, a.drive, reached & 1)
-        elif (reached + (step < 0)) & 1:
-            _clock.at(when, a.drive, (reached + 1) >> 1 & 1)
-        else:
-            _clock.at(when, b.drive, reached >> 1 & 1)
-        when += gap
+class Encoder:
+    def __init__(self, a: Line, b: "Line | None") -> None:
+        self.a, self.b = a, b
+        self.count = 0
+
+    def turn_to(self, goal: int) -> None:
+        """Spreads the edges over the tick, as a wheel would."""
+        a, b, count = self.a, self.b, self.count
+        self.count = goal
+        step = 1 if goal > count else -1
+        gap = TICK_US // (step * (goal - count))
+        when = tick_began + gap // 2
+        # A program with interrupts needs only the edges that it asked for. One that polls needs all.
+        is_polled = a.pin and not (a.handler or b and b.handler)
+        wanted = (a.edges_wanted, b.edges_wanted if b else 0)
+        edges = (QUADRATURE if b else ONE_CHANNEL)[step]
+        for reached in range(count + step, goal + step, step):
+            edge = edges[reached & 3]
+            if is_polled or reached == goal or wanted[edge[0]] & edge[1]:
+                _clock.at(when, self.cross, edge)
+            when += gap
+
+    def cross(self, edge: "tuple[int, int, int]") -> None:
+        is_b, direction, other_level = edge
+        line, other = (self.b, self.a) if is_b else (self.a, self.b)
+        if other:
+            other.level = other.outside = other_level
+        if line:
+            line.level = line.outside = direction >> 3
+            if line.edges_wanted & direction and line.handler:
+                _clock.interrupt(line.handler, line.pin)
 
 
-def _obey(word: str) -> None:
-    letter = word[0]
-    if letter in listeners:
-        for listener in listeners[letter]:
-            listener(unhexlify(word[1:]))
-        return
-    numbers = word[1:].split(",")
-    if letter == "i":
+_encoders: dict[bytes, Encoder] = {}
+
+
+def _obey(word: bytes) -> None:
+    letter, numbers = word[:1], word[1:].split(b",")
+    if letter == b"a":
+        line = lines[int(numbers[0])]
+        line.voltage = int(numbers[1])
+        line.drive(line.voltage >> 9)
+    elif letter == b"q":
+        a, b, count = numbers
+        if a not in _encoders:
+            _encoders[a] = Encoder(lines[int(a)], None if b == b"-1" else lines[int(b)])
+        _encoders[a].turn_to(int(count))
+    elif letter == b"i":
         i2c_devices.append(int(numbers[0]))
-        return
-    line, value = lines[int(numbers[0])], int(numbers[-1])
-    if letter == "a":
-        line.voltage = value
-        line.drive(value >> 9)
-    elif letter == "q":
-        _turn_encoder(
-            line, None if numbers[1] == "-1" else lines[int(numbers[1])], value
-        )
-    elif letter == "d":
-        line.voltage = value * MOST_LEVEL
-        line.drive(value)
-    elif letter == "c":
-        line.discharge_us = value
+    elif letter in b"sb":
+        for listener in listeners[letter.decode()]:
+            listener(unhexlify(word[1:]))
+    else:
+        _work_pin(letter, lines[int(numbers[0])], [int(number) for number in numbers])
+
+
+def _work_pin(letter: bytes, line: Line, numbers: list[int]) -> None:
+    if letter == b"d":
+        line.voltage = numbers[1] * MOST_LEVEL
+        line.drive(numbers[1])
+    elif letter == b"c":
+        line.discharge_us = numbers[1]
         line.outside = line.outside or 0
-    elif letter == "e":
-        _clock.at(tick_began + value, line.drive, int(numbers[1]))
-    elif letter == "w":
+    elif letter == b"e":
+        _clock.at(tick_began + numbers[2], line.drive, numbers[1])
+    elif letter == b"w":
         line.is_watched = True
 
 

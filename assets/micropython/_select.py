@@ -33,10 +33,13 @@ class Poller:
     def poll(
         self, timeout_ms: "int | None" = -1, flags: int = 0
     ) -> "list[tuple[Any, int]]":
-        _clock.idle()
+        _clock.glance()
+        _clock.spend(_clock.LOOP_US)
         if timeout_ms is None or timeout_ms < 0:
             timeout_ms = FOR_EVER_MS
         _clock.wait_for(self._ready, timeout_ms * 1000)
+        if timeout_ms:
+            _clock.quiet_since = _clock.now
         return self._ready()
 
     ipoll = poll

@@ -43,11 +43,12 @@ def send(last_word: str) -> None:
         _output.write(last_word + "\n")
 
 
-def next_tick() -> list[str]:
+def next_tick() -> list[bytes]:
+    """As bytes, since MicroPython is slow to make a string."""
     length = _input.read(LENGTH_FIELD)
     if not length:
         raise SystemExit
-    return _input.read(int(length)).decode().split()
+    return _input.read(int(length)).split()
 
 
 def reply() -> bytes:

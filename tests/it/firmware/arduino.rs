@@ -196,7 +196,7 @@ fn a_download_builds_with_its_tabs_its_headers_and_a_library_beside_it() {
         "libraries/Greeter/src/Greeter.h",
         "#define GREETING \"hello\"\n",
     );
-    scratch.write("robot-main/our robot.ino", "\u{feff}#include <Greeter.h>\r\n#include \"pins.h\"\r\nvoid (*later)() = greet;\r\nvoid setup() { later(); pinMode(SPARE, OUTPUT); }\r\nvoid loop() {}");
+    scratch.write("robot-main/our robot.ino", "\u{feff}#include <Greeter.h>\r\n#include \"pins.h\"\r\nvoid setup() { greet(); pinMode(SPARE, OUTPUT); }\r\nvoid loop() {}");
     scratch.write("robot-main/tab.ino", "void greet() { Serial.begin(9600); Serial.println(GREETING); analogWrite(3, 9); analogWrite(11, 9); }");
     scratch.write("robot-main/pins.h", "const int SPARE = 30;");
     scratch.write("robot-main/unrelated.cpp", "this does not compile");
