@@ -11,12 +11,14 @@ use super::options::number_in;
 use super::sim::MissionOptions;
 use super::typed::Typed;
 use super::{Failure, notify, print_json};
+use crate::arena::{Board, Size};
 use crate::host::files::Output;
 use crate::host::{DriverSpec, PilotSpec, Run, catch_interrupts, files, interrupted, workers};
+use crate::mind::Only;
 use crate::sim::{Mission, Verdict};
 use crate::telemetry::Record;
-use crate::text::{InputError, decode_text};
-use crate::trials::{Batch, Results, Shard, Sweep, Trials};
+use crate::text::{InputError, decode_text, shell_word};
+use crate::trials::{Batch, Picks, Results, Shard, Sweep, Track, Trials};
 
 const EXAMPLES: &str = "\
 Run k is `crabbot sim --seed FIRST+k`, where --seed gives FIRST [default: 0].
@@ -35,6 +37,12 @@ pub(super) struct Args {
     /// How many missions [default: 1000, or 100 at each value of a sweep]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
     runs: Option<u64>,
+    /// Play each board file in this folder, and round again if --runs is more
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["board", "merge"])]
+    boards: Option<PathBuf>,
+    /// Pass over the seeds or files whose boards are not like this
+    #[arg(long, value_enum, conflicts_with_all = ["board", "merge"])]
+    only: Option<Only>,
     /// How many to run at once [default: one a core]
     #[arg(long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
@@ -103,23 +111,65 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
 fn play(args: &Args) -> Result<(Results, Option<InputError>), InputError> {
     let plan = args.mission.plan()?;
     let first_seed = args.mission.seed.unwrap_or(0);
-    let seeds = args
-        .runs
-        .unwrap_or(if args.sweep.is_some() { 100 } else { 1000 });
+    let first = plan.mission(Some(first_seed));
+    let (names, boards): (Vec<String>, Vec<Board>) =
+        boards_in_folder(args, &first)?.into_iter().unzip();
+    let usual_runs = match boards.len() {
+        0 if args.sweep.is_some() => 100,
+        0 => 1000,
+        count => count as u64,
+    };
+    let seeds = args.runs.unwrap_or(usual_runs);
     if first_seed.checked_add(seeds - 1).is_none() {
         return Err(InputError::new(
             "the seeds would run past the largest there is; give a smaller --seed",
         ));
     }
-    let first = plan.mission(Some(first_seed));
+    let mut picks = Picks {
+        files: names,
+        ..Picks::default()
+    };
+    if let Some(folder) = &args.boards {
+        picks.options += &format!(" --boards {}", shell_word(&folder.to_string_lossy()));
+    }
+    if let Some(only) = args.only {
+        picks.options += &format!(" --only {}", only.name());
+        if boards.is_empty() {
+            picks.seeds = Picks::sift(first_seed, seeds, |seed| {
+                only.admits(plan.mission(Some(seed)).board, first.rules)
+            })?;
+        }
+    }
+    let mission = |seed: u64| {
+        let mission = plan.mission(Some(seed));
+        let own = (seed - first_seed).checked_rem(boards.len() as u64);
+        Mission {
+            board: own.map_or(mission.board, |index| boards[index as usize]),
+            ..mission
+        }
+    };
     let typed = Typed::read();
+    let fingerprint = args.shard.map(|_| {
+        let mut digests = typed.fingerprint(&first);
+        digests.extend(
+            (!boards.is_empty())
+                .then(|| ("boards".to_owned(), files::digest(&format!("{boards:?}")))),
+        );
+        digests
+    });
     let batch = Batch {
         options: typed.for_replay(),
-        fingerprint: args.shard.map(|_| typed.fingerprint(&first)),
+        fingerprint,
         first_seed,
         seeds,
         sweep: args.sweep.clone(),
-        size: plan.largest_size(),
+        size: boards
+            .iter()
+            .map(|board| board.size)
+            .reduce(Size::joined)
+            .unwrap_or(plan.largest_size()),
+        picks,
+        track: first.floor.course().map(|course| Track::of(course)),
         grid: first.grid,
     };
     let has_one_board = matches!(plan.pilot, PilotSpec::Driver(DriverSpec::Serial(_)));
@@ -148,7 +198,7 @@ fn play(args: &Args) -> Result<(Results, Option<InputError>), InputError> {
     let trials = Trials {
         batch,
         shard,
-        mission: &|seed| plan.mission(Some(seed)),
+        mission: &mission,
         player: &|mission, watch| play_one(mission, &plan.pilot, watch),
         workers: &workers(if has_one_board {
             1
@@ -160,6 +210,31 @@ fn play(args: &Args) -> Result<(Results, Option<InputError>), InputError> {
         progress: &progress,
     };
     Ok(trials.run())
+}
+
+/// Empty without `--boards`.
+fn boards_in_folder(args: &Args, mission: &Mission) -> Result<Vec<(String, Board)>, InputError> {
+    if mission.floor.course().is_some() && (args.boards.is_some() || args.only.is_some()) {
+        return Err(InputError::new(
+            "a course has no boards to choose from; leave out --boards and --only",
+        ));
+    }
+    let Some(path) = &args.boards else {
+        return Ok(Vec::new());
+    };
+    let mut folder = files::load_boards(path, mission.rules)?;
+    folder
+        .notes
+        .iter()
+        .for_each(|note| notify(format_args!("crabbot: {note}")));
+    folder.boards.retain(|&(_, board)| {
+        args.only
+            .is_none_or(|only| only.admits(board, mission.rules))
+    });
+    if folder.boards.is_empty() {
+        return Err(InputError::new("has no board that --only admits").in_file(path));
+    }
+    Ok(folder.boards)
 }
 
 fn play_one(

@@ -41,7 +41,7 @@ pub(crate) struct Course {
     pub waypoints: Vec<[f64; 2]>,
     pub radius_mm: f64,
     /// How white most of it is.
-    background: f64,
+    pub background: f64,
 }
 
 impl Floor {

@@ -140,6 +140,8 @@ mod tests {
             )
         };
         let batch = Batch {
+            picks: Default::default(),
+            track: None,
             options: String::new(),
             fingerprint: None,
             first_seed: 0,

@@ -6,18 +6,22 @@
 mod json;
 mod junit;
 mod page;
+mod picks;
 mod results;
 mod sweep;
 mod tally;
 mod text;
+mod track;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+pub(crate) use picks::Picks;
 use results::Coverage;
 pub(crate) use results::{Batch, Results, Shard};
 pub(crate) use sweep::Sweep;
 use tally::{Tally, Trace, is_idle, point};
+pub(crate) use track::Track;
 
 use crate::mind::proof::Workers;
 use crate::robot::Body;

@@ -5,11 +5,11 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Sweep;
 use super::tally::Tally;
+use super::{Picks, Sweep, Track};
 use crate::arena::Size;
 use crate::robot::Grid;
-use crate::text::{InputError, listed};
+use crate::text::{InputError, listed, shell_word};
 
 /// The runs that were asked for. Tasks count through every value of a sweep for one seed, then the next seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,10 @@ pub(crate) struct Batch {
     pub sweep: Option<Sweep>,
     pub size: Size,
     pub grid: Grid,
+    #[serde(default, skip_serializing_if = "Picks::is_empty")]
+    pub picks: Picks,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub track: Option<Track>,
 }
 
 impl Batch {
@@ -32,7 +36,14 @@ impl Batch {
     }
 
     pub(super) fn seed(&self, task: u64) -> u64 {
-        self.first_seed + task / self.levels()
+        let run = task / self.levels();
+        (self.picks.seeds.get(run as usize).copied()).unwrap_or(self.first_seed + run)
+    }
+
+    /// The file of this task's board, if it has one of its own.
+    fn board_file(&self, task: u64) -> Option<&String> {
+        let files = &self.picks.files;
+        files.get((task / self.levels()).checked_rem(files.len() as u64)? as usize)
     }
 
     pub(super) fn level(&self, task: u64) -> usize {
@@ -54,15 +65,21 @@ impl Batch {
         let setting = self
             .setting(task)
             .map_or(String::new(), |setting| format!(", {setting}"));
-        format!("seed {}{setting}", self.seed(task))
+        let board = self
+            .board_file(task)
+            .map_or(String::new(), |file| format!(", {file}"));
+        format!("seed {}{board}{setting}", self.seed(task))
     }
 
     pub(super) fn replay(&self, task: u64) -> String {
         let fault = self
             .setting(task)
             .map_or(String::new(), |setting| format!(" --fault {setting}"));
+        let board = self.board_file(task).map_or(String::new(), |file| {
+            format!(" --board {}", shell_word(file))
+        });
         format!(
-            "crabbot sim --seed {}{}{fault}",
+            "crabbot sim --seed {}{}{board}{fault}",
             self.seed(task),
             self.options
         )
@@ -73,6 +90,7 @@ impl Batch {
         let fixed = [
             ("seed", self.first_seed != other.first_seed),
             ("runs", self.seeds != other.seeds),
+            ("only", self.picks.seeds != other.picks.seeds),
             ("sweep", self.sweep != other.sweep),
         ];
         let mut names = BTreeSet::from_iter(fixed.iter().filter(|f| f.1).map(|f| f.0));

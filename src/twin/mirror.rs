@@ -112,6 +112,8 @@ impl Mirror {
 
     /// Passes on what a simulator recorded beside the robot's lines.
     pub fn feed_simulated(&mut self, event: Event) {
+        self.robot.is_on_a_course |=
+            matches!(&event, Event::Outfit(outfit) if outfit.floor.course().is_some());
         self.robot.journal.add(event);
     }
 

@@ -28,6 +28,8 @@ pub(super) struct Robot {
     /// A simulator's recording has the agent's own reasons.
     explains: bool,
     tracker: Tracker,
+    /// Then there are no squares to follow.
+    pub is_on_a_course: bool,
     ghost: MotorModel,
     prints_commands: bool,
     keys: Keys,
@@ -67,6 +69,7 @@ impl Robot {
             explains: preamble.origin != Origin::Simulator,
             ghost: MotorModel::new(&setup.robot, tracker.home()),
             tracker,
+            is_on_a_course: false,
             prints_commands: false,
             keys: Keys::default(),
             logic: LogicAudit::new(setup, preamble.origin),
@@ -248,6 +251,9 @@ impl Robot {
     }
 
     fn find_square(&mut self, exact: bool) {
+        if self.is_on_a_course {
+            return;
+        }
         let current = self.logic.square();
         let found = self.tracker.square(current, exact);
         let Some(square) = found.filter(|_| found != current) else {

@@ -2,6 +2,7 @@
 //!
 //! Chunks are not compressed, so a file cut anywhere is good up to the cut.
 
+mod outfit;
 mod recorder;
 mod replay;
 mod stored;

@@ -7,6 +7,7 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::outfit::StoredOutfit;
 use crate::arena::Outcome;
 use crate::robot::{Body, Pose};
 use crate::telemetry::{Event, Sample};
@@ -95,6 +96,7 @@ impl<'a> Raw<'a> {
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub(super) enum Simulated {
+    Outfit(StoredOutfit),
     Truth(Body),
     Reason { text: String },
     Ended { outcome: Outcome, score: i32 },
@@ -103,6 +105,7 @@ pub(super) enum Simulated {
 impl Simulated {
     pub fn of(event: &Event) -> Option<Self> {
         Some(match *event {
+            Event::Outfit(ref outfit) => Self::Outfit(StoredOutfit::of(outfit)?),
             Event::Truth(body) => Self::Truth(body),
             Event::Reason(ref text) => Self::Reason { text: text.clone() },
             Event::Ended { outcome, score } => Self::Ended { outcome, score },
@@ -112,6 +115,7 @@ impl Simulated {
 
     pub fn into_event(self) -> Event {
         match self {
+            Self::Outfit(stored) => Event::Outfit(Box::new(stored.restore())),
             Self::Truth(body) => Event::Truth(body),
             Self::Reason { text } => Event::Reason(crate::text::printable(&text).into_owned()),
             Self::Ended { outcome, score } => Event::Ended { outcome, score },

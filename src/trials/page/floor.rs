@@ -2,10 +2,10 @@
 
 use maud::{Markup, html};
 
-use crate::arena::{Size, Square};
+use crate::arena::{Board, Size, Square};
 use crate::robot::Grid;
-use crate::trials::Batch;
 use crate::trials::tally::{Example, Tally};
+use crate::trials::{Batch, Track};
 
 const MAX_CROSSES: usize = 400;
 
@@ -17,12 +17,15 @@ pub(super) fn overview(batch: &Batch, tally: &Tally) -> Markup {
         }
         @for failure in tally.failures.iter().take(MAX_CROSSES) { (cross(batch.grid, failure.end, 2.5)) }
     };
-    floor(batch.size, "The paths of many runs", &content)
+    floor(batch, batch.size, "The paths of many runs", &content)
 }
 
 /// One failed run, on its board.
-pub(super) fn single(grid: Grid, example: &Example) -> Markup {
-    let board = example.board;
+pub(super) fn single(batch: &Batch, example: &Example) -> Markup {
+    let (grid, mut board) = (batch.grid, example.board);
+    if batch.track.is_some() {
+        board = Board::empty(board.size);
+    }
     let disc = |Square { x, y }: Square, class: &str, radius: u32, letter: char| {
         html! { g.(class) { circle cx=(x * 100) cy=(-y * 100) r=(radius) {} text x=(x * 100) y=(-y * 100) { (letter) } } }
     };
@@ -33,10 +36,28 @@ pub(super) fn single(grid: Grid, example: &Example) -> Markup {
         (path(grid, &example.path, "path bad alone"))
         @if let Some(&end) = example.path.last() { (cross(grid, end, 9.0)) }
     };
-    floor(board.size, "The path of a failed run", &content)
+    floor(batch, board.size, "The path of a failed run", &content)
 }
 
-fn floor(size: Size, label: &str, content: &Markup) -> Markup {
+fn course(track: &Track, grid: Grid, label: &str, content: &Markup) -> Markup {
+    let scale = 100.0 / grid.square_mm;
+    let ([width, height], cell) = (track.size.map(|mm| mm * scale), track.cell * scale);
+    let cells = format!("translate(0 {:.2})scale({cell:.4})", cell / 2.0 - height);
+    html! {
+        svg.floor role="img" aria-label=(label) viewBox=(format!("-20 {:.0} {:.0} {:.0}", -height - 20.0, width + 40.0, height + 40.0)) {
+            path.track transform=(cells) d={ @for [row, column, length] in &track.stretches { "M" (column) " " (row) "h" (length) } } {}
+            @for [x, y] in &track.waypoints {
+                circle.waypoint cx=(format!("{:.1}", x * scale)) cy=(format!("{:.1}", -y * scale)) r=(format!("{:.1}", track.radius * scale)) {}
+            }
+            (content)
+        }
+    }
+}
+
+fn floor(batch: &Batch, size: Size, label: &str, content: &Markup) -> Markup {
+    if let Some(track) = &batch.track {
+        return course(track, batch.grid, label, content);
+    }
     let (width, height) = (size.columns * 100, size.rows * 100);
     let columns = (0..=size.columns).map(|x| format!("M{} 50v-{height}", x * 100 - 50));
     let rows = (0..=size.rows).map(|y| format!("M-50 {}h{width}", 50 - y * 100));

@@ -21,7 +21,7 @@ impl Results {
             .map(|sweep| format!(" --sweep {}", String::from(sweep)));
         let (runs, seed, sweep) = (batch.seeds, batch.first_seed, sweep.unwrap_or_default());
         let body = html! {
-            (command(&format!("crabbot trials --runs {runs} --seed {seed}{}{sweep}", batch.options)))
+            (command(&format!("crabbot trials --runs {runs} --seed {seed}{}{}{sweep}", batch.options, batch.picks.options)))
             @if let Some(shortfall) = self.shortfall() { p.notice { (shortfall) } }
             @match &batch.sweep {
                 Some(sweep) => section { h2 { (sweep.conclusion(tally)) } (charts::sweep(sweep, tally)) },
@@ -42,7 +42,7 @@ impl Results {
             (self.faults())
             (self.gallery())
         };
-        let small_print = "A run succeeds if it ends at home, and keeps to its plan where it has \
+        let small_print = "A run succeeds if it ends at home or finishes its course, and keeps to its plan where it has \
                            one. Ranges are 95% Wilson intervals.";
         page("Crabbot trials", &body, small_print)
     }
@@ -123,7 +123,7 @@ impl Results {
                         @for (cause, ..) in tally.causes() {
                             @for example in tally.examples.iter().filter(|kept| kept.cause == Some(cause)) {
                                 figure {
-                                    (floor::single(batch.grid, example))
+                                    (floor::single(batch, example))
                                     figcaption {
                                         b { (cause.name()) } ", " (batch.title(example.task)) br;
                                         "The robot " (example.outcome.describe()) "."

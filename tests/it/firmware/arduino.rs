@@ -26,6 +26,18 @@ fn the_line_follower_finishes_the_oval_and_so_does_its_hex_file() {
     let hex = scratch.path("LineFollower.hex");
     assert_eq!(verdict(&hex, "uno-car", &options), run);
 
+    let recording = scratch.path("run.mcap");
+    verdict(
+        &hex,
+        "uno-car",
+        &[&options[..], &["--record", &recording]].concat(),
+    );
+    let replay = support::json(&["twin", &recording, "--headless"]);
+    assert!(
+        replay["squares"].as_array().unwrap().len() <= 1,
+        "a course has no squares: {replay}"
+    );
+
     let page = scratch.path("trials.html");
     let trials = support::json(
         &[

@@ -335,3 +335,28 @@ fn junit_skips_idle_runs_and_tells_all_of_a_failure_in_its_text() {
         .filter(|text| text.starts_with("The robot") && text.contains("| No module named np\n"));
     assert_eq!(whole.count(), 6, "{crashed}");
 }
+
+#[test]
+fn chosen_boards_are_played_and_replay_as_they_were() {
+    let only = json(&["trials", "--only", "winnable", "--runs", "6"]);
+    assert_eq!(only["outcomes"]["gold"], 6, "{only}");
+
+    let scratch = Scratch::new();
+    scratch.write("a near.txt", "....\n....\nG...\n....\n");
+    scratch.write("b windy.txt", "G...\n....\n....\n.P..\n");
+    let folder = scratch.path("");
+    let trials = |more: &[&str]| json(&[&["trials", "--boards", &folder], more].concat());
+    assert_eq!(
+        [
+            &trials(&[])["runs"],
+            &trials(&["--only", "safe-start"])["runs"]
+        ],
+        [2, 1]
+    );
+    let stuck = trials(&["--fault", "jam_left_at=0", "--runs", "3"]);
+    assert_eq!(stuck["failures"].as_array().unwrap().len(), 2, "{stuck}");
+    assert!(
+        stuck["causes"].to_string().contains("a near.txt'"),
+        "{stuck}"
+    );
+}

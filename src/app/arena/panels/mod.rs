@@ -6,6 +6,7 @@ pub(super) mod journal;
 pub(super) mod keys;
 pub(super) mod lesson;
 pub(super) mod plots;
+pub(super) mod readings;
 pub(super) mod senses;
 pub(super) mod timeline;
 pub(super) mod viewport;

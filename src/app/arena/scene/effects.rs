@@ -48,6 +48,12 @@ pub(super) fn draw_trail(
 
     let mut sheet = Sheet::default();
     let colour = tint(theme::ACCENT, 0.9);
+    // A line that is being followed should show beside the trail.
+    let width = if stage.stream.outfit.floor.background() > 0.5 {
+        0.012
+    } else {
+        0.028
+    };
     let mut stretch: Vec<(Vec3, f32, LinearRgba)> = Vec::new();
     for point in points {
         // One ribbon would pinch where the robot turned on the spot.
@@ -58,12 +64,12 @@ pub(super) fn draw_trail(
             sheet.sprite(
                 Sprite::Puff,
                 corner.0,
-                [Vec3::X * 0.045, Vec3::Z * 0.045],
+                [Vec3::X, Vec3::Z].map(|way| way * 1.6 * width),
                 colour,
             );
             stretch = vec![corner];
         }
-        stretch.push((point, 0.028, colour));
+        stretch.push((point, width, colour));
     }
     sheet.ribbon(&stretch, Vec3::Y);
     sheet.replace(&mesh, &mut meshes);

@@ -69,8 +69,9 @@ pub(super) fn place_arrow(
     mut arrow: Single<&mut Transform, With<Arrow>>,
 ) {
     let Some(shot) = stage.moment.shot else {
+        let size = if stage.is_on_a_course() { 0.0 } else { 1.9 };
         **arrow =
-            crab::back(&stage) * Transform::from_xyz(0.3, 0.07, 0.0).with_scale(Vec3::splat(1.9));
+            crab::back(&stage) * Transform::from_xyz(0.3, 0.07, 0.0).with_scale(Vec3::splat(size));
         return;
     };
     let flown = (stage.now() - shot.t) as f32 / ARROW_SECONDS;

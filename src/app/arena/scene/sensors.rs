@@ -75,13 +75,9 @@ pub(super) fn mount(
 
 pub(super) fn light(stage: Shown, mut lamps: Query<(&Lamp, &mut Transform)>) {
     for (Lamp(sensor), mut transform) in &mut lamps {
-        let track = stage
-            .stream
-            .fields
-            .iter()
-            .find(|(name, _)| *name == sensor.name);
-        let reading = track.and_then(|(_, track)| track.until(stage.now()).last());
-        let glow = reading.map_or(0.0, |&(_, reading)| sensor.kind.glow(reading));
+        let glow = stage
+            .reading_of(sensor)
+            .map_or(0.0, |reading| sensor.kind.glow(reading));
         transform.scale = Vec3::splat(0.3 + 0.7 * glow as f32);
     }
 }

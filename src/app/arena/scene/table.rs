@@ -87,7 +87,7 @@ fn board(model: &mut Sculpt, size: Size, pits: SquareSet, line: f32, kind: &Floo
     let (surface, paint) = if *kind == Floor::Grid {
         (hex(0x434A5C), hex(0xEAEDF3))
     } else {
-        (hex(PAPER), hex(INK))
+        (shade(hex(PAPER), 0.72), hex(INK))
     };
     let border = if *kind == Floor::Paths {
         shade(surface, 0.7)

@@ -5,7 +5,9 @@ use bevy_egui::egui::{Color32, Key, Ui};
 
 use super::{Editor, Simulator, board_name, draw_new_board, editor, pilot_name, preset};
 use crate::app::arena::panels::keys::{self, Help};
-use crate::app::arena::panels::{self, Desk, journal, lesson, plots, senses, timeline, viewport};
+use crate::app::arena::panels::{
+    self, Desk, journal, lesson, plots, readings, senses, timeline, viewport,
+};
 use crate::app::arena::stage::{Quiz, Stage};
 use crate::app::kit::{theme, widgets};
 use crate::arena::{Outcome, Rules, built_in_boards};
@@ -105,6 +107,7 @@ fn watch(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, simulator: &Simulato
         if !desk.stage.is_on_a_course() {
             senses::show(ui, &desk.stage.moment);
         }
+        readings::show(ui, &desk.stage);
         ui.add_space(2.0);
         verdict(ui, simulator, &desk.stage);
         journal::show(ui, &mut desk.stage, false);

@@ -14,6 +14,7 @@ use bevy::prelude::*;
 use crate::app::shell::Screen;
 use crate::arena::{Board, Percept, Square};
 use crate::robot::Body;
+use crate::robot::parts::Sensor;
 use crate::telemetry::{Record, Setup};
 
 pub(super) use moment::{Moment, Shot};
@@ -112,6 +113,16 @@ impl Stage {
 
     pub fn robot(&self) -> Body {
         self.stream.robot_at(self.now())
+    }
+
+    /// What a sensor read last, by the cursor.
+    pub fn reading_of(&self, sensor: &Sensor) -> Option<f64> {
+        let (_, track) = self
+            .stream
+            .fields
+            .iter()
+            .find(|(name, _)| *name == sensor.name)?;
+        track.until(self.now()).last().map(|&(_, reading)| reading)
     }
 
     pub fn is_on_a_course(&self) -> bool {

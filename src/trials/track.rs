@@ -1,0 +1,44 @@
+//! A course in outline, small enough to go in a shard and on a page.
+
+use image::imageops::thumbnail;
+use serde::{Deserialize, Serialize};
+
+use crate::robot::Course;
+
+const LONGER_SIDE: f64 = 240.0;
+
+/// Lengths are in millimetres.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Track {
+    pub size: [f64; 2],
+    pub cell: f64,
+    /// Each stretch of line in a row of cells: the row from the top, its first column, and its length.
+    pub stretches: Vec<[u32; 3]>,
+    pub waypoints: Vec<[f64; 2]>,
+    pub radius: f64,
+}
+
+impl Track {
+    pub fn of(course: &Course) -> Self {
+        let size = course.size_mm();
+        let cell = size[0].max(size[1]) / LONGER_SIDE;
+        let [columns, rows] = size.map(|mm| (mm / cell).ceil() as u32);
+        let cells = thumbnail(&course.picture, columns, rows);
+        let is_line = |grey: &u8| (f64::from(*grey) / 255.0 - course.background).abs() > 0.3;
+        let mut stretches = Vec::new();
+        for (greys, row) in cells.chunks(columns as usize).zip(0..) {
+            let mut column = 0;
+            for alike in greys.chunk_by(|a, b| is_line(a) == is_line(b)) {
+                stretches.extend(is_line(&alike[0]).then_some([row, column, alike.len() as u32]));
+                column += alike.len() as u32;
+            }
+        }
+        Self {
+            size,
+            cell,
+            stretches,
+            waypoints: course.waypoints.clone(),
+            radius: course.radius_mm,
+        }
+    }
+}
