@@ -187,6 +187,10 @@ def run(main: str, seed: int) -> None:
             explain_import(error)
         _wire.say_bytes("!", traceback_of(error).encode())
         return
+    if machine.Timer.repeating:
+        _wire.hint(
+            "It returned with a timer still running, and that ends a run. End it with `while True: pass`."
+        )
     _wire.send("x")
 
 

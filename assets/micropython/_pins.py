@@ -8,7 +8,6 @@ from _clock import glance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
 # The names printed on an Arduino Nano RP2040 Connect, from D2 and from A0.
@@ -117,14 +116,14 @@ class Pin:
     def toggle(self) -> None:
         self.value(not self._line.latch)
 
-    def irq(
-        self,
-        handler: "Callable[[Pin], object] | None" = None,
-        trigger: int = -1,
-        hard: bool = False,
-    ) -> Interrupt:
-        if handler or trigger != -1:
-            self._line.handler, self._line.edges_wanted = handler, trigger
+    def irq(self, *settings: "Any", **options: "Any") -> Interrupt:
+        """With no arguments, it changes nothing."""
+        if settings or options:
+            options.update(zip(("handler", "trigger"), settings))
+            self._line.handler = options.get("handler")
+            self._line.edges_wanted = options.get(
+                "trigger", Pin.IRQ_FALLING | Pin.IRQ_RISING
+            )
         return Interrupt(self._line)
 
     def __repr__(self) -> str:
@@ -170,7 +169,7 @@ _channels = [Channel() for _ in range(2 * SLICE_COUNT)]
 
 
 class PWM:
-    def __init__(self, pin: "Any", **settings: "Any") -> None:
+    def __init__(self, pin: "Any", *hertz: int, **settings: "Any") -> None:
         self._line = line = line_of(pin)
         self._channel = _channels[line.number % len(_channels)]
         if line not in self._channel.lines:
@@ -184,12 +183,12 @@ class PWM:
             _wire.hint(
                 f"Pins {sharing[0]} and {sharing[1]} share a PWM channel, so they always have the same duty."
             )
-        self.init(**settings)
+        self.init(*hertz, **settings)
 
     def init(
         self,
-        *,
         freq: "int | None" = None,
+        *,
         duty_u16: "int | None" = None,
         duty_ns: "int | None" = None,
         invert: bool = False,

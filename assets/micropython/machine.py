@@ -40,6 +40,7 @@ _hertz = 125_000_000
 
 class Timer:
     ONE_SHOT, PERIODIC = 0, 1
+    repeating: "set[Timer]" = set()  # noqa: RUF012
 
     def __init__(
         self, number: int = -1, **settings: "int | Callable[[Timer], object] | None"
@@ -63,6 +64,8 @@ class Timer:
             int(1_000_000 / freq if freq else period * 1_000_000 / tick_hz), 20
         )
         turn = self._turn
+        if callback and mode == Timer.PERIODIC:
+            Timer.repeating.add(self)
 
         def expire(when: int) -> None:
             if turn == self._turn and callback:
@@ -74,6 +77,7 @@ class Timer:
 
     def deinit(self) -> None:
         self._turn += 1
+        Timer.repeating.discard(self)
 
 
 class WDT:

@@ -11,9 +11,9 @@ use super::upload::{Upload, extension, failed, home_of};
 use crate::host::process::{Program, ProgramSpec};
 use crate::text::InputError;
 
-const RUNTIME: [(&str, &str); 14] = embed!("micropython":
+const RUNTIME: [(&str, &str); 15] = embed!("micropython":
     "_board.py", "_buses.py", "_clock.py", "_launch.py", "_pins.py", "_second_core.py", "_select.py", "_tasks.py", "_time.py",
-    "_wire.py", "bluetooth.py", "machine.py", "neopixel.py", "rp2.py"
+    "_wire.py", "aioble.py", "bluetooth.py", "machine.py", "neopixel.py", "rp2.py"
 );
 /// The kinds of file that go on the board's flash.
 const UPLOADED: [&str; 9] = [

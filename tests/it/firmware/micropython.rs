@@ -186,6 +186,27 @@ print('got', time.ticks_ms(), input('percept? '), int(port.readline()))
 }
 
 #[test]
+fn the_phone_answers_a_program_that_uses_aioble() {
+    let source = "import aioble, asyncio, bluetooth
+service = aioble.Service(bluetooth.UUID(0x1523))
+box = aioble.Characteristic(service, bluetooth.UUID(0x1525), write=True, notify=True, capture=True)
+aioble.register_services(service)
+async def main():
+    async with await aioble.advertise(250000, name='robot') as phone:
+        box.notify(phone, b'?')
+        print('percept', (await box.written())[1][0])
+asyncio.run(main())
+";
+    assert_eq!(
+        numbers_after(
+            "percept",
+            &run(source, "", &["--board", "..../..../W.../.P.G"])
+        ),
+        [3.0]
+    );
+}
+
+#[test]
 fn a_traceback_names_the_users_own_lines_in_a_folder_as_windows_saves_it() {
     let scratch = Scratch::new();
     std::fs::create_dir(scratch.path("lib")).unwrap();
