@@ -115,3 +115,21 @@ fn trials_start_a_fresh_driver_for_each_run() {
     let trials = support::json(&["trials", "--runs", "6", "--driver", driver]);
     assert_eq!(trials["outcomes"]["gave_up"], 6, "{trials}");
 }
+
+#[test]
+fn a_driver_that_answers_twice_is_told_so_and_its_logic_is_not_blamed() {
+    let script = "while read line; do printf 'ml:200 mr:200\\nml:200 mr:200\\n'; done";
+    let run = drive_shell(script, &["--board", "...G/P.../..../...."]);
+    assert_eq!([&run["outcome"], &run["cause"]], ["pit", "program"]);
+    assert!(run["hints"].to_string().contains("two answers"), "{run}");
+}
+
+#[test]
+fn a_driver_gets_each_sensor_under_its_name() {
+    let run = drive_shell(
+        "read line; echo $line >&2; exit 1",
+        &["--robot", "zumo", "--floor", "oval"],
+    );
+    let told = "line_0:200 line_1:200 line_2:2400 line_3:2400 line_4:200 line_5:200 button:0";
+    assert!(fault_of(&run).contains(told), "{run}");
+}
