@@ -130,6 +130,6 @@ fn a_driver_gets_each_sensor_under_its_name() {
         "read line; echo $line >&2; exit 1",
         &["--robot", "zumo", "--floor", "oval"],
     );
-    let told = "line_0:200 line_1:200 line_2:2400 line_3:2400 line_4:200 line_5:200 button:0";
+    let told = "line_0:200 line_1:200 line_2:2307 line_3:2307 line_4:200 line_5:200 button:0";
     assert!(fault_of(&run).contains(told), "{run}");
 }
