@@ -49,6 +49,7 @@ pub(crate) struct Drivetrain {
     pub backward_motor_ratio: Option<f64>,
     /// By side, then forwards and backwards.
     pub extra_dead_band: [[f64; 2]; 2],
+    pub extra_stiction: [f64; 2],
 }
 
 impl Default for Drivetrain {
@@ -63,7 +64,15 @@ impl Default for Drivetrain {
             backward_gain: 1.0,
             backward_motor_ratio: None,
             extra_dead_band: [[0.0; 2]; 2],
+            extra_stiction: [0.0; 2],
         }
+    }
+}
+
+impl Drivetrain {
+    /// Left and right.
+    pub fn stictions(&self) -> [f64; 2] {
+        (self.extra_stiction).map(|extra| (self.stiction + extra).max(0.0))
     }
 }
 
@@ -108,7 +117,8 @@ impl Motor {
     }
 
     pub fn new(robot: &RobotSpec, side: usize) -> Self {
-        let train = robot.drivetrain;
+        let mut train = robot.drivetrain;
+        train.stiction = train.stictions()[side];
         let gains = [robot.motor_gains(), robot.backward_motor_gains()];
         let ways = [0, 1].map(|way| {
             let top_speed = robot.free_radians_per_second() * gains[way][side];
@@ -139,6 +149,24 @@ impl Motor {
 
     pub fn lag_seconds(&self) -> f64 {
         self.lag_seconds
+    }
+
+    pub fn with_lag(self, lag_seconds: f64) -> Self {
+        Self {
+            lag_seconds,
+            ..self
+        }
+    }
+
+    /// Whether its speed follows a straight line in the command and the battery, as on a data sheet.
+    pub fn is_linear(&self) -> bool {
+        let train = &self.train;
+        train.driver == Decay::Brake && train.stiction == 0.0 && train.gear_friction == 0.0
+    }
+
+    /// The speed that gear friction takes from a wheel that turns this way under a firm driver.
+    pub fn friction(&self, sign: f64) -> f64 {
+        self.way(sign).friction.copysign(sign)
     }
 
     /// At full command the way that `sign` points, with the other motor at full too.
@@ -207,7 +235,7 @@ impl Motor {
         let heading = if resting { push } else { speed };
         let way = self.way(heading);
         let toward = match resting && push.abs() <= way.breakaway {
-            true if way.friction > 0.0 => {
+            true if way.breakaway > 0.0 => {
                 let friction = way.breakaway;
                 return Effort::Holds { friction };
             }

@@ -31,6 +31,8 @@ pub(crate) struct RobotSpec {
     pub track_mm: f64,
     /// The left wheel's diameter over the right's; `wheel_diameter_mm` is their mean.
     pub wheel_ratio: f64,
+    /// How far the centre of mass lies behind the axle.
+    pub weight_behind_mm: Option<f64>,
     pub free_rpm: f64,
     pub stall_torque_nm: f64,
     /// The share of full command below which a motor does not turn.
@@ -71,11 +73,12 @@ impl Key {
 }
 
 #[rustfmt::skip]
-const KEYS: [Key; 23] = [
+const KEYS: [Key; 26] = [
     Key { section: "body", name: "mass_kg", slot: |spec| Number(&mut spec.mass_kg, [0.02, 20.0]) },
     Key { section: "body", name: "wheel_diameter_mm", slot: |spec| Number(&mut spec.wheel_diameter_mm, [15.0, 250.0]) },
     Key { section: "body", name: "track_mm", slot: |spec| Number(&mut spec.track_mm, [30.0, 500.0]) },
     Key { section: "body", name: "wheel_ratio", slot: |spec| Number(&mut spec.wheel_ratio, [0.8, 1.25]) },
+    Key { section: "body", name: "weight_behind_mm", slot: |spec| Optional(&mut spec.weight_behind_mm, [0.0, 250.0]) },
     Key { section: "motors", name: "free_rpm", slot: |spec| Number(&mut spec.free_rpm, [0.0, 3000.0]) },
     Key { section: "motors", name: "stall_torque_nm", slot: |spec| Number(&mut spec.stall_torque_nm, [0.0, 20.0]) },
     Key { section: "motors", name: "dead_band", slot: |spec| Number(&mut spec.dead_band, [0.0, 0.9]) },
@@ -92,6 +95,8 @@ const KEYS: [Key; 23] = [
     Key { section: "motors", name: "extra_dead_band_left_backward", slot: |spec| Number(&mut spec.drivetrain.extra_dead_band[0][1], [-0.5, 0.5]) },
     Key { section: "motors", name: "extra_dead_band_right_forward", slot: |spec| Number(&mut spec.drivetrain.extra_dead_band[1][0], [-0.5, 0.5]) },
     Key { section: "motors", name: "extra_dead_band_right_backward", slot: |spec| Number(&mut spec.drivetrain.extra_dead_band[1][1], [-0.5, 0.5]) },
+    Key { section: "motors", name: "extra_stiction_left", slot: |spec| Number(&mut spec.drivetrain.extra_stiction[0], [-0.5, 0.5]) },
+    Key { section: "motors", name: "extra_stiction_right", slot: |spec| Number(&mut spec.drivetrain.extra_stiction[1], [-0.5, 0.5]) },
     Key { section: "encoders", name: "ticks_per_rev", slot: |spec| Number(&mut spec.ticks_per_rev, [0.0, 1e6]) },
     Key { section: "light", name: "ahead_mm", slot: |spec| Number(&mut spec.light_ahead_mm, [0.0, 400.0]) },
     Key { section: "light", name: "apart_mm", slot: |spec| Number(&mut spec.light_apart_mm, [5.0, 500.0]) },
@@ -104,6 +109,7 @@ impl Default for RobotSpec {
             wheel_diameter_mm: 66.0,
             track_mm: 120.0,
             wheel_ratio: 1.0,
+            weight_behind_mm: None,
             free_rpm: 120.0,
             stall_torque_nm: 0.10,
             dead_band: 0.0,
@@ -270,7 +276,16 @@ impl RobotSpec {
 
     /// The centre of mass lies a little behind the axle, so that the robot rests on its glider.
     pub fn weight_behind_axle_mm(&self) -> f64 {
-        self.track_mm / 10.0
+        // Any further back than the glider, and the robot would sit up.
+        (self.weight_behind_mm).map_or(self.track_mm / 10.0, |mm| mm.min(self.track_mm / 2.0))
+    }
+
+    /// The share by which the weight, flung outwards in a turn at top speed, changes the wheels'
+    /// speeds. Rapier has that effect, and the ghost has not.
+    pub fn swing_share(&self) -> f64 {
+        let turn_rate = 2.0 * self.top_speed_mm_per_second() / self.track_mm;
+        let pull = turn_rate * turn_rate * self.weight_behind_axle_mm() / GRAVITY_MM_S2;
+        pull * self.creep_mm_per_second() / self.top_speed_mm_per_second().max(1e-9)
     }
 
     /// The floor point under a light sensor: `side` is 0 for left and 1 for right.

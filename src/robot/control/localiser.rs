@@ -5,6 +5,7 @@
 //! filter also learns each wheel's scale and, without encoders, the pull of a tilted board.
 
 use super::lines::Edge;
+use super::wheel::Roll;
 use crate::arena::Direction;
 use crate::robot::{Grid, Pose, RobotSpec, TICK_SECONDS};
 
@@ -23,6 +24,9 @@ const EDGE_VARIANCE_MM2: f64 = 0.3;
 /// Variances added for each millimetre that the wheels roll.
 const SLIP_MM2: f64 = 0.004;
 const SLIP_RADIANS2: f64 = 1e-7;
+/// The same where friction is only reckoned: for each millimetre, and for each radian turned.
+const FRICTION_MM2: f64 = 0.05;
+const FRICTION_RADIANS2: f64 = 0.002;
 
 #[derive(Clone, Debug)]
 pub(super) struct Localiser {
@@ -34,7 +38,15 @@ pub(super) struct Localiser {
     last_step: (f64, f64),
 }
 
-/// One way to explain an edge: this coordinate of the sensor is off by `error_mm`.
+/// One way to explain an edge.
+pub(super) struct Explanation {
+    /// The negative logarithm of its likelihood.
+    pub misfit: f64,
+    variance: f64,
+    fix: Fix,
+}
+
+/// This coordinate of the sensor is off by `error_mm`.
 struct Fix {
     axis: usize,
     error_mm: f64,
@@ -84,6 +96,22 @@ impl Localiser {
         }
     }
 
+    /// The same, but fairly sure of the battery.
+    pub fn on_battery(mut self, battery: f64) -> Self {
+        let (shared, opposed) = (0.03_f64.powi(2), 0.045_f64.powi(2));
+        for index in [SCALE, SCALE + 1] {
+            self.state[index] = battery;
+            self.covariance[index][SCALE..SCALE + 2].fill(shared - opposed);
+            self.covariance[index][index] = shared + opposed;
+        }
+        self
+    }
+
+    /// Without encoders, the share of full voltage.
+    pub fn battery(&self) -> f64 {
+        self.state[SCALE].midpoint(self.state[SCALE + 1])
+    }
+
     pub fn pose(&self) -> Pose {
         Pose {
             x: self.state[X],
@@ -96,30 +124,42 @@ impl Localiser {
         self.state[SCALE + side]
     }
 
+    /// How fast the slope would roll the braked robot forwards, in mm/s.
+    pub fn creep_ahead(&self) -> f64 {
+        let [.., heading, _, _, creep_x, creep_y] = self.state;
+        let (sin, cos) = heading.sin_cos();
+        creep_x * cos + creep_y * sin
+    }
+
     /// One tick of odometry.
-    pub fn roll(&mut self, [left_mm, right_mm]: [f64; 2]) {
+    pub fn roll(&mut self, [left, right]: [Roll; 2]) {
+        let (left_mm, right_mm) = (left.mm, right.mm);
+        let creep_seconds = TICK_SECONDS * left.give.midpoint(right.give);
+        // The battery is the mean of the two scales.
+        let ahead_by_battery = (left.mm_by_battery + right.mm_by_battery) / 4.0;
+        let turn_by_battery = (right.mm_by_battery - left.mm_by_battery) / 2.0;
         let [.., heading, left_scale, right_scale, creep_x, creep_y] = self.state;
         let track = self.spec.track_mm;
         let wheels_turn = (right_scale * right_mm - left_scale * left_mm) / track;
         let (sin, cos) = (heading + wheels_turn / 2.0).sin_cos();
         // The weight is behind the axle, so a slope from the side swings the tail downhill.
-        let swing = -4.0 * self.spec.weight_behind_axle_mm() / (track * track) * TICK_SECONDS;
+        let swing = -4.0 * self.spec.weight_behind_axle_mm() / (track * track) * creep_seconds;
         let turn = wheels_turn + swing * (creep_y * cos - creep_x * sin);
         let ahead = (left_scale * left_mm + right_scale * right_mm) / 2.0
-            + (creep_x * cos + creep_y * sin) * TICK_SECONDS;
+            + (creep_x * cos + creep_y * sin) * creep_seconds;
         self.state[X] += ahead * cos;
         self.state[Y] += ahead * sin;
         self.state[HEADING] += turn;
         self.last_step = (ahead, turn);
 
         let along = |share: f64, by_heading: f64| -> Row {
-            let time = share * TICK_SECONDS;
+            let time = share * creep_seconds;
             [
                 0.0,
                 0.0,
                 by_heading,
-                share * left_mm / 2.0,
-                share * right_mm / 2.0,
+                share * (left_mm / 2.0 + ahead_by_battery),
+                share * (right_mm / 2.0 + ahead_by_battery),
                 time * cos,
                 time * sin,
             ]
@@ -128,8 +168,8 @@ impl Localiser {
             0.0,
             0.0,
             0.0,
-            -left_mm / track,
-            right_mm / track,
+            (turn_by_battery - left_mm) / track,
+            (turn_by_battery + right_mm) / track,
             -swing * sin,
             swing * cos,
         ];
@@ -138,6 +178,11 @@ impl Localiser {
         self.covariance[X][X] += SLIP_MM2 * rolled;
         self.covariance[Y][Y] += SLIP_MM2 * rolled;
         self.covariance[HEADING][HEADING] += SLIP_RADIANS2 * rolled;
+        if left.mm_by_battery != 0.0 {
+            self.covariance[HEADING][HEADING] += FRICTION_RADIANS2 * turn.abs();
+            self.covariance[X][X] += FRICTION_MM2 * rolled;
+            self.covariance[Y][Y] += FRICTION_MM2 * rolled;
+        }
     }
 
     /// `P = F P Fᵀ`, where `F` is the identity plus these rows for x, y and the heading, applied in
@@ -153,14 +198,14 @@ impl Localiser {
         }
     }
 
-    /// Corrects the estimate by the line edge that best explains what a sensor saw.
-    pub fn see(&mut self, side: usize, edge: Edge) {
+    /// The edges of lines that a sensor may have seen, the likeliest first.
+    pub fn explain(&self, side: usize, edge: Edge) -> [Explanation; 4] {
         let arm = self.sensor_arm(side);
         let (ahead, turn) = self.last_step;
         let (sin, cos) = self.state[HEADING].sin_cos();
         let sweep = [ahead * cos - turn * arm[Y], ahead * sin + turn * arm[X]];
         let half_line = self.grid.line_mm / 2.0;
-        let explanations = [(X, 1.0), (X, -1.0), (Y, 1.0), (Y, -1.0)].map(|(axis, way)| {
+        let mut explanations = [(X, 1.0), (X, -1.0), (Y, 1.0), (Y, -1.0)].map(|(axis, way)| {
             let at = self.state[axis] + arm[axis] - sweep[axis] * edge.ticks_ago;
             let edge_offset = if edge.rising {
                 -way * half_line
@@ -173,12 +218,17 @@ impl Localiser {
             let variance = self.variance(&fix) + EDGE_VARIANCE_MM2;
             // Heavy tails: a wheel may have slipped by far more than the filter allows for.
             let misfit = 3.0 * (1.0 + fix.error_mm.powi(2) / (5.0 * variance)).ln();
-            (misfit + variance.ln() / 2.0 - approach.ln(), variance, fix)
+            Explanation {
+                misfit: misfit + variance.ln() / 2.0 - approach.ln(),
+                variance,
+                fix,
+            }
         });
-        let Some((_, variance, fix)) = explanations.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
-        else {
-            return;
-        };
+        explanations.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
+        explanations
+    }
+
+    pub fn accept(&mut self, Explanation { variance, fix, .. }: &Explanation) {
         let surprise = fix.error_mm.powi(2);
         if surprise > 16.0 * variance {
             // Lines do not move, so the odometry was wrong. Blame the pose, and spare the scales.
@@ -186,7 +236,7 @@ impl Localiser {
             self.covariance[HEADING][HEADING] +=
                 (surprise / self.spec.light_apart_mm.powi(2)).min(0.1);
         }
-        self.correct(&fix, EDGE_VARIANCE_MM2);
+        self.correct(fix, EDGE_VARIANCE_MM2);
     }
 
     /// A line that should have come has not, so the robot is at least `behind_mm` short of the estimate.
@@ -270,18 +320,14 @@ mod tests {
         let mut on_line = [false; 2];
         for _ in 0..1800 {
             truth = truth.rolled(0.5 * 1.005, 0.5 * 0.995, spec.track_mm);
-            localiser.roll([0.5, 0.5]);
+            localiser.roll([Roll::counted(0.5); 2]);
             for (side, was_on) in on_line.iter_mut().enumerate() {
                 let rising =
                     grid.past_line(spec.light_sensor_at(truth, side).1).abs() < grid.line_mm / 2.0;
                 if std::mem::replace(was_on, rising) != rising {
-                    localiser.see(
-                        side,
-                        Edge {
-                            rising,
-                            ticks_ago: 0.5,
-                        },
-                    );
+                    let ticks_ago = 0.5;
+                    let [likeliest, ..] = localiser.explain(side, Edge { rising, ticks_ago });
+                    localiser.accept(&likeliest);
                 }
             }
         }

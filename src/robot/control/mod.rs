@@ -2,6 +2,7 @@
 
 mod autopilot;
 mod controller;
+mod hypotheses;
 mod lines;
 mod localiser;
 mod wheel;

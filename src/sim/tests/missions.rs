@@ -84,6 +84,22 @@ fn the_controller_copes_with_demo_day() {
 }
 
 #[test]
+fn the_controller_copes_with_worn_motors_and_with_the_kits() {
+    for (preset, robots) in [
+        (Preset::Worn, ["default", "romi", "nanonav"]),
+        (Preset::DemoDay, ["zumo", "elegoo", "uno-car"]),
+    ] {
+        for robot in robots {
+            let is_off_plan = |seed: &u64| {
+                play(&random_mission(Rules::CRABBOT, preset, robot, *seed)).on_plan != Some(true)
+            };
+            let failed: Vec<u64> = (0..100).into_par_iter().filter(is_off_plan).collect();
+            assert!(failed.len() <= 1, "{robot}: {failed:?}");
+        }
+    }
+}
+
+#[test]
 fn the_controller_drives_other_robots_on_other_floors() {
     for (file, square_mm, line_mm) in [
         ("[body]\nmass_kg = 3", 300.0, 19.0),

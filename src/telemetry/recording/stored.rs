@@ -17,6 +17,8 @@ pub(in crate::telemetry) struct RobotVersion1 {
     wheel_diameter_mm: f64,
     track_mm: f64,
     wheel_ratio: f64,
+    #[serde(default)]
+    weight_behind_mm: Option<f64>,
     free_rpm: f64,
     stall_torque_nm: f64,
     dead_band: f64,
