@@ -1,7 +1,7 @@
 """Simulated seconds a second on one core: `crabbot trials` against MuJoCo driving the same robot.
 
 Crabbot's time is that of the whole process: start-up, deduction, sensors, referee and report.
-MuJoCo's is that of its stepping loop alone. Run it through scripts/bench-speed.
+MuJoCo's is that of its stepping loop alone. Both are processor time. Run it through scripts/bench-speed.
 """
 
 import argparse
@@ -65,7 +65,7 @@ def time_mujoco(sim_seconds: float) -> float:
     side, corner = SQUARE_M / RADIUS_M, math.pi / 2 * TRACK_M / 2 / RADIUS_M
     left_goal = right_goal = side
     legs, furthest_m = 0, 0.0
-    started = time.perf_counter()
+    started = time.process_time()
     for _ in range(round(sim_seconds / STEP_S / STEPS_PER_TICK)):
         left, right = left_goal - position[7], right_goal - position[8]
         if abs(left) + abs(right) < 0.1:
@@ -75,7 +75,7 @@ def time_mujoco(sim_seconds: float) -> float:
             furthest_m = max(furthest_m, math.hypot(position[0], position[1]))
         control[0], control[1] = duty(left), duty(right)
         mujoco.mj_step(model, data, STEPS_PER_TICK)
-    elapsed = time.perf_counter() - started
+    elapsed = time.process_time() - started
     if legs < sim_seconds / 3 or furthest_m < SQUARE_M:
         raise SystemExit(
             "MuJoCo's robot did not drive its square, so its time means nothing"
@@ -85,9 +85,9 @@ def time_mujoco(sim_seconds: float) -> float:
 
 def time_crabbot(binary: str, runs: int) -> float:
     options = f"trials --runs {runs} --jobs 1 --conditions demo-day --json".split()
-    started = time.perf_counter()
+    started = sum(os.times()[2:4])
     report = subprocess.run([binary, *options], check=True, capture_output=True).stdout
-    return float(json.loads(report)["sim_seconds"]) / (time.perf_counter() - started)
+    return float(json.loads(report)["sim_seconds"]) / (sum(os.times()[2:4]) - started)
 
 
 def main() -> None:

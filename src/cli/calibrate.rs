@@ -13,7 +13,7 @@ use crate::robot::RobotSpec;
 use crate::telemetry::ColumnNames;
 use crate::text::{InputError, printable};
 use crate::twin::calibrate::{
-    Log, MAX_SAMPLES, Report, SquareRuns, fit_motors, fit_path, fit_square,
+    Log, MAX_SAMPLES, Report, SquareRuns, fit_motors, fit_path, fit_square, robot_file,
 };
 use crate::twin::{Detail, Overrides};
 
@@ -73,6 +73,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
     let (log, robot) = read_log(&args)?;
+    let source = args.robot.as_deref().map(files::robot_text).transpose()?;
     let [out, page] = files::outputs([args.out.as_deref(), args.report.as_deref()])?;
     let out = out.map(Output::only_if_new).transpose()?;
 
@@ -94,7 +95,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         path,
         square,
         robot,
-        file: robot.to_toml(),
+        file: robot_file(source.as_deref(), &robot),
     };
     if let Some(out) = out.filter(|_| report.fitted_anything()) {
         out.write(&report.file)?;

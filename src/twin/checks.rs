@@ -75,7 +75,9 @@ impl Evidence {
         let has = |field| self.has(field);
         let square = (self.has_square, "a pose: x and y, l and r, or cx and cy");
         let percept = (has(Field::Percept), "percept");
-        let is_measured = has(Field::X) && has(Field::Y) || has(Field::L) && has(Field::R);
+        let is_measured = has(Field::X) && has(Field::Y)
+            || has(Field::L) && has(Field::R)
+            || has(Field::Lrpm) && has(Field::Rrpm);
         let needs: &[(bool, &str)] = match check {
             Check::Edge => &[square],
             Check::Moves | Check::Percepts => &[square, percept],

@@ -30,6 +30,8 @@ pub(super) struct Run {
     /// `turned` was worked out from the poses.
     pub from_poses: bool,
     pub prints_counts: bool,
+    /// The radians in one count, or 0 with no encoders.
+    pub tick: f64,
     /// Radians a second.
     pub speeds: [Series; 2],
     pub poses: Series<Pose>,
@@ -51,14 +53,20 @@ impl Log {
             Origin::Capture => Clock::None,
             _ => Clock::Arrival,
         };
+        let robot = preamble.setup.robot;
+        let tick = match robot.has_encoders() {
+            true => TAU / robot.ticks_per_rev,
+            false => 0.0,
+        };
         let new_run = move || Run {
             name: name.clone(),
             clock,
+            tick,
             ..Run::default()
         };
         self.runs.push(new_run());
         let mut tracker = Tracker::new(preamble);
-        let radii_mm = preamble.setup.robot.wheel_diameters_mm().map(|mm| mm / 2.0);
+        let radii_mm = robot.wheel_diameters_mm().map(|mm| mm / 2.0);
         let mut pose = [None; 3];
         move |record| match (&record.event, self.runs.last_mut()) {
             (Event::Sample(_), _) if self.samples >= MAX_SAMPLES => self.samples += 1,

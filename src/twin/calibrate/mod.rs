@@ -6,6 +6,7 @@ mod log;
 mod motors;
 mod path;
 mod report;
+mod robot_file;
 mod square;
 
 use serde::Serialize;
@@ -14,6 +15,7 @@ pub(crate) use log::{Log, MAX_SAMPLES};
 pub(crate) use motors::fit_motors;
 pub(crate) use path::fit_path;
 pub(crate) use report::Report;
+pub(crate) use robot_file::robot_file;
 pub(crate) use square::{SquareRuns, fit_square};
 
 use crate::robot::RobotSpec;

@@ -159,7 +159,7 @@ fn constants(robot: &RobotSpec) -> String {
         ("RIGHT_TRIM", weaker / right_gain),
     ]);
     if robot.drivetrain.stiction > 0.0 {
-        let start = robot.dead_band + robot.drivetrain.stiction;
+        let start = robot.dead_band + robot.drivetrain.stictions().into_iter().fold(0.0, f64::max);
         constants.push(("START_PWM", start * 255.0));
     }
     let lines = constants.into_iter().map(|(name, value)| {

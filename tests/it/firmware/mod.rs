@@ -3,6 +3,7 @@
 mod arduino;
 mod blame;
 mod micropython;
+mod ramp_and_step;
 
 use serde_json::Value;
 

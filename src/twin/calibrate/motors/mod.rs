@@ -27,6 +27,7 @@ const LEAST_MOVING_WINDOWS: usize = 8;
 const MOST_MISS: f64 = 0.3;
 const MOST_LASTING_MISS: f64 = 0.15;
 const MOST_LASTING_MISS_OF_A_GOOD_FIT: f64 = 0.05;
+const MOST_SWING: f64 = 0.05;
 
 /// What speeds are shown in: the unit that the robot's own readings are nearer to.
 struct Unit {
@@ -81,7 +82,8 @@ pub(crate) fn fit_motors(robot: &mut RobotSpec, log: &Log) -> Calibration {
         (speeds.filter(|&(of, speed)| of == side && speed.abs() > 0.1)).count()
     };
     if moving(0).min(moving(1)) < LEAST_MOVING_WINDOWS {
-        result.error_before = Some(unit.error(&usual, usual.misses(&before)));
+        let misses = Some(usual.misses(&before)).filter(|misses| !misses.is_empty());
+        result.error_before = misses.map(|misses| unit.error(&usual, misses));
         return result.cannot_tell(
             "A wheel turned for under a second in all, or in too few readings, which cannot tell \
              its motor's speed. Record a run in which the robot drives; or, if t is in seconds, \
@@ -98,6 +100,7 @@ pub(crate) fn fit_motors(robot: &mut RobotSpec, log: &Log) -> Calibration {
     let search = Search::new(data);
     let model = search.best(&before, outlines);
     result.error_before = Some(unit.error(data, data.misses(&before)));
+    result.notes.extend(remarks(&runs, data));
     result.charts = charts::draw(log, data, [&before, &model.robot]);
 
     let miss = root_mean_square(&data.misses(&model.robot)) / data.pace;
@@ -123,11 +126,26 @@ pub(crate) fn fit_motors(robot: &mut RobotSpec, log: &Log) -> Calibration {
     result.figures = figures(&search, &before, &model);
     result.cannot_tell.extend(untold(data, &model));
     result.notes.extend(findings(&model));
-    result.notes.extend(remarks(&runs, data));
     result.error_held_out = held_out_misses(data, &model).map(|misses| unit.error(data, misses));
-    result.adopt(robot, model.robot, |saved| {
+    let mut fitted = model.robot;
+    result.notes.extend(balance(&mut fitted));
+    result.adopt(robot, fitted, |saved| {
         Some(unit.error(data, data.misses(saved)))
     })
+}
+
+/// Where the weight lies is only a guess, which must not keep a fast robot from its measured speeds.
+fn balance(robot: &mut RobotSpec) -> Option<String> {
+    if robot.weight_behind_mm.is_some() || robot.swing_share() < MOST_SWING {
+        return None;
+    }
+    let mm = robot.weight_behind_axle_mm() * MOST_SWING / 10.0 / robot.swing_share();
+    robot.weight_behind_mm = Some((mm * 100.0).ceil() / 100.0);
+    Some(
+        "At these speeds, weight as far back as Crabbot assumes would swing the robot, so \
+         weight_behind_mm now puts it nearly over the axle. That is not measured: set it if you know it."
+            .to_owned(),
+    )
 }
 
 type Unusable<'a> = (&'a str, String);
@@ -173,15 +191,28 @@ fn figures(search: &Search, before: &RobotSpec, model: &Model) -> Vec<Figure> {
     };
     let mut figures: Vec<Figure> = keys.iter().zip(errors).map(figure).collect();
     if model.fits_stiction {
-        let [least, most] = search.stictions(robot);
         let band = figures.iter().find(|figure| figure.name == "dead_band");
         let band_error = band.map_or(0.0, |band| band.standard_error);
-        figures.push(Figure {
-            name: "stiction",
-            before: before.drivetrain.stiction,
-            value: robot.drivetrain.stiction,
-            standard_error: ((most - least) / 2.0).max(0.003).hypot(band_error),
+        let widths = search.stictions(robot).map(|[least, most]| most - least);
+        let standard_error = (widths[0].hypot(widths[1]) / 4.0)
+            .max(0.003)
+            .hypot(band_error);
+        let [before, fitted] = [before, robot].map(|robot| {
+            let train = &robot.drivetrain;
+            [
+                train.stiction,
+                train.extra_stiction[0],
+                train.extra_stiction[1],
+            ]
         });
+        let names = ["stiction", "extra_stiction_left", "extra_stiction_right"];
+        let shown = (0..3).filter(|&key| key == 0 || before[key] != fitted[key]);
+        figures.extend(shown.map(|key| Figure {
+            name: names[key],
+            before: before[key],
+            value: fitted[key],
+            standard_error,
+        }));
     }
     figures
 }

@@ -17,7 +17,7 @@ const CHANCE: f64 = 12.0;
 /// However long the log, the model's own error averages out only as this many readings would.
 const INDEPENDENT_ERRORS: f64 = 4.0;
 const STICTION_STEP: f64 = 0.005;
-const MOST_STICTION_STEPS: u8 = 50;
+const MOST_STICTION_STEPS: usize = 50;
 
 #[derive(Clone)]
 pub(super) struct Model {
@@ -90,8 +90,12 @@ impl<'a> Search<'a> {
     pub fn refit(&self, model: &Model) -> Model {
         let mut model = self.descend(model.clone());
         if model.fits_stiction {
-            let [least, most] = self.stictions(&model.robot);
-            model.robot.drivetrain.stiction = least.midpoint(most);
+            let middles = self
+                .stictions(&model.robot)
+                .map(|[least, most]| least.midpoint(most));
+            let train = &mut model.robot.drivetrain;
+            train.stiction = middles[0].midpoint(middles[1]);
+            train.extra_stiction = middles.map(|middle| middle - train.stiction);
             model = self.descend(model);
         }
         model
@@ -109,21 +113,29 @@ impl<'a> Search<'a> {
         self.doubt_with(model, lasting * (count / INDEPENDENT_ERRORS).sqrt(), prior)
     }
 
-    /// The range of stictions that explain the data about equally well. Its effect comes in steps,
-    /// so there is no slope to follow.
-    pub fn stictions(&self, robot: &RobotSpec) -> [f64; 2] {
-        let tried = (0..=MOST_STICTION_STEPS).map(|step| {
-            let mut robot = *robot;
-            robot.drivetrain.stiction = f64::from(step) * STICTION_STEP;
-            (robot.drivetrain.stiction, self.cost(&robot))
-        });
-        let tried: Vec<(f64, f64)> = tried.collect();
-        let best = tried.iter().map(|each| each.1).fold(f64::MAX, f64::min);
-        let slack = 1.0 + 2.0 / self.visible.len() as f64;
-        let is_good = |each: &&(f64, f64)| each.1 <= best * slack;
-        let mut good = (tried.iter().skip_while(|each| !is_good(each))).take_while(is_good);
-        let least = good.next().map_or(0.0, |each| each.0);
-        [least, good.last().map_or(least, |each| each.0)]
+    /// For each wheel, the range of stictions that explain the data about equally well. Stiction's
+    /// effect comes in steps, so there is no slope to follow.
+    pub fn stictions(&self, robot: &RobotSpec) -> [[f64; 2]; 2] {
+        let stiction = |step: usize| step as f64 * STICTION_STEP;
+        let costs_at = |step| {
+            let (mut robot, mut costs) = (*robot, [0.0; 2]);
+            robot.drivetrain.stiction = stiction(step);
+            robot.drivetrain.extra_stiction = [0.0; 2];
+            let sides = self.data.sides().zip(&self.visible).filter(|each| *each.1);
+            for ((side, _), residual) in sides.zip(self.residuals(&robot)) {
+                costs[side] += residual * residual;
+            }
+            costs
+        };
+        let costs: Vec<[f64; 2]> = (0..=MOST_STICTION_STEPS).map(costs_at).collect();
+        [0, 1].map(|side| {
+            let best = costs.iter().map(|both| both[side]).fold(f64::MAX, f64::min);
+            let is_good =
+                |both: &[f64; 2]| both[side] <= best * (1.0 + 4.0 / self.visible.len() as f64);
+            let first = costs.iter().position(is_good).unwrap_or_default();
+            let more = costs[first + 1..].iter().take_while(|both| is_good(both));
+            [first, first + more.count()].map(stiction)
+        })
     }
 
     fn outline(&self, before: &RobotSpec, driver: Decay) -> Model {

@@ -169,17 +169,22 @@ fn a_table_of_steady_speeds_gives_the_curve_and_the_stiction() {
         let row = |index: i32| {
             let command = f64::from(index * 5 - 255);
             // The sweep slows to rest backwards, and starts from rest forwards.
-            let rpm = match command {
+            let right = 630.0 * coasting(command).copysign(command);
+            let left = match command {
                 0.0..=72.0 => 0.0,
-                _ => 630.0 * coasting(command).copysign(command),
+                _ => right,
             };
-            format!("{},{command},{command},{rpm:.1},{rpm:.1}\n", index * 1000)
+            format!(
+                "{},{command},{command},{left:.1},{right:.1}\n",
+                index * 1000
+            )
         };
         let rows: String = (0..=102).map(row).collect();
         let (robot, result) = fit(&format!("{header},ml,mr,lrpm,rrpm\n{rows}"));
         assert_near(robot.free_rpm, 630.0, 1.0);
         assert_near(robot.dead_band * 255.0, 48.0, 0.5);
         assert_near(Motor::new(&robot, 0).starting_command(1.0), 72.5, 2.5);
+        assert_near(Motor::new(&robot, 1).starting_command(1.0), 49.0, 1.0);
         assert_eq!(robot.drivetrain.lag_seconds, None);
         assert!(result.error_unit.starts_with("rpm") && result.error_after.unwrap() < 1.0);
     }

@@ -63,7 +63,7 @@ impl Trace {
             Clock::None => Windows::default(),
             clock => {
                 let turned = run.turned.iter().map(|&(t, turned)| (t, turned[side]));
-                Windows::of_counts(&turned.collect(), clock == Clock::Arrival)
+                Windows::of_counts(&turned.collect(), run.tick, clock == Clock::Arrival)
             }
         };
         let mut commands = [driven_by, 1 - driven_by].map(|side| stretched(&run.commands[side]));

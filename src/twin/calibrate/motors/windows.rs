@@ -35,22 +35,22 @@ pub(super) struct Windows {
 }
 
 impl Windows {
-    /// `turned` is in radians. `is_jittery` says that its times are those of arrival.
-    pub fn of_counts(turned: &Series, is_jittery: bool) -> Self {
+    /// `turned` and `tick` are in radians. `is_jittery` says that its times are those of arrival.
+    pub fn of_counts(turned: &Series, tick: f64, is_jittery: bool) -> Self {
         let changes: Vec<usize> = (1..turned.len())
             .filter(|&index| turned[index].1 != turned[index - 1].1)
             .collect();
         let jumps = || (changes.iter()).map(|&at| (turned[at].1 - turned[at - 1].1).abs());
-        let tick = quantile(jumps(), 0.0);
+        let least_jump = quantile(jumps(), 0.0);
         let period = usual_interval(changes.iter().map(|&index| turned[index].0));
-        let (fresh, freezes) = fresh_readings(turned, &changes, period, tick);
+        let (fresh, freezes) = fresh_readings(turned, &changes, period, least_jump);
 
         let is_stale = period > 1.5 * usual_interval(turned.iter().map(|reading| reading.0));
         let least = match is_stale || is_jittery {
             true => JITTERY_SECONDS,
             false => SHORTEST_SECONDS,
         };
-        let tick_seconds = tick.min(grain(jumps())) * period / quantile(jumps(), 0.5).max(1e-9);
+        let tick_seconds = tick * period / quantile(jumps(), 0.5).max(1e-9);
         let coarse = TICKS_IN_A_WINDOW * tick_seconds;
         Self {
             freezes,
@@ -159,14 +159,6 @@ fn pace<'a>(mut readings: impl Iterator<Item = &'a (f64, f64)>) -> f64 {
     speed
 }
 
-/// The least by which two changes of a count differ: one tick, or 0 if all are the same.
-fn grain(jumps: impl Iterator<Item = f64>) -> f64 {
-    let mut sizes: Vec<f64> = jumps.collect();
-    sizes.sort_unstable_by(f64::total_cmp);
-    let steps = sizes.windows(2).map(|pair| pair[1] - pair[0]);
-    quantile(steps.filter(|step| *step > 1e-7), 0.0)
-}
-
 fn speed_between(start: (f64, f64), end: (f64, f64)) -> f64 {
     (end.1 - start.1) / (end.0 - start.0)
 }
@@ -184,7 +176,7 @@ mod tests {
     fn speeds_of(turned: impl Fn(f64) -> f64) -> Vec<f64> {
         let lines = (0..=300).map(|line| f64::from(line) / 100.0);
         let turned = lines.map(|t| (t, turned(t + 1e-9))).collect();
-        let windows = Windows::of_counts(&turned, false).all;
+        let windows = Windows::of_counts(&turned, 0.0, false).all;
         windows.iter().map(|window| window.speed).collect()
     }
 

@@ -1,3 +1,0 @@
-//! Simulated against real: `cargo bench --bench real_robots -- FOLDER`.
-
-fn main() {}

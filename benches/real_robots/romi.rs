@@ -1,0 +1,75 @@
+//! A Romi's runs, as t,ml,mr,l,r. Their names hold `slow` for a ramp, `fast` for a step, or `dead`.
+
+use std::path::Path;
+
+use crate::binary::{Fitted, TICKS_A_SECOND, json};
+use crate::table::{Table, logs_in, name_of, root_mean_square, rows_of};
+
+pub fn compare(folder: &Path, table: &mut Table) {
+    let is = |log: &String, kind: &str| name_of(log).contains(kind);
+    let (dead, healthy): (Vec<_>, Vec<_>) =
+        (logs_in(folder).into_iter()).partition(|log| is(log, "dead"));
+    let alerts = |log: &String| -> Vec<String> {
+        let summary = json(&["twin", log, "--headless", "--robot", "romi"]);
+        let alerts = summary["alerts"].as_array().unwrap().iter();
+        // These runs are not on a board, so only the alerts about motion apply.
+        let about_motion = alerts.filter(|a| a["kind"] == "stall" || a["kind"] == "drift");
+        (about_motion.map(|alert| alert["message"].to_string())).collect()
+    };
+    let alerted = healthy.iter().filter(|log| !alerts(log).is_empty()).count();
+    let figure = format!("{alerted} of {}", healthy.len());
+    let what = "healthy runs with a stall or drift alert, as `romi`";
+    table.judge(what, &figure, "none", alerted == 0);
+    let names_a_wheel = |log: &&String| {
+        let side = if is(log, "right") { "right" } else { "left" };
+        let stall = format!("The {side} wheel stood still");
+        (alerts(log).first()).is_some_and(|first| first.contains(&stall))
+    };
+    let named = dead.iter().filter(names_a_wheel).count();
+    let figure = format!("{named} of {}", dead.len());
+    table.judge("dead encoders named", &figure, "all", named == dead.len());
+
+    let ramps = healthy.iter().filter(|log| is(log, "slow")).cloned();
+    let args: Vec<String> = ramps.chain(["--robot", "romi"].map(String::from)).collect();
+    let Some(fitted) = Fitted::to(&args, table) else {
+        return;
+    };
+    let error = |are_fresh: bool| {
+        let steps = healthy.iter().filter(|log| is(log, "fast"));
+        let misses = steps.flat_map(|log| misses_on(log, &fitted, are_fresh));
+        root_mean_square(&misses.collect::<Vec<_>>())
+    };
+    let what = "fitted on the ramps, speed error on the steps, over half seconds";
+    table.check(what, error(false), " mm/s", [0.0, 25.0]);
+    let what = "the same, without the rows that repeat an old count";
+    table.show(what, format!("{:.1} mm/s", error(true)));
+    fitted.compare_rapier_and_ghost(table);
+}
+
+/// Over the half second from every tick. Values between rows are interpolated.
+fn misses_on(log: &str, fitted: &Fitted, are_fresh: bool) -> Vec<f64> {
+    let rows = rows_of(log);
+    let column = |index: usize, skips_repeats: bool| {
+        let mut points: Vec<[f64; 2]> = rows.iter().map(|row| [row[0], row[index]]).collect();
+        points.dedup_by(|later, earlier| skips_repeats && later[1] == earlier[1]);
+        let start = points[0][0];
+        move |tick: f64| {
+            let ms = start + tick * 10.0;
+            let next = points.partition_point(|point| point[0] <= ms);
+            let ([then, from], [soon, to]) = (points[next - 1], *points.get(next)?);
+            Some(from + (to - from) * (ms - then) / (soon - then))
+        }
+    };
+    let [left, right] = [1, 2].map(|index| column(index, false));
+    let commands = |tick: u32| Some([left(f64::from(tick) + 0.5)?, right(f64::from(tick) + 0.5)?]);
+    let travel = fitted.ghost_travel(&(0..).map_while(commands).collect::<Vec<_>>());
+    let mm_per_tick = fitted.mm_per_turn() / fitted.key("ticks_per_rev");
+    let mut misses = Vec::new();
+    for side in 0..2 {
+        let count = column(3 + side, are_fresh);
+        let lead = |tick: usize| Some(travel.get(tick)?[side] - count(tick as f64)? * mm_per_tick);
+        let miss = |tick: usize| Some(2.0 * (lead(tick + TICKS_A_SECOND / 2)? - lead(tick)?));
+        misses.extend((0..).map_while(miss));
+    }
+    misses
+}
