@@ -11,7 +11,7 @@ const RATES: [u32; 14] = [
 ];
 /// This many bytes of text in a row, with a line ending, do not come by chance.
 const CONVINCING_TEXT: usize = 24;
-/// Latin-1's `°` or `é` is text after this many plain characters.
+/// Latin-1's `°` or `é` is text after this many plain characters, if the last is no capital or sign.
 const PLAIN_BEFORE_LATIN: usize = 3;
 
 pub(super) struct BaudFinder {
@@ -23,6 +23,9 @@ pub(super) struct BaudFinder {
     text_run: usize,
     /// How much of that run, at its end, is ASCII.
     plain_run: usize,
+    /// Half the right rate gives runs of capitals, but no digit, space or Chinese character.
+    is_legible: bool,
+    last: char,
     /// The start of a character, which a read may split.
     unfinished: Vec<u8>,
 }
@@ -36,6 +39,8 @@ impl BaudFinder {
             noise_since: None,
             text_run: 0,
             plain_run: 0,
+            is_legible: false,
+            last: '\0',
             unfinished: Vec::new(),
         }
     }
@@ -61,7 +66,9 @@ impl BaudFinder {
                 break;
             }
             for &byte in odd {
-                let is_latin = (0xA0..0xFE).contains(&byte) && self.plain_run >= PLAIN_BEFORE_LATIN;
+                let is_latin = (0xA0..0xFE).contains(&byte)
+                    && self.plain_run >= PLAIN_BEFORE_LATIN
+                    && matches!(self.last, ' ' | '0'..='9' | 'a'..='z');
                 self.hear_character(if is_latin { byte.into() } else { '\0' }, now);
             }
         }
@@ -84,9 +91,11 @@ impl BaudFinder {
 
     fn hear_character(&mut self, character: char, now: Duration) -> Option<Notice> {
         let ends_line = matches!(character, '\n' | '\r');
+        self.last = character;
         if character.is_control() && !ends_line && !matches!(character, '\t' | '\x1b') {
             (self.noise, self.text_run, self.plain_run) = (self.noise + 1, 0, 0);
             self.noise_since.get_or_insert(now);
+            self.is_legible = false;
             return None;
         }
         self.text_run += character.len_utf8();
@@ -95,9 +104,10 @@ impl BaudFinder {
         } else {
             0
         };
+        self.is_legible |= matches!(character, ' ' | '0'..='9' | '\u{800}'..);
         let is_spotless = self.noise == 0 && self.plain_run == self.text_run;
         let enough = if is_spotless { 10 } else { CONVINCING_TEXT };
-        if !ends_line || self.text_run < enough {
+        if !ends_line || !self.is_legible || self.text_run < enough {
             return None;
         }
         (self.noise, self.noise_since) = (0, None);
@@ -150,7 +160,11 @@ mod tests {
         let (mut finder, mut found) = (BaudFinder::new(), Vec::new());
         for step in 0..600 {
             let line = [format!("t:{} y:{step} h:90", step * 50).as_bytes(), ending].concat();
-            for read in through_uart(&line, sent, finder.rate()).chunks(3) {
+            let heard = match finder.rate() {
+                rate if rate == sent => line,
+                rate => through_uart(&line, sent, rate),
+            };
+            for read in heard.chunks(3) {
                 let notices = finder.hear(read, Duration::from_millis(step * 50));
                 let was_found = !found.is_empty();
                 for notice in notices {
