@@ -11,6 +11,7 @@ Teach it more, and watch its share of the gold rise.
 from __future__ import annotations
 
 import os
+from functools import cache
 
 Square = tuple[int, int]
 
@@ -33,6 +34,7 @@ def sense() -> int:
     return int(input())
 
 
+@cache
 def neighbours(square: Square) -> dict[str, Square]:
     around = {way: (square[0] + dx, square[1] + dy) for way, (dx, dy) in STEPS.items()}
     return {way: to for way, to in around.items() if to in SQUARES}
@@ -72,10 +74,8 @@ def play() -> None:
             hoards = hoards & around if percept & GLITTER else hoards - around
 
         # The gold and the wumpus each have a square to themselves.
-        safe = hoards if len(hoards) == 1 else set()
-        steps = route(here, safe, visited) or route(
-            here, no_pit - lairs - visited, visited
-        )
+        steps = route(here, hoards, visited) if len(hoards) == 1 else []
+        steps = steps or route(here, no_pit - lairs - visited, visited)
         must_shoot = not steps and smelled and len(lairs) == 1
         if must_shoot:
             steps, lairs = route(here, lairs, visited), set()

@@ -281,3 +281,27 @@ fn explain_choice(
         .to_owned(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arena::Board;
+    use crate::mind::play;
+
+    #[test]
+    #[ignore = "takes a minute; docs/figures.md has the command"]
+    fn knowing_where_the_generator_puts_pits_is_worth_points() {
+        const BOARDS: u32 = 100_000;
+        let (rules, size) = (Rules::UCI, Size::LARGEST);
+        let means = [Knowledge::new, Knowledge::wary].map(|knowing| {
+            let score = |seed: u32| {
+                let mut hunter = Hunter::new(Goal::Score, rules, size).silent();
+                hunter.knowledge = knowing(rules, size);
+                f64::from(play(&mut hunter, Board::drawn(rules, seed.into()), rules).score())
+            };
+            (0..BOARDS).map(score).sum::<f64>() / f64::from(BOARDS)
+        });
+        println!("mean scores, knowing and not: {means:.2?}");
+        assert!(means[0] > means[1] + 4.0);
+    }
+}

@@ -11,13 +11,15 @@ import os
 import random
 import signal
 import sys
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 
 HOME = os.getcwd() + os.sep
-PERCEPTS, COMMANDS = sys.stdin.buffer, sys.stdout
 STENCH, BREEZE, GLITTER, BUMP, SCREAM = 2, 1, 8, 16, 32
 UCI = {"TURN_LEFT": "left", "TURN_RIGHT": "right"}
 HOLDER = ["forward", "left", "right", "grab", "shoot", "climb"]
@@ -27,28 +29,49 @@ class GameOver(BaseException):
     """Unwinds the student's code when the game ends under it."""
 
 
+class Output(io.TextIOWrapper):
+    """Standard output, sent when an answer is needed. A flush for each line would double the time."""
+
+    def flush(self) -> None:
+        pass
+
+    def send(self) -> None:
+        super().flush()
+
+
 class Referee:
     """The other end of the pipes."""
 
     def __init__(self) -> None:
         self.score: int | None = None
+        self.output = Output(io.BufferedWriter(io.FileIO(1, "w")), "utf-8", "replace")
+        # Where the answers are known, they all come at once.
+        self.unheard: deque[bytes] = deque()
         self.ticks_since_heard = 0
         self.last_place = ""
 
     def say(self, *lines: str) -> None:
-        COMMANDS.write("".join(f"\n@crabbot {line}" for line in lines) + "\n")
+        self.output.write("".join(f"\n@crabbot {line}" for line in lines) + "\n")
 
     def listen(self) -> bytes:
-        COMMANDS.flush()
         # A second question after the end means that a bare `except` has swallowed the first.
-        line = PERCEPTS.readline() if self.score is None else b""
-        if not line:
-            os._exit(0)
+        if self.score is not None:
+            self.exit(0)
+        if not self.unheard:
+            self.output.send()
+            self.unheard.extend(os.read(0, 1 << 16).splitlines(keepends=True))
+        if not self.unheard:
+            self.exit(0)
+        line = self.unheard.popleft()
         self.ticks_since_heard, self.last_place = 0, ""
         if line.startswith(b"over"):
             self.score = int(line[4:])
             raise GameOver
         return line
+
+    def exit(self, status: int, at_once: Callable[[int], object] = os._exit) -> None:
+        self.output.send()
+        at_once(status)
 
     def play(self, choose: Callable[[list[bool]], str | None]) -> None:
         self.say("input:")
@@ -63,11 +86,9 @@ class Referee:
             )
 
     def wait_for_the_score(self) -> None:
-        try:
+        with suppress(GameOver):
             while self.score is None:
                 self.listen()
-        except GameOver:
-            pass
 
     def tick(self, _signal: int, frame: FrameType | None) -> None:
         """Says where slow code is, in case it never comes back."""
@@ -80,6 +101,8 @@ class Referee:
             return
         while frame and not frame.f_code.co_filename.startswith(HOME):
             frame = frame.f_back
+        with suppress(RuntimeError):  # It may have been sending already.
+            self.output.send()
         if frame and not self.last_place:
             self.last_place = place(frame.f_code.co_filename, frame.f_lineno)
             os.write(1, f"\n@crabbot busy {self.last_place}\n".encode())
@@ -94,6 +117,7 @@ class Answers(io.RawIOBase):
         return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        REFEREE.output.write("\n")  # A prompt has no newline of its own.
         line = REFEREE.listen()
         buffer[: len(line)] = line
         return len(line)
@@ -133,18 +157,22 @@ def play_holder(_file: str) -> None:
         module.PyAgent_Destructor()
 
 
+@lru_cache
+def compiled(file: str) -> CodeType | None:
+    return SourceFileLoader("__main__", HOME + file).get_code("__main__")
+
+
 def play_script(file: str) -> None:
-    for name, module in list(sys.modules.items()):
-        if (getattr(module, "__file__", None) or "").startswith(HOME):
+    for name in sys.modules.keys() - LIBRARIES:
+        if (getattr(sys.modules[name], "__file__", None) or "").startswith(HOME):
             del sys.modules[name]
+        else:
+            LIBRARIES.add(name)
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__, sys.argv = HOME + file, [file]
     sys.stdin = io.TextIOWrapper(io.BufferedReader(Answers()))
     try:
-        exec(  # noqa: S102
-            SourceFileLoader("__main__", HOME + file).get_code("__main__") or "",
-            vars(main),
-        )
+        exec(compiled(file) or "", vars(main))  # noqa: S102
     except SystemExit as ending:
         if ending.code:
             raise
@@ -180,7 +208,8 @@ def explain(error: BaseException) -> list[str]:
 def main(framework: str, file: str) -> None:
     play = {"uci": play_uci, "holder": play_holder, "script": play_script}[framework]
     sys.path.insert(0, HOME[:-1])
-    sys.stdin = io.StringIO()
+    sys.stdin, sys.stdout = io.StringIO(), REFEREE.output
+    vars(os)["_exit"] = REFEREE.exit
     random.seed(int(os.environ["CRABBOT_SEED"]))
     if hasattr(signal, "setitimer"):
         signal.signal(signal.SIGALRM, REFEREE.tick)
@@ -198,13 +227,12 @@ def main(framework: str, file: str) -> None:
         REFEREE.wait_for_the_score()
         REFEREE.score = None
         REFEREE.say("ready")
-        COMMANDS.flush()
 
 
 REFEREE = Referee()
+LIBRARIES = {"__main__"}  # The modules that outlast a game.
 
 if __name__ == "__main__":
-    THIS_MODULE = sys.modules[
-        __name__
-    ]  # A script takes its name, which must not free it.
+    # A script takes the name of this module, which must not free it.
+    THIS_MODULE = sys.modules[__name__]
     main(*sys.argv[1:])

@@ -54,9 +54,9 @@ fn cues(example: &Counterexample, square: Square) -> Markup {
     game.at = square;
     let percept = game.percept();
     let corners = [
-        (Percept::BREEZE, -27, 37),
-        (Percept::STENCH, 27, 37),
-        (Percept::GLITTER, 29, -36),
+        (Percept::BREEZE, -24, 37),
+        (Percept::STENCH, 24, 37),
+        (Percept::GLITTER, 26, -36),
     ];
     html! {
         @for (cue, x, y) in corners {

@@ -72,15 +72,15 @@ fn class(rows: &[Row], linked: &[(&Row, String)]) -> String {
         .tiles {
             section {
                 b { @match marks.get(marks.len() / 2) { Some(mark) => (mark.floor()), None => "–" } }
-                p { "the middle mark, of those that ran" }
+                p { "the median mark" }
             }
             section {
                 .spread role="img" aria-label={ "Marks by tens: " (format!("{tens:?}")) } {
                     @for count in tens { i style={ "height:" (100 * count / tallest) "%" } title=(count) {} }
                 }
-                p { "their marks, from 0 to 100" }
+                p { "the marks, from 0 to 100" }
             }
-            section { b { (rows.iter().filter(is_sound).count()) } p { "got home from every board played" } }
+            section { b { (rows.iter().filter(is_sound).count()) } p { "always got home" } }
             section { b.bad[marks.len() < rows.len()] { (rows.len() - marks.len()) } p { "got through no game" } }
         }
         section.wide-table {
@@ -186,7 +186,7 @@ fn failure(example: &Example) -> Markup {
         section.failure {
             figure {
                 (board::draw(&example.found))
-                figcaption { p { "The simplest such board. The orange frame is where it went wrong; a dotted line is its arrow." } }
+                figcaption { p { "The simplest such board. The orange frame is where it went wrong." @if example.found.shot.is_some() { " The dotted line is its shot." } } }
             }
             div {
                 h2.bad[example.outcome != Outcome::GaveUp] {

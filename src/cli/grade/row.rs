@@ -117,11 +117,10 @@ impl Row {
 
     /// The start of the message, on one line.
     pub fn gist(&self, most_chars: usize) -> String {
-        let words: Vec<&str> = self
-            .message
-            .split_whitespace()
-            .filter(|word| *word != "|")
-            .collect();
+        let is_traceback = |line: &&str| line.starts_with("    ") || line.starts_with("  called");
+        let prose = self.message.lines().filter(|line| !is_traceback(line));
+        let words = prose.flat_map(str::split_whitespace);
+        let words: Vec<&str> = words.filter(|word| *word != "|").collect();
         let line = words.join(" ");
         match line.char_indices().nth(most_chars) {
             Some((cut, _)) => format!("{}…", &line[..cut]),

@@ -120,17 +120,21 @@ impl Knowledge {
                 format!("Perhaps the wumpus ({chance}): it has not been smelled anywhere yet."),
                 SquareSet::EMPTY,
             )
-        } else if belief.alive == here {
-            let text = format!("The wumpus: no other square fits the stench at {smelled}.");
-            (text, self.narrowing(stenches, here))
         } else if belief.alive.meets(here) {
-            let places = list(belief.alive, "or");
-            (
+            let witnesses = self.narrowing(stenches, belief.alive);
+            let mut clue = format!("there is a stench at {smelled}");
+            if witnesses != stenches {
+                clue += &format!(" but none at {}", list(witnesses - stenches, "or"));
+            }
+            let text = if belief.alive == here {
+                format!("The wumpus: {clue}, and no other square fits.")
+            } else {
                 format!(
-                    "Perhaps the wumpus ({chance}): the stench at {smelled} puts it at {places}."
-                ),
-                self.narrowing(stenches, belief.alive),
-            )
+                    "Perhaps the wumpus ({chance}): {clue}, so it is at {}.",
+                    list(belief.alive, "or")
+                )
+            };
+            (text, witnesses)
         } else if belief.alive.is_empty() {
             none(
                 if belief.has_wumpus {

@@ -38,6 +38,9 @@ const FRESH_STARTS: usize = 4;
 pub(crate) trait Contestant: Agent {
     fn begin(&mut self) -> Result<(), InputError>;
 
+    /// The next percepts will be these, so it may take them all at once.
+    fn foresee(&mut self, _percepts: &[Percept]) {}
+
     fn end(&mut self, _ending: Ending) {}
 
     /// Whether its last game ended in silence.

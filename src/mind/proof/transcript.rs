@@ -26,6 +26,7 @@ impl Transcript {
         let mut tries = 0;
         loop {
             contestant.begin()?;
+            contestant.foresee(&self.answers);
             let mut answered = 0;
             let departure = self.orders.iter().find_map(|expected| {
                 match (expected, contestant.decide().order) {

@@ -23,6 +23,8 @@ use crate::text::printable;
 
 /// The most notes that are kept with one order. For a strict brain, more are a fault.
 const MAX_NOTES: usize = 2000;
+/// Few enough to go down a pipe in one piece.
+const MAX_SENT_AHEAD: usize = 150;
 
 /// A user's program, playing one game.
 pub(crate) struct Brain {
@@ -34,6 +36,8 @@ pub(crate) struct Brain {
     facing: Direction,
     /// What is left of a line that stands for several actions.
     pending: VecDeque<Action>,
+    /// How many of the next percepts it has been sent already.
+    sent_ahead: usize,
     is_starting: bool,
     has_commanded: bool,
     state: State,
@@ -62,6 +66,7 @@ impl Brain {
             rules,
             facing: rules.start_facing,
             pending: VecDeque::new(),
+            sent_ahead: 0,
             is_starting: true,
             has_commanded: false,
             state: State::Playing,
@@ -201,9 +206,23 @@ impl Brain {
         false
     }
 
+    /// Saves a wait for each. Only a runner can be trusted to keep them until they are asked for.
+    fn send_ahead(&mut self, percepts: &[Percept]) {
+        let lines = percepts
+            .iter()
+            .take(MAX_SENT_AHEAD)
+            .map(|percept| percept.0.to_string());
+        let lines: Vec<String> = lines.collect();
+        if self.dialect.has_runner() && !lines.is_empty() {
+            self.sent_ahead = lines.len();
+            let _ = self.wire.send(&lines.join("\n"));
+        }
+    }
+
     fn begin_another_game(&mut self) {
         (self.state, self.facing) = (State::Playing, self.rules.start_facing);
         self.pending.clear();
+        self.sent_ahead = 0;
     }
 }
 
@@ -216,6 +235,10 @@ impl Agent for Brain {
     }
 
     fn perceive(&mut self, percept: Percept) {
+        if self.sent_ahead > 0 {
+            self.sent_ahead -= 1;
+            return;
+        }
         // A program that has stopped listening shows it at the next read.
         let _ = self.wire.send(&percept.0.to_string());
     }

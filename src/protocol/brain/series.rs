@@ -47,6 +47,12 @@ impl Contestant for Series {
         Ok(())
     }
 
+    fn foresee(&mut self, percepts: &[Percept]) {
+        if let Some(brain) = &mut self.brain {
+            brain.send_ahead(percepts);
+        }
+    }
+
     fn end(&mut self, ending: Ending) {
         let Some(brain) = &mut self.brain else { return };
         self.has_stalled = brain.state == State::Stalled;

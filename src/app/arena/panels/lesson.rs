@@ -21,7 +21,7 @@ pub(super) fn click(stage: &mut Stage, square: Square) {
     }
 }
 
-/// A card in the corner of the scene, for the square that was clicked.
+/// A card at the foot of the side panel, for the square that was clicked.
 pub(super) fn explanation(ui: &Ui, stage: &Stage) {
     let Some(square) = stage.look.explained else {
         return;
@@ -36,19 +36,24 @@ pub(super) fn explanation(ui: &Ui, stage: &Stage) {
     let free = ui.available_rect_before_wrap();
     let area = Area::new("why".into())
         .interactable(false)
-        .pivot(Align2::LEFT_TOP);
-    area.fixed_pos(free.left_top() + egui::vec2(12.0, 12.0))
+        .pivot(Align2::LEFT_BOTTOM);
+    area.fixed_pos(free.right_bottom() + egui::vec2(12.0, -12.0))
         .show(ui.ctx(), |ui| {
-            theme::overlay().stroke((1.0, colour)).show(ui, |ui| {
-                ui.set_width((free.width() * 0.3).clamp(150.0, 300.0));
-                widgets::bold(ui, &argument.verdict, 19.0, colour);
-                for reason in &argument.reasons {
-                    ui.label(reason);
-                }
-                if !argument.witnesses.is_empty() {
-                    widgets::muted(ui, "The percepts that show this are lit.");
-                }
-            });
+            theme::overlay()
+                .fill(theme::RAISED)
+                .stroke((1.0, colour))
+                .show(ui, |ui| {
+                    ui.set_width(
+                        (ui.ctx().viewport_rect().right() - free.right() - 58.0).max(150.0),
+                    );
+                    widgets::bold(ui, &argument.verdict, 19.0, colour);
+                    for reason in &argument.reasons {
+                        ui.label(reason);
+                    }
+                    if !argument.witnesses.is_empty() {
+                        widgets::muted(ui, "The percepts that show this are lit.");
+                    }
+                });
         });
 }
 
@@ -103,7 +108,7 @@ pub(in crate::app::arena) fn obey(stage: &mut Stage, key: Key) -> bool {
 
 /// Whether the answer is right, in a word or two.
 pub(in crate::app::arena) fn result(stage: &Stage) -> Option<&'static str> {
-    let [_, wrong, missed] = stage.look.quiz?.marking(&stage.moment.seen.knowledge)?;
+    let [_, wrong, missed] = stage.look.quiz?.marking(stage)?;
     Some(if (wrong | missed).is_empty() {
         "Right"
     } else {
@@ -117,12 +122,10 @@ pub(in crate::app::arena) fn quiz_panel(
     stage: &Stage,
     quiz: Quiz,
 ) {
-    let knowledge = &stage.moment.seen.knowledge;
     ui.add_space(6.0);
     widgets::muted(ui, format!("Question {}", quiz.question + 1));
     widgets::bold(ui, "Which squares are safe?", 24.0, theme::TEXT);
-    let (Some([right, wrong, missed]), Some(result)) = (quiz.marking(knowledge), result(stage))
-    else {
+    let (Some([right, wrong, missed]), Some(result)) = (quiz.marking(stage), result(stage)) else {
         ui.label("Click each new square beside the explored ones that these percepts prove safe. There may be none.");
         if !quiz.chosen.is_empty() {
             ui.colored_label(

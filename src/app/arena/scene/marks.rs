@@ -185,7 +185,7 @@ fn note(stage: &Stage, square: Square) -> Note {
 
 fn answer(stage: &Stage, square: Square) -> Option<Label> {
     let quiz = stage.look.quiz?;
-    let kinds = match quiz.marking(&stage.moment.seen.knowledge) {
+    let kinds = match quiz.marking(stage) {
         Some([right, wrong, missed]) => vec![
             (right, "right", theme::GOOD),
             (wrong, "wrong", theme::DANGER),

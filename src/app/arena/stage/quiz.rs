@@ -1,7 +1,7 @@
 //! The viewer's answer to "which squares are safe?".
 
+use super::Stage;
 use crate::arena::SquareSet;
-use crate::mind::Knowledge;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::app::arena) struct Quiz {
@@ -20,13 +20,14 @@ impl Quiz {
     }
 
     /// Once it is marked: the squares rightly chosen, wrongly chosen, and missed.
-    pub fn marking(self, knowledge: &Knowledge) -> Option<[SquareSet; 3]> {
+    pub fn marking(self, stage: &Stage) -> Option<[SquareSet; 3]> {
+        let knowledge = &stage.moment.seen.knowledge;
         let right: SquareSet = self
             .chosen
             .iter()
             .filter(|&square| knowledge.is_safe(square))
             .collect();
-        let missed = knowledge.safe_and_unseen() - self.chosen;
+        let missed = (knowledge.safe_and_unseen() & stage.setup().size.area()) - self.chosen;
         self.is_marked
             .then_some([right, self.chosen - right, missed])
     }
