@@ -115,7 +115,10 @@ impl Knowledge {
         let far = (stenches - here.around()).lowest();
         let (smelled, chance) = (list(stenches, "and"), percent(self.odds(square).wumpus));
         let none = |because: &str, witnesses| (format!("No wumpus: {because}."), witnesses);
-        if belief.alive.meets(here) && stenches.is_empty() {
+        if belief.alive == here && stenches.is_empty() {
+            let text = "The wumpus, if there is one: every other square is ruled out.";
+            (text.to_owned(), self.evidence.sensed)
+        } else if belief.alive.meets(here) && stenches.is_empty() {
             (
                 format!("Perhaps the wumpus ({chance}): it has not been smelled anywhere yet."),
                 SquareSet::EMPTY,
