@@ -26,8 +26,14 @@ enum Plan {
     Explore(Vec<Room>),
 }
 
-/// With `sweeps`, it shoots through several rooms that the wumpus may be in; without, only at one.
+/// Without `sweeps`, it tracks the wumpus to one room if it can, as a beginner would.
 fn plan(hunt: &Hunt, proofs: &Proofs, sweeps: bool) -> Option<Plan> {
+    let patient = (!sweeps).then(|| plan_by(hunt, proofs, false));
+    patient.flatten().or_else(|| plan_by(hunt, proofs, true))
+}
+
+/// With `sweeps`, it shoots through several rooms that the wumpus may be in; without, only at one.
+fn plan_by(hunt: &Hunt, proofs: &Proofs, sweeps: bool) -> Option<Plan> {
     let (map, here) = (hunt.map(), hunt.room());
     let shot_from = |room| {
         proofs
@@ -81,10 +87,9 @@ impl Plan {
 }
 
 impl Advice {
-    /// Without `sweeps`, it tracks the wumpus to one room if it can, as a beginner would.
     pub fn new(hunt: &Hunt, hints: &Hints, sweeps: bool) -> Self {
         let proofs = Proofs::exact(hints);
-        let plan = plan(hunt, &proofs, sweeps).or_else(|| plan(hunt, &proofs, true));
+        let plan = plan(hunt, &proofs, sweeps);
         let lairs = listed(&proofs.lairs, "or");
         let by = |way: &[Room]| match way {
             [between @ .., _] if !between.is_empty() => {
@@ -126,9 +131,14 @@ impl Advice {
             }
             None => least_risk(hunt, hints, &proofs),
         };
+        let gold = if hunt.glitters() {
+            " Ooh, and there's gold next door!"
+        } else {
+            ""
+        };
         Self {
             turn: plan.map(|plan| plan.turn()),
-            words,
+            words: words + gold,
         }
     }
 }
@@ -184,14 +194,14 @@ pub(crate) struct Par {
 
 impl Par {
     /// `None` if the hunt cannot be won without a guess.
-    pub fn of(played: &Hunt) -> Option<Self> {
+    pub fn of(played: &Hunt, sweeps: bool) -> Option<Self> {
         let mut hunt = Self::rehearsal(played);
         let mut route = vec![hunt.room()];
         loop {
             let clues = Clues::of(&hunt);
             let glance = (hunt.map().size() > MOST_ROOMS_ALWAYS_COUNTED)
-                .then(|| plan(&hunt, &Proofs::at_a_glance(&clues), true));
-            let counted = || plan(&hunt, &Proofs::exact(&Hints::weigh(clues)), true);
+                .then(|| plan(&hunt, &Proofs::at_a_glance(&clues), sweeps));
+            let counted = || plan(&hunt, &Proofs::exact(&Hints::weigh(clues)), sweeps);
             match glance.flatten().or_else(counted)?.turn() {
                 Turn::Shoot(shot) => return Some(Self { route, shot }),
                 Turn::Walk(room) => {
@@ -207,11 +217,11 @@ impl Par {
     }
 
     /// Each of its turns, with what it says on taking it.
-    pub fn commentary(played: &Hunt) -> Vec<Advice> {
+    pub fn commentary(played: &Hunt, sweeps: bool) -> Vec<Advice> {
         let mut hunt = Self::rehearsal(played);
         let mut said = Vec::new();
         while hunt.outcome().is_none() {
-            let advice = Advice::new(&hunt, &Hints::new(&hunt), true);
+            let advice = Advice::new(&hunt, &Hints::new(&hunt), sweeps);
             if advice
                 .turn
                 .as_ref()

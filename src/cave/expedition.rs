@@ -41,7 +41,7 @@ const fn leg(
 
 #[rustfmt::skip]
 pub(crate) const LEGS: [Leg; 12] = [
-    leg("A bad smell", "rings", Hazards::Lesson([1, 7, 18, 19, 11, 13], None),
+    leg("A bad smell", "rings", Hazards::Lesson([1, 3, 18, 19, 17, 20], None),
         "I'm Crabbot, and I'll hold the lamp. A wumpus sleeps near here. We can smell it one tunnel away, but not which tunnel, so we'll sniff from two sides."),
     leg("Draughts and wings", "rings", Hazards::Lesson([1, 17, 3, 12, 14, 19], Some(8)),
         "A draught means a pit next door, and a rustle means bats. Never guess: back out, and come round another way. A glitter means gold next door."),
@@ -50,7 +50,7 @@ pub(crate) const LEGS: [Leg; 12] = [
     leg("On your own legs", "rings", Hazards::Dealt(Grade::Easy),
         "From now on I speak only when asked. Look up as you go: that's the rest of the cave, hanging over us."),
     leg("Two of each", "rings", Hazards::Dealt(Grade::Medium),
-        "There are just two pits, and two colonies of bats. When draughts account for both pits, every other room has a floor."),
+        "There are just two pits, and two colonies of bats. When draughts account for both pits, every other room has a floor. And remember the curl."),
     leg("The Möbius strip", "mobius", Hazards::Dealt(Grade::Easy),
         "A ladder with a twist in it. Its one edge runs twice round, and an arrow can turn about a square."),
     leg("The other side", "mobius", Hazards::Dealt(Grade::Medium),
@@ -61,7 +61,7 @@ pub(crate) const LEGS: [Leg; 12] = [
         "Every way round leads back here. Mark the map as you go; I would, if I could hold a pencil."),
     leg("The string of beads", "beads", Hazards::Dealt(Grade::Easy),
         "Five beads of four rooms. One hazard can cut the string, but an arrow flies over pits and bats."),
-    leg("A knot in the string", "beads", Hazards::Dealt(Grade::Medium),
+    leg("A knot in the string", "beads", Hazards::Dealt(Grade::Hard),
         "We may never get near enough to smell this one. Where it isn't can tell us where it is."),
     leg("Yob's own cave", "yob", Hazards::Dealt(Grade::Hard),
         "The cave of 1973, by its first numbers, and the oldest wumpus of all. One arrow will do."),

@@ -13,16 +13,16 @@ use crate::text::InputError;
 /// A wumpus any nearer could be smelt after one move.
 const FEWEST_TUNNELS_TO_LAIR: usize = 3;
 /// Set-ups tried in a cave of twenty rooms; a larger cave gets fewer.
-const TRIES: usize = 12_000;
+const TRIES: usize = 7_200;
 /// How many lairs share those tries. Each gets many, so that no lair is likelier than another.
-const LAIRS_TRIED: usize = 6;
+const LAIRS_TRIED: usize = 18;
 
 crate::text::vocabulary! {
     #[derive(clap::ValueEnum)]
     pub(crate) enum Grade {
-        Easy = "easy" "Each safe room shows by a warning that is missing next door.",
-        Medium = "medium" "Once, you must count the pits and bats to see a way on.",
-        Hard = "hard" "More than once, only counting the pits and bats shows a way on.",
+        Easy = "easy" "Missing warnings clear the way, and stenches find the lair.",
+        Medium = "medium" "It takes one leap: a count of hazards, a curled shot, or a shot with no scent.",
+        Hard = "hard" "It takes two leaps or more: counts, curled shots, or a shot with no scent.",
     }
 }
 
@@ -40,7 +40,7 @@ pub(super) fn deal(map: &Map, wanted: Grade, seed: u64) -> Result<Deal, InputErr
     // The first two streams belong to the referee.
     dice.set_stream(2 + wanted as u64);
     let miss = |deal: &Deal| (deal.grade as usize).abs_diff(wanted as usize);
-    let tries = (TRIES * 20 / map.size().max(20) / LAIRS_TRIED).max(10);
+    let tries = (TRIES * 20 / map.size().max(20) / LAIRS_TRIED).max(4);
     let mut best: Option<Deal> = None;
     // Only a cramped cave has to start with a warning, or with the wumpus close by.
     for roomy in [true, false] {
@@ -86,7 +86,7 @@ pub(super) fn solve(map: &Map, start: Placement) -> Option<Deal> {
     let (mut open, mut fresh) = (Vec::new(), vec![start.player]);
     let mut seen = vec![false; map.size()];
     let mut countings = 0;
-    loop {
+    let lairs = loop {
         for room in fresh.drain(..) {
             clues.note(&Happening::Sensed(room, start.warnings(map, room)));
             seen[map.index(room)] = true;
@@ -104,18 +104,20 @@ pub(super) fn solve(map: &Map, start: Placement) -> Option<Deal> {
         if !fresh.is_empty() {
             continue;
         } else if can_win(&glance) {
-            break;
+            break glance.lairs;
         }
         let exact = Proofs::exact(&Hints::weigh(clues.clone()));
         countings += 1;
         if can_win(&exact) {
-            break;
+            break exact.lairs;
         }
         fresh = ways_on(&exact);
         if fresh.is_empty() {
             return None;
         }
-    }
+    };
+    let is_unscented = !open.iter().any(|&room| map.joins(room, start.wumpus));
+    let leaps = countings + usize::from(lairs.len() > 1) + usize::from(is_unscented);
     let mut opening = Clues::none(map);
     opening.note(&Happening::Sensed(
         start.player,
@@ -132,7 +134,7 @@ pub(super) fn solve(map: &Map, start: Placement) -> Option<Deal> {
     }
     Some(Deal {
         start,
-        grade: Grade::ALL[usize::min(countings, 2)],
+        grade: Grade::ALL[leaps.min(2)],
         open,
     })
 }
@@ -165,11 +167,13 @@ mod tests {
     }
 
     #[test]
-    fn grades_count_the_times_that_a_glance_is_not_enough() {
+    fn grades_count_the_leaps_that_a_hunt_needs() {
         let map = Map::default();
         let grade =
             |setup| solve(&map, Placement::parse(setup, &map).unwrap()).map(|deal| deal.grade);
         assert_eq!(grade("1,7,18,19,11,13"), Some(Grade::Easy));
+        // The third lesson: pits and bats leave two lairs, and an arrow must curl through both.
+        assert_eq!(grade("1,15,8,19,4,11"), Some(Grade::Medium));
         // A pit next door to the first room, and nothing else to go on.
         assert_eq!(grade("1,18,2,19,11,13"), None);
         // Each room next door has a warning, and no two share its cause.

@@ -35,7 +35,8 @@ pub(crate) struct Review {
 }
 
 impl Review {
-    pub fn of(hunt: &Hunt) -> Self {
+    /// Without `sweeps`, par is the hunt as a lesson teaches it.
+    pub fn of(hunt: &Hunt, sweeps: bool) -> Self {
         let (mut clues, mut visited) = (Clues::none(hunt.map()), BTreeSet::new());
         let (mut gambles, mut turns) = (Vec::new(), (1..).zip(hunt.turns()));
         for event in hunt.journal() {
@@ -50,7 +51,7 @@ impl Review {
                 );
             }
         }
-        let crabbots_hunt = Par::of(hunt);
+        let crabbots_hunt = Par::of(hunt, sweeps);
         Self {
             moves: hunt.moves(),
             par: crabbots_hunt.as_ref().map(Par::moves),
@@ -59,11 +60,11 @@ impl Review {
         }
     }
 
-    /// One for a win, one more if it took no gamble or hint, and a third if that was within par.
+    /// One for a win, one more if it took no gamble or hint, and a third if that was within par or brought the gold.
     pub fn stars(&self, hunt: &Hunt, hinted: bool) -> u8 {
         let won = hunt.outcome() == Some(Ending::Won);
         let clean = won && self.gambles.is_empty() && !hinted;
-        let brisk = clean && self.par.is_some_and(|par| self.moves <= par);
+        let brisk = clean && (hunt.has_gold() || self.par.is_some_and(|par| self.moves <= par));
         [won, clean, brisk].map(u8::from).iter().sum()
     }
 

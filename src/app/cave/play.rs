@@ -9,7 +9,7 @@ use super::scenes::{Act, Scene};
 use crate::cave::sound::Sound;
 use crate::cave::{
     Advice, Ending, Game, Grade, Happening, Hazard, Hints, Hunt, Known, LONGEST_SHOT, Launch, Map,
-    Notebook, Par, Proofs, Room, Session, Turn, TurnReport,
+    Notebook, Proofs, Room, Session, Turn, TurnReport,
 };
 
 const CAPTION_SECONDS: f32 = 5.0;
@@ -240,7 +240,7 @@ impl Play {
     }
 
     pub fn cue_par(&mut self) {
-        self.par = Par::commentary(self.hunt()).into();
+        self.par = self.session.commentary().into();
         self.room = self.hunt().start().player;
     }
 

@@ -9,7 +9,9 @@ use super::daily::{self, Score};
 use super::expedition::{Expedition, LEGS, Leg, Ware};
 use super::hunt::Refusal;
 use super::save::{Attempt, Save};
-use super::{Advice, Day, Grade, Hints, Hunt, Map, Outfit, Placement, Review, Shelf, Turn, fair};
+use super::{
+    Advice, Day, Grade, Hints, Hunt, Map, Outfit, Par, Placement, Review, Shelf, Turn, fair,
+};
 use crate::text::{InputError, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -156,7 +158,10 @@ impl Session {
 
     pub fn take(&mut self, turn: &Turn) -> Result<(), Refusal> {
         self.hunt.take(turn)?;
-        self.review = self.hunt.outcome().map(|_| Review::of(&self.hunt));
+        self.review = self
+            .hunt
+            .outcome()
+            .map(|_| Review::of(&self.hunt, !self.is_lesson()));
         self.record();
         Ok(())
     }
@@ -171,6 +176,11 @@ impl Session {
 
     pub fn advice(&self, hints: &Hints) -> Advice {
         Advice::new(&self.hunt, hints, !self.is_lesson())
+    }
+
+    /// Each turn of Crabbot's own hunt, with what it says on taking it.
+    pub fn commentary(&self) -> Vec<Advice> {
+        Par::commentary(&self.hunt, !self.is_lesson())
     }
 
     /// Buys for the expedition's next hunt, and starts that afresh with it.

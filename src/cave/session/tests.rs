@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::*;
-use crate::cave::{Ending, Happening, Par, Proofs, Room};
+use crate::cave::{Ending, Happening, Proofs, Room};
 use crate::text::fuzz;
 
 #[derive(Default)]
@@ -107,6 +107,7 @@ fn the_lessons_end_in_a_straight_shot_twice_and_then_a_curl_round_a_pentagon() {
         while session.hunt().outcome().is_none() {
             take_advice(&mut session);
         }
+        assert_eq!(session.stars(), 3, "doing as one is told is par");
         shots.push((
             Proofs::exact(&Hints::new(session.hunt())).lairs.len(),
             session.hunt().turns().last().cloned(),
@@ -173,7 +174,7 @@ fn the_daily_hunt_is_taken_up_again_counts_once_and_its_result_names_no_room() {
     let shelf = holding(FIRST_SAVE);
     let today = Game::Daily(shelf.today());
     let mut session = open(&shelf, today);
-    let par = Par::of(session.hunt()).unwrap();
+    let par = Par::of(session.hunt(), true).unwrap();
     while session.hunt().outcome().is_none() {
         session = open(&shelf, today);
         take_advice(&mut session);

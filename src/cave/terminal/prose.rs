@@ -4,8 +4,8 @@ use super::drawing;
 use crate::cave::expedition::Ware;
 use crate::cave::wording::{list, named};
 use crate::cave::{
-    Ending, GLITTER, Game, Happening, Hazard, Hints, Hunt, Known, Notebook, Par, Proofs, Room,
-    Session, stars,
+    Ending, GLITTER, Game, Happening, Hazard, Hints, Hunt, Known, Notebook, Proofs, Room, Session,
+    stars,
 };
 use crate::text::percent;
 
@@ -102,7 +102,7 @@ impl Prose {
         if session.review().is_none_or(|review| review.par.is_none()) {
             return self.crabbot("I would have had to guess here, and I never guess.");
         }
-        let said = Par::commentary(session.hunt());
+        let said = session.commentary();
         said.iter()
             .map(|advice| self.crabbot(&advice.words))
             .collect()

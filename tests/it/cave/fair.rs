@@ -159,7 +159,7 @@ impl Drop for Game {
     }
 }
 
-/// The full count takes about a minute; `docs/figures.md` has the command.
+/// The full count takes a few minutes; `docs/figures.md` has the command.
 fn hunts() -> usize {
     std::env::var("CRABBOT_FAIR_HUNTS").map_or(60, |count| count.parse().unwrap())
 }

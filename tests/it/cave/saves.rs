@@ -80,7 +80,7 @@ fn daily_hunts_are_the_same_everywhere_and_make_a_streak() {
     let pinned = json!([
         [9, 12, "streak 1"],
         [12, 13, "streak 2"],
-        [1, 9, "streak 3"],
+        [1, 12, "streak 3"],
         [6, 10, "streak 4"]
     ]);
     assert_eq!(json!(played), pinned);

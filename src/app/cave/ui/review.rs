@@ -17,6 +17,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> Option<Gamb
     let (result, command, farewell) =
         (session.result(), session.command_line(), session.farewell());
     ui.spacing_mut().item_spacing.y = 4.0;
+    desk.news(ui);
     widgets::muted(ui, session.title());
     ui.horizontal(|ui| {
         widgets::bold(
@@ -37,6 +38,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> Option<Gamb
         0 if review.par.is_none() => "Don't feel bad. This one needed a guess.",
         0 => "There was a safe way. Shall I show you?",
         1 => "A win's a win! The second star is for no gamble and no hint.",
+        2 if session.hunt().outfit().gold.is_some() => {
+            "Not one gamble! The third star is for my par, or for the gold."
+        }
         2 => "Not one gamble! The third star is for matching my par.",
         _ => "Flawless. I couldn't have scuttled it better.",
     };
@@ -83,7 +87,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> Option<Gamb
     if let Some(command) = command.filter(|_| result.is_none()) {
         desk.offer_to_copy(
             ui,
-            row("Copy this hunt for a friend").about(&command),
+            row("Copy this hunt for a friend").code(&command),
             &command,
         );
     }
@@ -92,6 +96,5 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> Option<Gamb
         row("All the games").note(desk.menu_key()),
         Intent::Open(Mode::Title),
     );
-    desk.news(ui);
     picked
 }

@@ -17,6 +17,8 @@ pub(super) struct Row<'a> {
     note: &'a str,
     /// The note is a value, which left and right change.
     is_dial: bool,
+    /// What it is about is a command line.
+    is_code: bool,
 }
 
 pub(super) fn row(title: &str) -> Row<'_> {
@@ -29,6 +31,14 @@ pub(super) fn row(title: &str) -> Row<'_> {
 impl<'a> Row<'a> {
     pub fn about(self, about: &'a str) -> Self {
         Self { about, ..self }
+    }
+
+    pub fn code(self, about: &'a str) -> Self {
+        Self {
+            about,
+            is_code: true,
+            ..self
+        }
     }
 
     pub fn note(self, note: &'a str) -> Self {
@@ -72,7 +82,11 @@ impl Desk<'_, '_> {
         let width = ui.available_width();
         let about = ui.painter().layout(
             row.about.to_owned(),
-            FontId::proportional(13.5),
+            if row.is_code {
+                FontId::monospace(12.0)
+            } else {
+                FontId::proportional(13.5)
+            },
             theme::MUTED,
             width - 24.0,
         );
