@@ -65,10 +65,15 @@ fn read_presses(
         MessageReader<KeyboardInput>,
         MessageReader<GamepadButtonStateChangedEvent>,
     ),
-    (pad, mode): (Single<&Gamepad>, Res<Mode>),
+    (pad, mode, screen): (Single<&Gamepad>, Res<Mode>, Res<State<Screen>>),
     mut hands: ResMut<Hands>,
 ) {
     use GamepadButton::*;
+    if screen.is_changed() {
+        // The press that led here has done its work.
+        keys.clear();
+        buttons.clear();
+    }
     let repeats = |key| {
         !mode.is_live()
             && matches!(

@@ -30,6 +30,7 @@ pub(super) enum Intent {
     Point(Vec2),
     ToggleFlat,
     ToggleHints,
+    TogglePanels,
     Begin(Game),
     Next,
     Replay,
@@ -70,6 +71,7 @@ impl Table<'_, '_> {
             (Mode::Exploring | Mode::Watching, _) if is(Control::Skip) => Intent::Skip,
             (Mode::Exploring | Mode::Chart, _) if is(Control::Hints) => Intent::ToggleHints,
             (Mode::Exploring, _) if is(Control::Map) => Intent::Open(Mode::Chart),
+            (Mode::Exploring, _) if is(Control::Panels) => Intent::TogglePanels,
             (Mode::Exploring, Pad(South)) => Intent::Walk(ahead?),
             (Mode::Exploring, _) => Intent::Walk(play.exits(self.walker.0.facing)[tunnel?]),
             (Mode::Watching, _) => return None,
@@ -105,6 +107,10 @@ impl Table<'_, '_> {
 
     pub fn obey(&mut self, intent: Intent) {
         let play = &mut *self.play;
+        if matches!(intent, Intent::Begin(_) | Intent::Next) {
+            // It has been read on the page that is being left.
+            play.session.news = None;
+        }
         match intent {
             Intent::Resume if *self.mode == Mode::Watching => (play.par, play.scene) = default(),
             Intent::Resume => {
@@ -182,6 +188,7 @@ impl Table<'_, '_> {
             },
             Intent::Mark(room) => play.mark(room),
             Intent::Point(way) => self.chart.move_cursor(&play.layout, play.room, way),
+            Intent::TogglePanels => self.menu.bare_in = self.menu.bare_in.xor(Some(play.room)),
             Intent::ToggleFlat => self.settings.flat_map ^= true,
             Intent::ToggleHints => {
                 play.asks ^= true;

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::Mode;
 use super::bindings::Control;
+use crate::cave::Room;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Nudge {
@@ -23,6 +24,8 @@ pub(super) struct Menu {
     pub page: Option<Mode>,
     /// Where the settings lead back to.
     pub opened_from: Option<Mode>,
+    /// The panels on foot are hidden, while the player stays in this room.
+    pub bare_in: Option<Room>,
     /// The next key that is pressed is bound to this.
     pub rebinding: Option<Control>,
 }

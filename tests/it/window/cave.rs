@@ -1,6 +1,8 @@
 //! The 3D game in a real window, played with real keys and clicks.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
+use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -14,7 +16,7 @@ const SETUP: &str = "1,3,5,18,19,20";
 
 /// In the first room, and in the pause menu.
 const LEFT_TUNNEL: (u32, u32) = (130, 190);
-const HOME_TAB: (u32, u32) = (231, 65);
+const HOME_TAB: (u32, u32) = (231, 50);
 
 fn arguments<'a>(setup: &'a str, more: &[&'a str]) -> Vec<&'a str> {
     [
@@ -139,4 +141,72 @@ fn software_rendering_gets_low_quality_and_a_small_scene() {
         (3..40).contains(&cost["draw_calls"].as_u64().unwrap()),
         "{cost}"
     );
+}
+
+struct SoundServer(Child);
+
+impl Drop for SoundServer {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[test]
+fn a_real_sound_server_hears_the_cave_until_it_is_paused() {
+    let desktop = Desktop::start();
+    let (folder, pipe) = (desktop.scratch.folder(), desktop.scratch.path("speaker"));
+    let sink = format!(
+        "module-pipe-sink file={pipe} format=s16le rate=22050 channels=1 use_system_clock_for_timing=yes"
+    );
+    let mut command = Command::new("pulseaudio");
+    command.args([
+        "-n",
+        "--exit-idle-time=-1",
+        "-L",
+        &sink,
+        "-L",
+        "module-native-protocol-unix",
+    ]);
+    command
+        .envs(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"].map(|name| (name, &folder)))
+        .env_remove("DBUS_SESSION_BUS_ADDRESS");
+    let mut server = SoundServer(
+        command
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("scripts/test installs pulseaudio"),
+    );
+    while !fs::exists(desktop.scratch.path("pulse/native")).unwrap() {
+        assert!(
+            server.0.try_wait().unwrap().is_none(),
+            "the sound server stopped"
+        );
+        sleep(Duration::from_millis(50));
+    }
+    let mut speaker = File::open(pipe).unwrap();
+    let mut peak_of_a_second = || {
+        let mut bytes = vec![0; 44_100];
+        speaker.read_exact(&mut bytes).unwrap();
+        bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&pair| i16::from_le_bytes(pair).unsigned_abs())
+            .max()
+            .unwrap()
+    };
+
+    // The wind from room 5 is louder than any drip.
+    let mut window = desktop.open(&arguments(SETUP, &[]));
+    play(
+        &mut window,
+        &[("", "Hunt the Wumpus"), ("Return", "room 1")],
+    );
+    window.wait_until("the wind", |_| peak_of_a_second() > 5_500);
+    play(&mut window, &[("Escape", "paused")]);
+    window.wait_until("silence", |_| peak_of_a_second() == 0);
+    drop(server);
+    play(&mut window, &[("Escape", "room 1")]);
+    assert!(window.quit().status.success());
 }

@@ -31,6 +31,7 @@ pub(super) fn shape(map: &Map) -> Shape {
         rooms: (0..map.size()).map(stand).collect(),
         flat: flat(map),
         suns: vec![(Vec3::ZERO, 3.0)],
+        motes: Vec::new(),
     }
 }
 

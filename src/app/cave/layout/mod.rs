@@ -47,6 +47,8 @@ pub(super) struct Plan {
     themes: Vec<&'static Theme>,
     /// The lights that hang in the core, each with its radius.
     pub suns: Vec<(Vec3, f32)>,
+    /// Points of light that trace the surface on which the cave lies, where its tunnels alone would not show it.
+    pub motes: Vec<Vec3>,
     /// Each room on the flat map, within 1 of its middle.
     pub flat: Vec<Vec2>,
     /// No room is further from the origin.
@@ -130,6 +132,7 @@ impl Plan {
                 .collect(),
             themes: Theme::for_rooms(map),
             suns: Vec::new(),
+            motes: shape.motes.clone(),
             flat: shape.flat.clone(),
             extent: shape
                 .rooms

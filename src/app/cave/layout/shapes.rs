@@ -9,7 +9,8 @@ use crate::app::kit::mesh::bearing;
 use crate::cave::{Map, solid};
 
 const SOLID_RADIUS: f32 = 48.0;
-const TORUS_RADIUS: f32 = 46.0;
+const TORUS_RADIUS: f32 = 54.0;
+const STRIP_RADIUS: f32 = 68.0;
 
 /// By room.
 pub(super) struct Shape {
@@ -17,6 +18,7 @@ pub(super) struct Shape {
     pub rooms: Vec<(Vec3, Vec3)>,
     pub flat: Vec<Vec2>,
     pub suns: Vec<(Vec3, f32)>,
+    pub motes: Vec<Vec3>,
 }
 
 /// A room's middle, its "up", and its place on the flat map.
@@ -28,13 +30,25 @@ impl Shape {
         let one_sun = vec![(Vec3::ZERO, 4.0)];
         let ring_of_suns =
             (0..15).map(|sun| (bearing(sun as f32 * TAU / 15.0) * TORUS_RADIUS, 1.5));
-        let shapes: [(_, Placer, _); 4] = [
-            ("rings", dodecahedron, one_sun.clone()),
-            ("mobius", mobius, one_sun.clone()),
-            ("torus", torus, ring_of_suns.collect()),
-            ("beads", beads, one_sun),
+        let shapes: [(_, Placer, _, _); 4] = [
+            ("rings", dodecahedron, one_sun.clone(), Vec::new()),
+            (
+                "mobius",
+                mobius,
+                one_sun.clone(),
+                motes([60, 13], |round, across| {
+                    on_strip(round, 2.0 * across - 1.0).0
+                }),
+            ),
+            (
+                "torus",
+                torus,
+                ring_of_suns.collect(),
+                motes([25, 44], |round, through| on_torus(round, through * TAU).0),
+            ),
+            ("beads", beads, one_sun, Vec::new()),
         ];
-        shapes.into_iter().find_map(|(name, stand, suns)| {
+        shapes.into_iter().find_map(|(name, stand, suns, motes)| {
             let model = Map::built_in(name);
             let stands: Vec<Stand> = map
                 .laid_on(model.size(), |corner| model.exits(corner))?
@@ -45,9 +59,21 @@ impl Shape {
                 rooms: stands.iter().map(|stand| (stand.0, stand.1)).collect(),
                 flat: stands.iter().map(|stand| stand.2).collect(),
                 suns,
+                motes,
             })
         })
     }
+}
+
+/// So many lines across a surface, of so many points. `place` takes an angle round it, and a share of the way across.
+fn motes([lines, points]: [usize; 2], place: impl Fn(f32, f32) -> Vec3) -> Vec<Vec3> {
+    let mote = |index: usize| {
+        place(
+            (index / points) as f32 * TAU / lines as f32,
+            ((index % points) as f32 + 0.5) / points as f32,
+        )
+    };
+    (0..lines * points).map(mote).collect()
 }
 
 fn clockwise(angle: f32) -> Vec2 {
@@ -61,35 +87,46 @@ fn dodecahedron(corner: usize) -> Stand {
     (out * SOLID_RADIUS, -out, (flat - Vec2::Y * 0.09) * 1.05)
 }
 
+/// A point of the strip, and the way that it faces. Its edge is at a `side` of -1 and 1.
+fn on_strip(round: f32, side: f32) -> (Vec3, Vec3) {
+    let (out, (sin, cos)) = (bearing(round), ((round - 0.9 * PI) / 2.0).sin_cos());
+    (
+        out * STRIP_RADIUS + (Vec3::Y * cos + out * sin) * side * 15.0,
+        Vec3::Y * sin - out * cos,
+    )
+}
+
 /// The strip has one side, so a floor cannot keep to it all the way round: two of its tunnels roll right over.
 fn mobius(corner: usize) -> Stand {
     let (round, side) = (
         (corner % 10) as f32 * TAU / 10.0,
         if corner < 10 { 1.0 } else { -1.0 },
     );
-    let (out, twist) = (bearing(round), (round - 0.9 * PI) / 2.0);
-    let across = Vec3::Y * twist.cos() + out * twist.sin();
-    let up = Vec3::Y * twist.sin() - out * twist.cos();
+    let (centre, up) = on_strip(round, side);
     (
-        out * 68.0 + across * side * 15.0,
+        centre,
         up,
         clockwise(round + TAU / 20.0) * (0.8 + 0.2 * side),
     )
 }
 
+/// A point of the torus, and the way into its tube.
+fn on_torus(round: f32, through: f32) -> (Vec3, Vec3) {
+    let out = bearing(round) * through.sin() + Vec3::Y * through.cos();
+    (bearing(round) * TORUS_RADIUS + out * 22.0, -out)
+}
+
 /// Four rings of five rooms, on the inside of the tube. The net closes only if each ring is turned on from the last.
 fn torus(corner: usize) -> Stand {
     let (ring, place) = (corner / 5, (corner % 5) as f32);
-    let round = (place + 0.25 * ring as f32) * TAU / 5.0;
-    let through: f32 = [0.1, 0.3, 0.6, 0.8][ring] * TAU;
-    let from_the_axis = bearing(round) * through.sin() + Vec3::Y * through.cos();
+    let (centre, up) = on_torus(
+        (place + 0.25 * ring as f32) * TAU / 5.0,
+        [0.1, 0.3, 0.6, 0.8][ring] * TAU,
+    );
+    // Of the flat maps with five-fold symmetry, this keeps rooms about the furthest from other rooms' tunnels.
     let flat = clockwise((place + [0.0, 0.42, 0.49, 0.78][ring]) * TAU / 5.0)
         * [1.0, 0.98, 0.72, 0.24][ring];
-    (
-        bearing(round) * TORUS_RADIUS + from_the_axis * 22.0,
-        -from_the_axis,
-        flat,
-    )
+    (centre, up, flat)
 }
 
 /// Five diamonds round the inside of a hoop.

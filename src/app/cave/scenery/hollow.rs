@@ -40,6 +40,9 @@ pub(super) fn build(layout: &Layout) -> (Mesh, Wisps) {
         wisps.add(Motion::Still, sun, radius * 3.0, rgb(0xffc880) * 0.9);
         wisps.add(Motion::Afar, sun, radius * 8.0, rgb(0xff9870) * 0.3);
     }
+    for &mote in &layout.motes {
+        wisps.add(Motion::Afar, mote, 1.1, rgb(0x90e0ff) * 0.9);
+    }
     for _ in 0..GLOW_WORMS {
         let place =
             scatter.within(Vec3::ONE).normalize() * layout.extent * scatter.between(2.4, 2.8);
@@ -57,7 +60,8 @@ pub(super) fn build(layout: &Layout) -> (Mesh, Wisps) {
             .iter()
             .map(|sun| sun.0 - point)
             .min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-        sunlight(normal.dot(nearest.unwrap_or(-point).normalize_or_zero())) * 0.75 + 0.08
+        sunlight(normal.dot(nearest.unwrap_or(-point).normalize_or_zero())) * 0.7
+            + vec3(0.22, 0.24, 0.4)
     });
     (mesh, wisps)
 }

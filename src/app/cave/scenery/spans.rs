@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::growths::{boulder, growth};
+use super::growths::{boulder, fruit, growth};
 use super::site::{FLAME, Furniture, TIMBER, lamplight, sunlight};
 use crate::app::cave::air::{Motion, Wisps};
 use crate::app::cave::layout::{ISLAND_RADIUS, Lane, Layout};
@@ -36,10 +36,15 @@ impl Span {
     fn section(self) -> &'static [(f32, f32)] {
         match self {
             Self::Bridge => &[(2.0, -0.08), (-2.0, -0.08), (0.0, -0.5)],
-            Self::Ledge => &[(2.1, 0.02), (-2.2, 0.02), (-1.0, -1.7), (2.6, -2.3), (4.0, 1.2), (2.0, 4.6), (2.6, 1.9)],
+            Self::Ledge => &[(2.1, 0.02), (-2.2, 0.02), (-1.0, -1.7), (2.6, -2.3), (4.0, 1.2), (3.0, 4.6), (1.3, 4.2), (2.5, 2.9), (2.9, 1.7), (2.4, 0.8)],
             Self::Gallery => &[(2.2, 0.02), (-2.2, 0.02), (-2.6, 0.7), (-3.1, 0.1), (0.0, -2.2), (3.1, 0.1), (2.6, 0.7)],
         }
     }
+}
+
+/// Between its ribs or posts.
+fn spacing(lane: Lane) -> f32 {
+    2.0 + lane.length() / 60.0
 }
 
 /// Frames about this far apart, from just within one island to just within the other.
@@ -56,7 +61,7 @@ fn stations(lane: Lane, spacing: f32) -> Vec<Transform> {
 
 /// All that shows of a tunnel from afar.
 pub(super) fn bones(layout: &Layout, lane: Lane, facets: &mut Facets, wisps: &mut Wisps) {
-    let (span, frames) = (Span::of(lane), stations(lane, 2.0 + lane.length() / 60.0));
+    let (span, frames) = (Span::of(lane), stations(lane, spacing(lane)));
     let rough = |frame: &Transform, (x, y): (f32, f32)| {
         let point = *frame * vec3(x, y, 0.0);
         let crag =
@@ -72,7 +77,7 @@ pub(super) fn bones(layout: &Layout, lane: Lane, facets: &mut Facets, wisps: &mu
     for (step, pair) in frames.windows(2).enumerate() {
         let share = step as f32 / (frames.len() - 2) as f32;
         let [from, to] = [lane.from, lane.to].map(|room| layout.theme(room));
-        let stone = from.rock().lerp(to.rock(), share) * 0.6;
+        let stone = from.rock().lerp(to.rock(), share) * 0.42;
         let colour = if span == Span::Bridge {
             rgb(TIMBER) * 0.45
         } else {
@@ -84,7 +89,8 @@ pub(super) fn bones(layout: &Layout, lane: Lane, facets: &mut Facets, wisps: &mu
             let [a, b, c, d] = [(0, corner), (0, next), (1, next), (1, corner)]
                 .map(|(end, corner)| rough(&pair[end], corner));
             for triangle in [[a, b, c], [a, c, d]] {
-                facets.triangle(triangle.map(|point| (point, Paint::matt(colour))));
+                let shade = 1.0 + 0.45 * noise::smooth(triangle[2] * 1.3 + triangle[1] * 0.4);
+                facets.triangle(triangle.map(|point| (point, Paint::matt(colour * shade))));
             }
         }
         if span == Span::Gallery && step > 0 {
@@ -140,7 +146,7 @@ pub(super) fn trimmings(layout: &Layout, lane: Lane) -> (Mesh, Wisps) {
             site.facets.triangle([a, c, d]);
         });
     }
-    let frames = stations(lane, 2.4);
+    let frames = stations(lane, spacing(lane));
     for (step, pair) in frames.windows(2).enumerate() {
         let theme = layout.theme(if 2 * step + 1 < frames.len() {
             lane.from
@@ -150,6 +156,32 @@ pub(super) fn trimmings(layout: &Layout, lane: Lane) -> (Mesh, Wisps) {
         let next =
             |x: f32| pair[0].rotation.inverse() * (pair[1] * (Vec3::X * x) - pair[0].translation);
         built.add(None, pair[0], step, |site| {
+            match span {
+                Span::Ledge => {
+                    let place = vec3(2.75, site.scatter.between(1.0, 2.6), 0.0);
+                    growth(site, theme, place, Vec3::NEG_X);
+                    site.wisp(
+                        Motion::Still,
+                        place - Vec3::X * 0.6,
+                        1.0,
+                        theme.glow() * 0.15,
+                    );
+                }
+                Span::Gallery if step > 0 => {
+                    let tip = vec3(
+                        site.scatter.between(-0.5, 0.5),
+                        site.scatter.between(2.9, 3.4),
+                        0.0,
+                    );
+                    site.facets.limb(
+                        3,
+                        &[(tip.with_y(4.1), 0.02), (tip, 0.01)],
+                        Paint::glowing(theme.glow(), 0.3),
+                    );
+                    fruit(site, theme, tip, 0.1);
+                }
+                _ => {}
+            }
             for side in [-EDGE, EDGE] {
                 let foot = Vec3::X * side;
                 let is_lit = step % 3 == usize::from(side > 0.0) + 1;

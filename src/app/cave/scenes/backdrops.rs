@@ -34,7 +34,7 @@ impl Cue {
 
     /// The whole cave from outside, slowly turning, to the right of a menu.
     pub fn survey(layout: &Layout, seconds: f32) -> Self {
-        let place = (bearing(0.5 + seconds * 0.06) + Vec3::Y * 0.62) * (layout.extent + 8.0) * 1.62;
+        let place = (bearing(0.5 + seconds * 0.06) + Vec3::Y * 0.85) * (layout.extent + 8.0) * 1.42;
         let mut eye = Transform::from_translation(place)
             .looking_at(Vec3::NEG_Y * layout.extent * 0.1, Vec3::Y);
         eye.translation += eye.left() * layout.extent * 0.8;

@@ -44,6 +44,11 @@ pub(super) fn show(root: &Ui, desk: &mut Desk) {
                 speech(ui, &words);
             });
         }
+        if let Some(words) = coaching(desk).filter(|_| on_foot) {
+            glass().show(ui, |ui| {
+                ui.vertical_centered(|ui| widgets::muted(ui, words))
+            });
+        }
         if on_foot {
             ui.horizontal(|ui| {
                 for (control, room) in Control::TUNNELS
@@ -112,6 +117,39 @@ pub(super) fn show(root: &Ui, desk: &mut Desk) {
             .circle_stroke(root.max_rect().center(), radius, Stroke::new(2.0, colour));
     } else if desk.hands.tunnel.is_some() {
         root.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
+    }
+}
+
+/// How to do what a lesson asks for next.
+fn coaching(desk: &Desk) -> Option<String> {
+    let play = &desk.play;
+    let [map, shoot] = [Control::Map, Control::Shoot].map(|control| desk.name_of(control));
+    let walk = [
+        Control::Forward,
+        Control::Left,
+        Control::Back,
+        Control::Right,
+    ]
+    .map(|control| desk.name_of(control));
+    let walk = if desk.hands.on_pad {
+        "the sticks".to_owned()
+    } else {
+        walk.join(" ") + " and the mouse"
+    };
+    match play
+        .lore
+        .advice
+        .turn
+        .as_ref()
+        .filter(|_| play.session.is_lesson())?
+    {
+        Turn::Shoot(_) => Some(format!(
+            "Open the map with {map}, pick those rooms in order, and shoot with {shoot}."
+        )),
+        Turn::Walk(_) if play.hunt().turns().is_empty() => Some(format!(
+            "Walk with {walk}, or pick a tunnel below. Look up, too."
+        )),
+        Turn::Walk(_) => None,
     }
 }
 

@@ -94,8 +94,8 @@ impl Desk<'_, '_> {
                         .show(ui, |ui| {
                             ui.spacing_mut().item_spacing.y = 4.0;
                             nav_buttons(ui, Screen::Cave, &mut self.next_screen);
-                            contents(ui, self);
                             self.news(ui);
+                            contents(ui, self);
                         });
                 });
         });
@@ -121,6 +121,10 @@ pub(super) fn show(context: &egui::Context, desk: &mut Desk) {
         desk.copied.clear();
     }
     *desk.rows = 0;
+    // No warning goes unread.
+    desk.menu
+        .bare_in
+        .take_if(|room| *room != desk.play.room || mode != Mode::Exploring);
 
     let mut ui = widgets::root_ui(context);
     let veil = |colour: Color32, share: f32| {
@@ -146,6 +150,7 @@ pub(super) fn show(context: &egui::Context, desk: &mut Desk) {
         Mode::Paused => desk.page(&ui, Align2::CENTER_CENTER, title::pause),
         Mode::Settings => desk.page(&ui, Align2::CENTER_CENTER, settings::settings),
         Mode::Keys => desk.page(&ui, Align2::CENTER_CENTER, settings::keys),
+        Mode::Exploring if desk.menu.bare_in.is_some() => {}
         Mode::Exploring | Mode::Watching => hud::show(&ui, desk),
         Mode::Chart | Mode::Ended => map_panel::show(&mut ui, desk),
     }
