@@ -53,7 +53,7 @@ impl Row {
                     match report.status {
                         Status::Broken => fault.why.clone(),
                         _ => format!(
-                            "A fault on {share} of the boards. {}\nOne such board is '{board}'.",
+                            "A fault on {share} of the boards. {}\n(One such board is '{board}'.)",
                             fault.why
                         ),
                     }

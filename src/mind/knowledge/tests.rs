@@ -208,7 +208,7 @@ fn with_the_size_hidden_the_odds_are_those_of_drawn_boards() {
         })
         .filter(|(_, game)| game.outcome.is_none())
         .collect();
-    for sensed in [[0; 7], [0, 0, 0, 1, 1, 1, 0], [0, 0, 0, 0, 16, 0, 1]] {
+    for sensed in [[0; 7], [0, 0, 0, 0, 1, 1, 0], [0, 0, 0, 0, 16, 0, 1]] {
         let fitting: Vec<Board> = (games.iter())
             .filter(|(percepts, _)| *percepts == sensed.map(Percept))
             .map(|(_, game)| game.board)
