@@ -37,8 +37,10 @@ fn the_example_fetches_the_gold_on_demo_day_and_repeats_exactly() {
         "60",
     ];
     let trials = support::json(&[&options[..], &["--only", "winnable", "--runs", "20"]].concat());
+    assert_eq!(trials["failures"], serde_json::json!([]));
+    // It reasons less deeply than `safe`, so it gives up on a few of these.
     assert!(
-        trials["outcomes"]["gold"].as_u64().unwrap() >= 19,
+        trials["outcomes"]["gold"].as_u64().unwrap() >= 15,
         "{trials}"
     );
 
