@@ -141,6 +141,8 @@ static void on_conversion(avr_irq_t *irq, uint32_t value, void *unused) {
   memcpy(&mux, &value, sizeof value);
   note_glance();
   deeds++;
+  is_wait_likely = true;
+  avr->run_cycle_count = 1;
   if (mux.kind == ADC_MUX_SINGLE && first_analog + mux.src < MOST_PINS) note_usage(&pins[first_analog + mux.src], AS_ANALOG);
 }
 

@@ -4,13 +4,15 @@
 
 #include "timers.h"
 
-enum { MOST_MEMORY = 0x2200, LONGEST_LOOP_STEPS = 1024, CYCLES_AT_A_STRETCH = 400 };
+enum { MOST_MEMORY = 0x2200, SHORT_LOOP_STEPS = 16, LONGEST_LOOP_STEPS = 1024, CYCLES_AT_A_STRETCH = 400 };
 // `delay()` reads the clock every 60 cycles or so.
 enum { CLOCK_WATCHER_GAP = 160, LEAST_WATCH_CYCLES = 100 * CYCLES_PER_US, MOST_SKIP_CYCLES = 250 * CYCLES_PER_US };
 
 // Goes up when the program looks at a pin or the like, outside an interrupt.
 static unsigned glances;
 static unsigned clock_reads;
+// The program has just begun something that it will most likely wait for.
+static bool is_wait_likely;
 
 static avr_cycle_count_t cycles_to_next_event(void) {
   avr_cycle_timer_slot_p next = avr->cycle_timers.timer;
@@ -56,10 +58,10 @@ static bool is_alive(void) { return avr->state == cpu_Running || avr->state == c
 
 // A program that comes back to the same place with the same memory will go round until the next event,
 // so whole turns can be skipped with no effect. This steps until it finds such a loop, or gives up.
-static bool skip_idle_loop(avr_cycle_count_t deadline) {
+static bool skip_idle_loop(avr_cycle_count_t deadline, int most_steps) {
   static uint8_t memory[MOST_MEMORY], flags[8];
   avr->run_cycle_limit = avr->run_cycle_count = 1;
-  for (int steps = 4; steps <= LONGEST_LOOP_STEPS; steps *= 4) {
+  for (int steps = 4; steps <= most_steps; steps *= 4) {
     avr_flashaddr_t place = avr->pc;
     avr_cycle_count_t began = avr->cycle, event = began + cycles_to_next_event();
     unsigned activity = deeds + clock_reads;
@@ -71,7 +73,7 @@ static bool skip_idle_loop(avr_cycle_count_t deadline) {
       if (avr->pc == place && avr->cycle < event && !avr->interrupt_state && !memcmp(flags, avr->sreg, sizeof flags) &&
           !memcmp(memory, avr->data, avr->ramend + 1)) {
         avr_cycle_count_t turn = avr->cycle - began, room = cycles_to_next_event();
-        avr->cycle += room - room % turn;
+        avr->cycle += room ? (room - 1) / turn * turn : 0;
         return room > 2 * turn;
       }
     }
@@ -87,9 +89,13 @@ static bool run_until(avr_cycle_count_t deadline) {
   static avr_cycle_count_t look_at, patience;
   if (deadline > avr->cycle) avr_cycle_timer_register(avr, deadline - avr->cycle, on_deadline, NULL);
   while (avr->cycle < deadline && is_alive()) {
-    if (avr->cycle >= look_at && avr->state == cpu_Running) {
+    if (is_wait_likely) {
+      is_wait_likely = false;
+      skip_idle_loop(deadline, SHORT_LOOP_STEPS);
+    } else if (avr->cycle >= look_at && avr->state == cpu_Running) {
       // Looking is slower than running, so a busy program is looked at less and less often.
-      patience = skip_idle_loop(deadline) ? 1 : patience < 4 * CYCLES_PER_MS ? 4 * patience + 100 : patience;
+      bool was_idle = skip_idle_loop(deadline, LONGEST_LOOP_STEPS);
+      patience = was_idle ? 1 : patience < 4 * CYCLES_PER_MS ? 4 * patience + 100 : patience;
       look_at = avr->cycle + patience;
     } else {
       avr->run_cycle_limit = patience < CYCLES_AT_A_STRETCH ? 100 : CYCLES_AT_A_STRETCH;
