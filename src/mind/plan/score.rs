@@ -5,7 +5,7 @@
 //! and, after the move being chosen, any safe square but the nearest.
 
 use super::{Move, State, TIE, Values};
-use crate::arena::{Action, Direction, Square};
+use crate::arena::{Action, Direction, Square, SquareSet};
 use crate::mind::route::{Routes, Stance};
 
 /// A guess at what leaving costs beyond the steps, where a bounded search stops.
@@ -70,6 +70,11 @@ fn best_move<const COMPLETE: bool>(
         }
         // From a square not known to be safe, the way back starts with two turns and a step.
         let way_back = leaving(arrived).or_else(|| Some(leaving(doorstep.turned_round())? - 3.0));
+        let way_back = if COMPLETE {
+            leaving_with_gold(state, arrived)
+        } else {
+            way_back
+        };
         let with_gold = prize - 1.0 + way_back.unwrap_or(0.0);
         let mut points = (1.0 - survival) * death - f64::from(cost);
         state.enter(arrived.at, |chance, next| {
@@ -96,10 +101,28 @@ fn best_move<const COMPLETE: bool>(
     best
 }
 
+/// The mean points for going home from the gold, where what is sensed beside it may show a shorter way.
+fn leaving_with_gold(state: State, stance: Stance) -> Option<f64> {
+    let here = SquareSet::of(stance.at);
+    let rich = state
+        .situation
+        .belief
+        .survived(here)?
+        .gold_within(here)
+        .settled()?;
+    let mut actions = 1.0;
+    rich.percepts(here, SquareSet::EMPTY, |_, boards| {
+        let routes = Routes::new(Square::HOME, &Direction::ALL, boards.safe() | here);
+        let cost = routes.cost(stance.turned_round()).map_or(0.0, f64::from);
+        actions += cost * boards.weight() / rich.weight();
+    });
+    Some(-actions)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::{Rules, Size, SquareSet};
+    use crate::arena::{Rules, Size};
     use crate::mind::belief::Belief;
     use crate::mind::plan::Situation;
 
