@@ -4,6 +4,8 @@ pub(crate) mod brain;
 pub(crate) mod driver;
 mod log;
 pub(crate) mod pins;
+#[cfg(test)]
+mod script;
 mod wire;
 
 pub(crate) use wire::{Breakdown, MAX_LINE_BYTES, Wire, quoted_line};

@@ -1,7 +1,6 @@
 //! Users' files: reading them within a limit, finding them by name, and writing them whole.
 
 mod board_folder;
-#[cfg(feature = "engine")]
 mod digest;
 mod output;
 
@@ -16,7 +15,6 @@ use crate::robot::{Course, Floor, Grid, RobotSpec, decode_picture};
 use crate::telemetry::Profile;
 use crate::text::{InputError, decode_text, printable};
 pub(crate) use board_folder::{load_boards, visible_entries};
-#[cfg(feature = "engine")]
 pub(crate) use digest::{digest, digest_by_content};
 pub(super) use output::survive_size_limits;
 pub(crate) use output::{Output, note_input, outputs, write};
@@ -154,4 +152,14 @@ pub(super) fn settings_folder() -> Result<PathBuf, InputError> {
     Ok(base
         .ok_or_else(|| InputError::new("there is no home folder"))?
         .join("crabbot"))
+}
+
+/// In lower case, and empty if there is none.
+pub(super) fn extension(path: &Path) -> String {
+    let end = path.extension().unwrap_or_default();
+    end.to_string_lossy().to_ascii_lowercase()
+}
+
+pub(super) fn stem(path: &Path) -> String {
+    (path.file_stem().unwrap_or_default().to_string_lossy()).into_owned()
 }

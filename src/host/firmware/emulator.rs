@@ -1,12 +1,12 @@
 //! Our two programs round simavr. It is under the GPL, so they are compiled here and run apart from us.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
 use super::tools::{self, SIMAVR};
 use super::upload::{Upload, failed};
+use crate::host::files::digest;
 use crate::text::InputError;
 
 const SOURCES: [(&str, &str); 8] = embed!("avr": "chip.h", "i2c.h", "pins.h", "run.h", "timers.h", "words.h", "lockstep.c", "uno.c");
@@ -24,14 +24,13 @@ pub(crate) fn serial_emulator() -> Result<PathBuf, InputError> {
 }
 
 fn build(name: &str) -> Result<PathBuf, InputError> {
-    let mut hasher = DefaultHasher::new();
-    SOURCES.hash(&mut hasher);
+    let version = digest(&SOURCES.map(|(_, text)| text).concat());
     let lacking = |why: &str| InputError::new(format!("{why}; run: {}", SIMAVR.cure()));
     let has_simavr = |prefix: &&str| Path::new(prefix).join("include/simavr/sim_avr.h").exists();
     let prefix = (PREFIXES.into_iter().find(has_simavr))
         .ok_or_else(|| lacking("simavr is not installed"))?;
     let (cache, _lock) = tools::lock_cache()?;
-    let program = cache.join(format!("{name}-{:016x}", hasher.finish()));
+    let program = cache.join(format!("{name}-{version}"));
     if program.exists() {
         return Ok(program);
     }

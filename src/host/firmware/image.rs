@@ -4,8 +4,7 @@ use std::path::Path;
 
 use ihex::Record;
 
-use super::upload::extension;
-use crate::host::files::read_bytes;
+use crate::host::files::{extension, read_bytes};
 use crate::robot::parts::Chip;
 use crate::text::{InputError, decode_text};
 

@@ -7,7 +7,8 @@ use tempfile::TempDir;
 
 use super::loops::charge_for_loops;
 use super::tools::MICROPYTHON;
-use super::upload::{Upload, extension, failed, home_of};
+use super::upload::{Upload, failed, home_of};
+use crate::host::files::extension;
 use crate::host::process::{Program, ProgramSpec};
 use crate::text::InputError;
 

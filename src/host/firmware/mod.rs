@@ -24,8 +24,9 @@ use tempfile::TempDir;
 pub(crate) use emulator::{lockstep_emulator, serial_emulator};
 use micropython::Scripts;
 pub(crate) use sketch::Sketch;
-use upload::{extension, failed};
+use upload::failed;
 
+use super::files::extension;
 use super::process::{Program, ProgramSpec};
 use crate::protocol::pins::Circuit;
 use crate::robot::Pilot;

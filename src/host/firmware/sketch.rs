@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::tools::{self, BUILDER};
-use super::upload::{
-    self, C_SOURCES, Upload, defines_setup, failed, home_of, is_tab, stem, visible,
-};
+use super::upload::{self, C_SOURCES, Upload, defines_setup, failed, home_of, is_tab, visible};
 use super::{image, source_hints};
+use crate::host::files::stem;
 use crate::robot::parts::Chip;
 use crate::text::{InputError, decode_text};
 

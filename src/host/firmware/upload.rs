@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use regex::Regex;
 
-use crate::host::files::read_bytes;
+use crate::host::files::{extension, read_bytes, stem};
 use crate::text::{InputError, decode_text, listed};
 
 const MAX_FILES: usize = 2000;
@@ -175,20 +175,6 @@ pub(super) fn home_of(file: &Path) -> Result<PathBuf, InputError> {
     let mut path = std::path::absolute(file).map_err(failed)?;
     path.pop();
     Ok(path)
-}
-
-pub(super) fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
-}
-
-pub(super) fn stem(path: &Path) -> String {
-    path.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
 }
 
 pub(super) fn failed(error: io::Error) -> InputError {

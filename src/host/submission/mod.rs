@@ -12,6 +12,7 @@ use recognise::{Entry, Kind};
 pub(super) use workplace::Workplace;
 
 use super::BrainSpec;
+use super::files::{extension, stem};
 use crate::arena::Rules;
 use crate::text::{InputError, listed};
 
@@ -94,17 +95,8 @@ impl Submission {
     }
 }
 
-fn extension(path: &Path) -> String {
-    let end = path.extension().unwrap_or_default();
-    end.to_string_lossy().to_ascii_lowercase()
-}
-
 fn file_name(path: &Path) -> String {
     (path.file_name().unwrap_or_default().to_string_lossy()).into_owned()
-}
-
-fn stem(path: &Path) -> String {
-    (path.file_stem().unwrap_or_default().to_string_lossy()).into_owned()
 }
 
 fn failed(error: std::io::Error) -> InputError {

@@ -1,39 +1,13 @@
 //! The protocol and its limits, against scripted lines. Real processes and ports are in tests/it/drivers.
 
-use std::time::Duration;
-
 use super::line::sensor_line;
 use super::lockstep::MAX_LOG_LINES_A_TICK;
 use super::*;
 use crate::arena::{Direction, Percept};
 use crate::protocol::log::MAX_LOG_BYTES_A_RUN;
-use crate::protocol::{Breakdown, Wire};
+use crate::protocol::script::Script;
 use crate::robot::{Commands, Driver, Sensors};
 use crate::text::{fuzz, printable};
-
-struct Script<Lines>(Lines);
-
-impl<Lines: Iterator<Item = String> + Send> Wire for Script<Lines> {
-    fn send(&mut self, _line: &str) -> Result<(), Breakdown> {
-        Ok(())
-    }
-
-    fn receive(&mut self, _prompt: Option<&str>) -> Result<String, Breakdown> {
-        self.0.next().ok_or(Breakdown::Finished)
-    }
-
-    fn patience(&self) -> Duration {
-        Duration::ZERO
-    }
-
-    fn now(&self) -> Duration {
-        Duration::ZERO
-    }
-
-    fn can_reboot(&self) -> bool {
-        true
-    }
-}
 
 fn printing<'a>(lines: impl Iterator<Item = &'a str> + Send) -> impl Driver {
     Lockstep::new(Script(lines.map(str::to_owned)), Vec::new())

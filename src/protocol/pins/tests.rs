@@ -1,39 +1,18 @@
 //! The wiring, against scripted chips. Real emulators are in tests/it/firmware.
 
-use std::time::Duration;
-
 use super::*;
+use crate::protocol::script::Script;
 use crate::robot::parts::{Parts, RemoteCode};
 use crate::text::fuzz;
 
-struct Scripted(std::vec::IntoIter<String>);
-
-impl Wire for Scripted {
-    fn send(&mut self, _line: &str) -> Result<(), Breakdown> {
-        Ok(())
-    }
-
-    fn receive(&mut self, _prompt: Option<&str>) -> Result<String, Breakdown> {
-        self.0.next().ok_or(Breakdown::Finished)
-    }
-
-    fn patience(&self) -> Duration {
-        Duration::ZERO
-    }
-
-    fn now(&self) -> Duration {
-        Duration::ZERO
-    }
-}
-
-fn circuit(left_motor: &str, lines: &str) -> Circuit<Scripted> {
+fn circuit(left_motor: &str, lines: &str) -> Circuit<impl Wire + use<>> {
     let file = format!(
         "[wiring]\nchip = 'uno'\nleft_motor = {left_motor}\nright_motor = {{ servo = 11 }}\n[[sensor]]\nkind = 'mpu6050'"
     );
     let parts = Parts::parse(&file).unwrap();
     let lines: Vec<String> = lines.lines().map(String::from).collect();
     Circuit::new(
-        Scripted(lines.into_iter()),
+        Script(lines.into_iter()),
         parts.wiring.unwrap(),
         parts.sensors,
         Vec::new(),
