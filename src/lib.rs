@@ -3,14 +3,19 @@
 //! Nearly everything is reached through the `crabbot` command. The library offers what a brain
 //! written in Rust needs: implement [`Agent`], as `examples/rust_brain.rs` does.
 
-// Much of the core serves only physics and windows; the full build checks for dead code.
-#![cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports))]
+// Much of the core serves only physics, windows or a terminal; the full build checks for dead code.
+#![cfg_attr(
+    any(not(feature = "engine"), target_family = "wasm"),
+    allow(dead_code, unused_imports)
+)]
 
 #[cfg(feature = "engine")]
 mod app;
 mod arena;
 mod cave;
+#[cfg_attr(target_family = "wasm", path = "cli/browser.rs")]
 mod cli;
+#[cfg_attr(target_family = "wasm", path = "host/browser.rs")]
 mod host;
 mod mind;
 mod protocol;

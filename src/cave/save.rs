@@ -39,6 +39,15 @@ pub(crate) struct Save {
     /// Of the last daily hunt that counted, to pass on later.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub daily_result: Option<(Day, String)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fair_hunts: Option<Tally>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tally {
+    pub played: u32,
+    pub won: u32,
 }
 
 impl Save {

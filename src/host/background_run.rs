@@ -1,4 +1,4 @@
-//! One mission, played on a thread of its own as fast as it will go.
+//! One mission, played in the background as fast as it will go.
 //!
 //! The window only plays back the records, so no agent or program can stall it, and neither the
 //! frame rate nor the speed can change the result.
@@ -6,15 +6,16 @@
 use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 use std::time::Duration;
 
-use super::{PilotSpec, Run, Stopwatch, Task};
+use super::{PilotSpec, Run, Step, Stopwatch, Task};
 use crate::sim::{Mission, Verdict};
 use crate::telemetry::Record;
 use crate::text::InputError;
 
 const STOP_PATIENCE: Duration = Duration::from_secs(3);
+
+type Recorded = Result<(), InputError>;
 
 enum News {
     Record(Record),
@@ -25,7 +26,7 @@ enum News {
 pub(crate) struct BackgroundRun {
     news: Mutex<Receiver<News>>,
     /// It gives the fate of the recording, if this run or an earlier one made one.
-    worker: Task<Result<(), InputError>>,
+    worker: Task<Recorded>,
     pub last_news: Stopwatch,
     /// Present once every record has been taken. An error says why the mission could not start.
     pub result: Option<Result<Verdict, InputError>>,
@@ -39,26 +40,35 @@ impl BackgroundRun {
         record: Option<&Path>,
     ) -> Result<Self, InputError> {
         let run = Run::start(mission, pilot, true)?.recorded_to(record)?;
-        Ok(Self::spawn(move |news| play(run, news)))
+        Ok(Self::spawn(move || (Ok(()), Ok(run))))
     }
 
     /// Begins once `earlier` has stopped, since the two may need the same serial port.
     pub fn after(earlier: Option<Self>, mission: Mission, pilot: PilotSpec) -> Self {
-        Self::spawn(move |news| {
+        Self::spawn(move || {
             let recorded = earlier.map_or(Ok(()), Self::stop);
-            match Run::start(&mission, &pilot, true) {
-                Ok(run) => drop(play(run, news)),
-                Err(error) => drop(news.send(News::Ended(Box::new(Err(error))))),
-            }
-            recorded
+            (recorded, Run::start(&mission, &pilot, true))
         })
     }
 
-    fn spawn(work: impl FnOnce(&Sender<News>) -> Result<(), InputError> + Send + 'static) -> Self {
-        let (sender, receiver) = channel();
+    /// `start` gives the fate of an earlier run's recording, and the run.
+    fn spawn(start: impl FnOnce() -> (Recorded, Result<Run, InputError>) + Send + 'static) -> Self {
+        let (news, receiver) = channel();
+        let worker = Task::in_steps(move || {
+            let (recorded, started) = start();
+            let mut run = started
+                .map_err(|error| news.send(News::Ended(Box::new(Err(error)))))
+                .ok();
+            move || {
+                if run.as_mut().is_some_and(|run| play_on(run, &news)) {
+                    return Step::Again;
+                }
+                Step::Done(recorded.clone().and(run.take().map_or(Ok(()), Run::finish)))
+            }
+        });
         Self {
             news: Mutex::new(receiver),
-            worker: Task::start(move || work(&sender)),
+            worker,
             last_news: Stopwatch::start(),
             result: None,
         }
@@ -81,23 +91,17 @@ impl BackgroundRun {
     /// A program that is still silent after a few seconds is left to its own time limit, or to our exit.
     pub fn stop(self) -> Result<(), InputError> {
         drop(self.news);
-        let asked = Stopwatch::start();
-        while !self.worker.is_finished() {
-            if asked.elapsed() > STOP_PATIENCE {
-                return Ok(());
-            }
-            thread::sleep(Duration::from_millis(2));
-        }
-        self.worker.wait()
+        self.worker.wait_for(STOP_PATIENCE).unwrap_or(Ok(()))
     }
 }
 
-/// Until the mission ends, or no one is listening.
-fn play(mut run: Run, news: &Sender<News>) -> Result<(), InputError> {
-    if run.all(|record| news.send(News::Record(record)).is_ok())
-        && let Some(verdict) = run.verdict()
-    {
+/// Sends the next record, and returns whether the mission goes on with someone listening.
+fn play_on(run: &mut Run, news: &Sender<News>) -> bool {
+    if let Some(record) = run.next() {
+        return news.send(News::Record(record)).is_ok();
+    }
+    if let Some(verdict) = run.verdict() {
         let _ = news.send(News::Ended(Box::new(Ok(verdict))));
     }
-    run.finish()
+    false
 }

@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::clock;
 use super::process::{Program, ProgramSpec};
 use super::submission::Workplace;
-use crate::arena::Rules;
+use crate::arena::{Board, Game, Outcome, Rules};
+use crate::mind::proof::play_contestant;
 use crate::protocol::Wire;
 use crate::protocol::brain::{Brain, Conduct, Dialect, Series};
 use crate::text::InputError;
@@ -55,6 +56,15 @@ impl BrainSpec {
         Series::new(Box::new(move || {
             spec.start_with(rules, spec.conduct.clone())
         }))
+    }
+
+    /// Its game without physics.
+    pub(super) fn plan(&self, board: Board, rules: Rules) -> Game {
+        // A brain that will not start a second time has no plan to keep to.
+        let mut unplayed = Game::new(board, rules);
+        unplayed.end(Outcome::Fault);
+        let played = play_contestant(&mut self.series(rules), board, rules);
+        played.map_or(unplayed, |(game, _)| game)
     }
 
     fn start_with(&self, rules: Rules, conduct: Conduct) -> Result<Brain, InputError> {

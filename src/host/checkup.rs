@@ -3,29 +3,13 @@
 use tempfile::TempDir;
 
 use super::desktop::has_display;
-use super::firmware::tools::{BUILDER, MICROPYTHON, Tool};
 use super::firmware::{Sketch, lockstep_emulator};
+use super::installed::{BUILDER, CPP, JAVA, MICROPYTHON, PYTHON, Tool};
 use super::port::list_ports;
 use crate::robot::parts::Chip;
 use crate::text::InputError;
 
 type State = Result<String, InputError>;
-
-const PYTHON: Tool = Tool {
-    names: &["python3"],
-    cures: ["sudo apt install python3", "xcode-select --install"],
-};
-const CPP: Tool = Tool {
-    names: &["c++"],
-    cures: ["sudo apt install build-essential", "xcode-select --install"],
-};
-const JAVA: Tool = Tool {
-    names: &["javac"],
-    cures: [
-        "sudo apt install default-jdk-headless",
-        "brew install openjdk",
-    ],
-};
 
 /// Each use, with what was found for it or else the cure.
 pub(crate) fn examine() -> Vec<(&'static str, State)> {

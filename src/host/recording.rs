@@ -1,23 +1,23 @@
 //! Recordings as files.
 
 use std::fs::File;
-use std::io::{BufReader, ErrorKind, Read};
+use std::io::{BufReader, ErrorKind, Read, Write};
 use std::path::Path;
 
 use super::clock::{date_and_time, since_1970};
-use super::files::{note_input, survive_size_limits};
+use super::files::{disk, note_input};
 use crate::telemetry::{Preamble, Recorder, Replay, starts_a_recording};
 use crate::text::InputError;
 
 pub(crate) fn is_recording(path: &Path) -> bool {
     let mut start = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(8).read_to_end(&mut start));
+    let read = disk::open(path).and_then(|file| file.take(8).read_to_end(&mut start));
     read.is_ok() && starts_a_recording(&start)
 }
 
 pub(crate) fn open(path: &Path) -> Result<(Replay, Option<Preamble>), InputError> {
     note_input(path);
-    File::open(path)
+    disk::open(path)
         .map_err(|error| InputError::new(format!("cannot be read: {error}")))
         .and_then(|file| Replay::open(BufReader::with_capacity(64 * 1024, file)))
         .map_err(|error| error.in_file(path))
@@ -39,7 +39,7 @@ pub(super) fn create_dated(preamble: &Preamble) -> Result<Recorder, InputError> 
     let stem = format!("crabbot-{}", date_and_time(since_1970().as_secs()));
     let (mut name, mut copy) = (format!("{stem}.mcap"), 1);
     loop {
-        match File::create_new(&name) {
+        match disk::create_new(Path::new(&name)) {
             Ok(file) => return Ok(begin(name, file, preamble)),
             Err(error) if error.kind() == ErrorKind::AlreadyExists => copy += 1,
             Err(error) => {
@@ -52,7 +52,7 @@ pub(super) fn create_dated(preamble: &Preamble) -> Result<Recorder, InputError> 
     }
 }
 
-fn begin(name: String, file: File, preamble: &Preamble) -> Recorder {
-    survive_size_limits();
+fn begin(name: String, file: impl Write + Send + 'static, preamble: &Preamble) -> Recorder {
+    disk::survive_size_limits();
     Recorder::begin(name, file, since_1970(), preamble)
 }

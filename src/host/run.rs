@@ -42,22 +42,30 @@ impl Run {
         Ok(self)
     }
 
+    /// The next line that the robot prints, and when.
+    pub(super) fn next_line(&mut self) -> Option<(Duration, String)> {
+        self.find_map(|record| {
+            let line = match record.event {
+                Event::Sample(sample) => sample.to_string(),
+                Event::Log(text) => text,
+                _ => return None,
+            };
+            Some((Duration::from_secs_f64(record.t), line))
+        })
+    }
+
     /// The lines that the robot prints, each when it is due at this many times real time.
     pub fn lines_in_time(&mut self, speed: f64) -> impl Iterator<Item = String> {
         let started = Stopwatch::start();
-        self.filter_map(move |record| {
-            let due = Duration::from_secs_f64(record.t / speed);
-            while let Some(left) = due
+        std::iter::from_fn(move || {
+            let (at, line) = self.next_line()?;
+            while let Some(left) = (at.div_f64(speed))
                 .checked_sub(started.elapsed())
                 .filter(|_| !interrupted())
             {
                 sleep(left.min(Duration::from_millis(50)));
             }
-            match record.event {
-                Event::Sample(sample) => Some(sample.to_string()),
-                Event::Log(text) => Some(text),
-                _ => None,
-            }
+            Some(line)
         })
     }
 

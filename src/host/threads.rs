@@ -2,6 +2,9 @@
 
 use std::num::NonZero;
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::{Step, Stopwatch};
 
 pub(crate) fn cores() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
@@ -18,8 +21,20 @@ pub(crate) fn workers(count: usize) -> impl Fn(&(dyn Fn() + Sync)) + Sync {
 pub(crate) struct Task<Output>(JoinHandle<Output>);
 
 impl<Output: Send + 'static> Task<Output> {
-    pub fn start(work: impl FnOnce() -> Output + Send + 'static) -> Self {
-        Self(thread::spawn(work))
+    /// `prepare` gives the step, which is then taken until it is done.
+    pub(super) fn in_steps<Work: FnMut() -> Step<Output> + 'static>(
+        prepare: impl FnOnce() -> Work + Send + 'static,
+    ) -> Self {
+        Self(thread::spawn(move || {
+            let mut work = prepare();
+            loop {
+                match work() {
+                    Step::Again => {}
+                    Step::After(pause) => thread::sleep(pause),
+                    Step::Done(output) => return output,
+                }
+            }
+        }))
     }
 
     pub fn is_finished(&self) -> bool {
@@ -30,5 +45,14 @@ impl<Output: Send + 'static> Task<Output> {
         self.0
             .join()
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    /// After `patience`, it is left to finish by itself.
+    pub fn wait_for(self, patience: Duration) -> Option<Output> {
+        let asked = Stopwatch::start();
+        while !self.is_finished() && asked.elapsed() < patience {
+            thread::sleep(Duration::from_millis(2));
+        }
+        self.is_finished().then(|| self.wait())
     }
 }

@@ -13,6 +13,7 @@ mod pilot;
 mod publish;
 mod referee;
 mod sensors;
+mod sharing;
 mod simulation;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -4,6 +4,7 @@ mod decode;
 mod error;
 #[cfg(test)]
 pub(crate) mod fuzz;
+mod invocation;
 pub(crate) mod page;
 mod phrase;
 mod shell;
@@ -11,6 +12,7 @@ mod vocabulary;
 
 pub(crate) use decode::{UNREADABLE, decode_text, printable, reads_as};
 pub(crate) use error::InputError;
+pub(crate) use invocation::Invocation;
 pub(crate) use phrase::{CERTAIN, listed, percent, percent_to, quoted};
 pub(crate) use shell::{shell_word, split_command};
 pub(crate) use vocabulary::vocabulary;

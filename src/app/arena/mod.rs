@@ -3,6 +3,7 @@
 //! Each screen feeds records to its [`stage`], which folds them up to a cursor. The [`scene`] and
 //! the [`panels`] draw that, and never read physics, so a live robot, a replay and a simulation look the same.
 
+mod offers;
 mod panels;
 mod scene;
 mod simulator;
@@ -11,7 +12,7 @@ mod twin;
 
 use bevy::prelude::*;
 
-use crate::app::shell::Screen;
+use crate::app::shell::{Pace, Screen};
 use stage::{Shown, Stages};
 
 pub(crate) use simulator::{Opening, Simulator};
@@ -38,9 +39,23 @@ pub(crate) fn plugin(app: &mut App) {
                 .run_if(shows_arena),
         )
         .add_systems(Update, fold.in_set(Step::Fold))
-        .add_plugins((scene::plugin, simulator::plugin, twin::plugin));
+        .add_plugins((
+            scene::plugin,
+            simulator::plugin,
+            twin::plugin,
+            offers::plugin,
+        ));
 }
 
-fn fold(mut stage: Shown) {
+fn fold(mut stage: Shown, mut pace: ResMut<Pace>) {
     stage.fold();
+    if stage
+        .notice
+        .take_if(|notice| notice.has_been_read())
+        .is_some()
+    {
+        pace.animate();
+    } else if stage.notice.is_some() {
+        pace.check_back();
+    }
 }

@@ -18,7 +18,10 @@ const TORCH_SCALE: f32 = 0.2;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Cave), spawn_camera)
-        .add_systems(Update, (apply_settings, follow).in_set(Frame::Film));
+        .add_systems(
+            Update,
+            (apply_settings, fit_lens, follow).in_set(Frame::Film),
+        );
 }
 
 #[derive(Component)]
@@ -74,18 +77,12 @@ fn torch_model() -> Facets {
 fn apply_settings(
     mut commands: Commands,
     settings: Res<Settings>,
-    camera: Single<(Entity, Ref<Camera3d>, &mut Projection)>,
+    camera: Single<(Entity, Ref<Camera3d>)>,
 ) {
-    let (entity, camera, mut projection) = camera.into_inner();
+    let (entity, camera) = camera.into_inner();
     if !settings.is_changed() && !camera.is_added() {
         return;
     }
-    *projection = Projection::Perspective(PerspectiveProjection {
-        fov: settings.field_of_view.to_radians() as f32,
-        near: 0.05,
-        far: 5000.0,
-        ..default()
-    });
     match settings.quality {
         Quality::Low => commands
             .entity(entity)
@@ -97,6 +94,31 @@ fn apply_settings(
     };
 }
 
+/// The setting is the angle from top to bottom, which is widened where the window is narrow.
+fn fit_lens(
+    settings: Res<Settings>,
+    window: Single<&Window>,
+    mut projection: Single<&mut Projection>,
+) {
+    let slope = (settings.field_of_view.to_radians() as f32 / 2.0).tan();
+    let fov = 2.0 * (slope / narrowness(&window).sqrt()).atan();
+    if !matches!(&**projection, Projection::Perspective(lens) if lens.fov == fov) {
+        let (near, far) = (0.05, 5000.0);
+        **projection = PerspectiveProjection {
+            fov,
+            near,
+            far,
+            ..default()
+        }
+        .into();
+    }
+}
+
+/// Width over height, or 1 if that is more.
+fn narrowness(window: &Window) -> f32 {
+    (window.width() / window.height().max(1.0)).clamp(0.3, 1.0)
+}
+
 type OnlyTorch = (With<Torch>, Without<Camera>, Without<Walker>);
 
 fn follow(
@@ -104,6 +126,7 @@ fn follow(
     walker: Single<(&Walker, &Transform), Without<Camera>>,
     mut camera: Single<&mut Transform, With<Camera>>,
     torch: Single<(&mut Transform, &mut Visibility), OnlyTorch>,
+    window: Single<&Window>,
 ) {
     let (walker, body) = *walker;
     let pace = if settings.reduced_motion {
@@ -119,7 +142,7 @@ fn follow(
     let (mut torch, mut visibility) = torch.into_inner();
     // It keeps its place on the screen at any field of view.
     let spread = (settings.field_of_view.to_radians() as f32 / 2.0).tan() / 0.7;
-    let held = (vec3(0.62, -0.3, 0.0) + bob * 0.015) * spread - Vec3::Z * 0.9;
+    let held = (vec3(0.62 * narrowness(&window), -0.3, 0.0) + bob * 0.015) * spread - Vec3::Z * 0.9;
     *torch = sized(held * TORCH_SCALE, Vec3::splat(TORCH_SCALE * spread))
         .with_rotation(Quat::from_rotation_z(0.14));
     visibility.set_if_neq(visible_if(!cue.empty_handed));

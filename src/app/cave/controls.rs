@@ -19,6 +19,7 @@ use super::walker::Walker;
 use super::{Frame, Mode, Play, Settings};
 use crate::app::shell::{Photo, Screen};
 use crate::cave::Room;
+use crate::host;
 
 const RADIANS_A_PIXEL: f32 = 0.0025;
 const TURN_RATE: f32 = 2.2;
@@ -54,6 +55,8 @@ pub(super) struct Hands {
     pub captured: bool,
     /// The room behind the tunnel that is pointed at.
     pub tunnel: Option<Room>,
+    /// How far a finger has dragged the view since the last frame, in a mouse's pixels.
+    pub swiped: Vec2,
     /// How far the mouse has moved since its button went down over the cave.
     dragged: Option<f32>,
     waiting: VecDeque<Press>,
@@ -121,8 +124,12 @@ fn pause_in_background(
     mut focus: MessageReader<WindowFocused>,
     mode: Res<Mode>,
     mut intents: MessageWriter<Intent>,
+    mut had_the_pointer: Local<bool>,
 ) {
-    if focus.read().last().is_some_and(|window| !window.focused) && *mode == Mode::Exploring {
+    let has_the_pointer = host::page().is_some_and(|page| page.has_the_pointer());
+    let was_freed = std::mem::replace(&mut *had_the_pointer, has_the_pointer) && !has_the_pointer;
+    let was_left = focus.read().last().is_some_and(|window| !window.focused);
+    if (was_freed || was_left) && *mode == Mode::Exploring {
         intents.write(Intent::Open(Mode::Paused));
     }
 }
@@ -165,19 +172,7 @@ fn point_at_tunnels(
     let ray = pixel
         .filter(|_| in_cave)
         .and_then(|pixel| camera.0.viewport_to_world(camera.1, pixel).ok());
-    hands.tunnel = ray.and_then(|ray| {
-        let is_pointed_at = |&room: &Room| {
-            let lane = play.lane_to(room);
-            let way =
-                lane.point((lane.spot(ray.origin).along + 4.0).max(ROOM_RADIUS), 1.7) - ray.origin;
-            way.dot(*ray.direction) > 0.0 && way.reject_from(*ray.direction).length() < 2.3
-        };
-        play.hunt()
-            .map()
-            .tunnels(play.room)
-            .into_iter()
-            .find(is_pointed_at)
-    });
+    hands.tunnel = ray.and_then(|ray| tunnel_along(&play, ray));
 
     hands.dragged = hands.dragged.map(|pixels| pixels + motion.delta.length());
     if buttons.just_pressed(MouseButton::Left) && in_cave {
@@ -191,6 +186,18 @@ fn point_at_tunnels(
     {
         intents.write(Intent::Walk(room));
     }
+}
+
+/// The room behind the tunnel that a ray from the eye goes into.
+pub(super) fn tunnel_along(play: &Play, ray: Ray3d) -> Option<Room> {
+    let is_pointed_at = |&room: &Room| {
+        let lane = play.lane_to(room);
+        let way =
+            lane.point((lane.spot(ray.origin).along + 4.0).max(ROOM_RADIUS), 1.7) - ray.origin;
+        way.dot(*ray.direction) > 0.0 && way.reject_from(*ray.direction).length() < 2.3
+    };
+    let tunnels = play.hunt().map().tunnels(play.room);
+    tunnels.into_iter().find(is_pointed_at)
 }
 
 /// What walks on foot turns the map in hand.
@@ -237,6 +244,7 @@ fn walk_and_look(
                 },
             );
     }
+    let mut moved = std::mem::take(&mut hands.swiped);
     if walker.held {
         walker.walk(Vec2::ZERO, false);
         return walker.look(Vec2::ZERO);
@@ -249,8 +257,9 @@ fn walk_and_look(
     // A stick is gentle near its middle.
     let mut aimed = pad.right_stick() * pad.right_stick().length() * TURN_RATE * 1.3 * seconds;
     if hands.captured || hands.dragged.is_some() {
-        aimed += motion.delta * vec2(1.0, -1.0) * RADIANS_A_PIXEL;
+        moved += motion.delta;
     }
+    aimed += moved * vec2(1.0, -1.0) * RADIANS_A_PIXEL;
     let by_keys = vec2(
         axis(Control::TurnLeft, Control::TurnRight),
         axis(Control::LookDown, Control::LookUp),

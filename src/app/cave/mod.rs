@@ -24,6 +24,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 mod themes;
+mod touch;
 mod turns;
 mod ui;
 mod walker;
@@ -47,7 +48,12 @@ pub(crate) fn add_to(app: &mut App, launch: Launch, session: Session) {
     app.add_systems(Update, keep_time.in_set(Frame::Film))
         .add_plugins((
             benchmark::plugin(launch.benchmark),
-            (camera::plugin, audio::plugin, controls::mouse),
+            (
+                camera::plugin,
+                audio::plugin,
+                controls::mouse,
+                touch::plugin,
+            ),
             (air::plugin, scenery::plugin, actors::plugin, ui::plugin),
         ));
 }

@@ -6,9 +6,9 @@ use toml::Table;
 
 use super::Play;
 use super::bindings::Bindings;
-use crate::app::shell::Graphics;
+use crate::app::shell::{Graphics, is_handheld};
 use crate::cave::{Preferences, Quality};
-use crate::host::files;
+use crate::host::{self, files};
 
 const FILE: &str = "cave.toml";
 
@@ -16,7 +16,7 @@ const FILE: &str = "cave.toml";
 pub(super) fn plugin(asked: Preferences) -> impl Plugin {
     move |app: &mut App| {
         let mut settings = Settings::default();
-        if !app.world().resource::<Graphics>().software {
+        if !app.world().resource::<Graphics>().software && !is_handheld() {
             settings.quality = Quality::High;
         }
         settings.adopt(saved());
@@ -52,7 +52,7 @@ impl Default for Settings {
             mouse_speed: 1.0,
             invert_y: false,
             reduced_motion: false,
-            capture_mouse: true,
+            capture_mouse: host::page().is_none(),
             quality: Quality::Low,
             flat_map: true,
             volume: 0.8,

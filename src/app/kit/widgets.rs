@@ -17,6 +17,20 @@ pub(crate) fn root_ui(context: &Context) -> Ui {
     Ui::new(context.clone(), "root".into(), builder)
 }
 
+/// Higher than it is wide, as a phone is held. Panels are then stacked.
+pub(crate) fn is_upright(context: &Context) -> bool {
+    context.viewport_rect().aspect_ratio() < 1.0
+}
+
+/// For a device with no keyboard: buttons then name no key.
+pub(crate) fn hide_keys(context: &Context) {
+    context.data_mut(|data| data.insert_temp("no keys".into(), ()));
+}
+
+pub(crate) fn has_keys(context: &Context) -> bool {
+    context.data(|data| data.get_temp::<()>("no keys".into()).is_none())
+}
+
 /// The plain keys pressed since the last frame, in order; none while the user is typing text.
 pub(crate) fn pressed_keys(context: &Context) -> Vec<Key> {
     if context.text_edit_focused() {
@@ -32,6 +46,11 @@ pub(crate) fn pressed_keys(context: &Context) -> Vec<Key> {
         _ => None,
     };
     context.input(|input| input.events.iter().filter_map(pressed).collect())
+}
+
+/// A finger that has just tapped is gone, and hovers nowhere.
+pub(crate) fn pointer_on(response: &Response) -> Option<Pos2> {
+    response.interact_pointer_pos().or(response.hover_pos())
 }
 
 /// A label in bold.
@@ -103,8 +122,13 @@ pub(crate) fn key_cap(ui: &mut Ui, key: &str) {
 pub(crate) fn key_button(ui: &mut Ui, key: &str, text: &str, lit: bool) -> Response {
     let font = FontId::proportional(15.0);
     let galley = (ui.painter()).layout_no_wrap(text.to_owned(), font, theme::TEXT);
-    let cap = key_cap_size(key);
-    let size = vec2(cap.x + galley.size().x + 22.0, 28.0);
+    let has_cap = has_keys(ui.ctx());
+    // A finger needs a larger mark.
+    let (cap, height) = match has_cap {
+        true => (key_cap_size(key), 28.0),
+        false => (vec2(0.0, 0.0), 38.0),
+    };
+    let size = vec2(cap.x + galley.size().x + 22.0, height);
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     let fill = if lit {
         ui.visuals().selection.bg_fill
@@ -114,7 +138,9 @@ pub(crate) fn key_button(ui: &mut Ui, key: &str, text: &str, lit: bool) -> Respo
     let painter = ui.painter();
     painter.rect_filled(rect, 6, fill);
     let cap = Align2::LEFT_CENTER.anchor_size(rect.left_center() + vec2(5.0, 0.0), cap);
-    paint_key_cap(painter, cap, key);
+    if has_cap {
+        paint_key_cap(painter, cap, key);
+    }
     let corner = cap.right_center() + vec2(7.0, -galley.size().y / 2.0);
     painter.galley(corner, galley, theme::TEXT);
     response.on_hover_cursor(CursorIcon::PointingHand)

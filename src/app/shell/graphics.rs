@@ -7,7 +7,7 @@ use bevy::render::renderer::initialize_renderer;
 use bevy::render::settings::{Backends, RenderCreation, WgpuSettings};
 use bevy::tasks::block_on;
 
-use crate::host::desktop;
+use crate::host::{self, desktop};
 use crate::text::InputError;
 
 #[derive(Resource, Clone, Copy, Debug)]
@@ -18,6 +18,11 @@ pub(crate) struct Graphics {
 
 /// Starts the graphics driver, or says what is missing and how to get it.
 pub(super) fn start_renderer() -> Result<(RenderCreation, Graphics), InputError> {
+    if let Some(page) = host::page() {
+        // A page cannot wait for its driver, and has checked that there is one.
+        let software = page.draws_in_software();
+        return Ok((RenderCreation::default(), Graphics { software }));
+    }
     if !desktop::has_display() {
         return Err(InputError::new(
             "there is no display to open a window on; run this on a desktop, or under `xvfb-run`",

@@ -14,19 +14,18 @@ mod screen;
 use std::path::PathBuf;
 use std::sync::mpsc;
 
-use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::asset::AssetEventSystems;
 use bevy::light::cluster::GlobalClusterSettings;
 use bevy::log::{Level, LogPlugin};
 use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::window::{ExitSystems, WindowResolution};
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet};
 
 use crate::app::kit::theme;
-use crate::text::InputError;
+use crate::host;
+use crate::text::{InputError, Invocation};
 
 pub(crate) use art::crab;
 #[cfg(test)]
@@ -34,7 +33,7 @@ pub(crate) use gamepad::translate as gamepad_events;
 pub(crate) use graphics::Graphics;
 pub(crate) use pace::{Pace, Waker};
 pub(crate) use photo::Photo;
-pub(crate) use screen::{Screen, nav_buttons, screen_camera};
+pub(crate) use screen::{Screen, is_handheld, nav_buttons, screen_camera};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 
@@ -54,56 +53,61 @@ pub(crate) fn create(first: Screen, settings: WindowSetup) -> Result<App, InputE
         .transpose()?;
     let (renderer, graphics) = graphics::start_renderer()?;
 
+    let plugins = DefaultPlugins
+        .set(LogPlugin {
+            level: Level::ERROR,
+            filter: String::new(),
+            ..default()
+        })
+        .set(WindowPlugin {
+            primary_window: Some(Window {
+                title: first.title(),
+                name: Some("crabbot".to_owned()),
+                resolution: resolution(settings.size, photo.is_some()),
+                canvas: Some("#crabbot".to_owned()),
+                // The page's script chooses which keys the browser may still act on.
+                prevent_default_event_handling: false,
+                ..default()
+            }),
+            ..default()
+        })
+        .set(RenderPlugin {
+            render_creation: renderer,
+            ..default()
+        })
+        .set(PbrPlugin {
+            add_default_deferred_lighting_plugin: false,
+            ..default()
+        });
+    #[cfg(not(target_family = "wasm"))]
+    let plugins = plugins
+        // The process has one Ctrl-C handler, which also stops users' programs.
+        .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
+        // It would show each frame one frame late, which an idle window cannot afford.
+        .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>();
+
     let mut app = App::new();
-    app.add_plugins(
-        DefaultPlugins
-            .set(LogPlugin {
-                level: Level::ERROR,
-                filter: String::new(),
-                ..default()
-            })
-            .set(WindowPlugin {
-                primary_window: Some(Window {
-                    title: first.title(),
-                    name: Some("crabbot".to_owned()),
-                    resolution: resolution(settings.size, photo.is_some()),
-                    ..default()
-                }),
-                ..default()
-            })
-            .set(RenderPlugin {
-                render_creation: renderer,
-                ..default()
-            })
-            .set(PbrPlugin {
-                add_default_deferred_lighting_plugin: false,
-                ..default()
-            })
-            // The process has one Ctrl-C handler, which also stops users' programs.
-            .disable::<TerminalCtrlCHandlerPlugin>()
-            // It would show each frame one frame late, which an idle window cannot afford.
-            .disable::<PipelinedRenderingPlugin>(),
-    )
-    .add_plugins(EguiPlugin::default())
-    .insert_resource(EguiGlobalSettings {
-        auto_create_primary_context: false,
-        ..default()
-    })
-    // Otherwise, when new letters outgrow the font's texture, its successor comes a frame late, and that frame has no panels.
-    .configure_sets(
-        PostUpdate,
-        EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
-    )
-    .insert_resource(graphics)
-    .insert_resource(ClearColor(theme::in_scene(theme::BACKDROP)))
-    .insert_state(first)
-    .add_plugins((
-        screen::plugin,
-        pace::plugin,
-        photo::plugin,
-        gamepad::plugin,
-        home::plugin,
-    ));
+    app.add_plugins(plugins)
+        .add_plugins(EguiPlugin::default())
+        .insert_resource(EguiGlobalSettings {
+            auto_create_primary_context: false,
+            ..default()
+        })
+        // Otherwise, when new letters outgrow the font's texture, its successor comes a frame late, and that frame has no panels.
+        .configure_sets(
+            PostUpdate,
+            EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
+        )
+        .insert_resource(graphics)
+        .insert_resource(ClearColor(theme::in_scene(theme::BACKDROP)))
+        .insert_state(first)
+        .add_plugins((
+            screen::plugin,
+            pace::plugin,
+            photo::plugin,
+            gamepad::plugin,
+            home::plugin,
+        ));
 
     if graphics.software {
         app.add_systems(Startup, cluster_lights_without_compute_shaders);
@@ -115,7 +119,9 @@ pub(crate) fn create(first: Screen, settings: WindowSetup) -> Result<App, InputE
 }
 
 /// Runs the window until it is closed, then hands back what `keep` takes from its world.
-pub(crate) fn run<Kept: Send + 'static>(
+///
+/// In a web page this returns at once, with nothing, and the window goes on.
+pub(crate) fn run<Kept: Default + Send + 'static>(
     mut app: App,
     keep: fn(&mut World) -> Kept,
 ) -> Result<Kept, InputError> {
@@ -133,10 +139,17 @@ pub(crate) fn run<Kept: Send + 'static>(
     match receiver.try_recv() {
         Ok((kept, None)) => Ok(kept),
         Ok((_, Some(problem))) => Err(problem),
+        Err(_) if host::page().is_some() => Ok(Kept::default()),
         Err(_) => Err(InputError::new(
             "the window closed on a graphics error; update the graphics driver, or try a smaller --window-size",
         )),
     }
+}
+
+/// What a friend needs to see the same: a link in a web page, and elsewhere a command.
+pub(crate) fn to_share(invocation: &Invocation) -> String {
+    let link = |page: &dyn host::Page| page.address(&invocation.to_fragment());
+    host::page().map_or_else(|| invocation.to_string(), link)
 }
 
 fn resolution(size: Option<[u32; 2]>, for_screenshot: bool) -> WindowResolution {

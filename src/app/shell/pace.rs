@@ -16,7 +16,7 @@ use bevy::winit::{
 use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, egui};
 
 use super::Screen;
-use crate::host::{interrupted, on_interrupt};
+use crate::host::{self, interrupted, on_interrupt};
 
 /// A click takes this many frames to pass from the panels to the scene and onto the screen.
 const SETTLING_FRAMES: u32 = 4;
@@ -115,7 +115,10 @@ fn request_frames(
         pace.animate();
     } else {
         pace.complete_frames = pace.complete_frames.saturating_add(1);
-        pace.has_appeared |= pace.complete_frames >= SETTLING_FRAMES;
+        if !pace.has_appeared && pace.complete_frames >= SETTLING_FRAMES {
+            pace.has_appeared = true;
+            host::page().inspect(|page| page.reveal());
+        }
     }
     // Raw mouse motion is reported even when the pointer is over another program.
     let is_ours = |event: &&WindowEvent| !matches!(event, WindowEvent::MouseMotion(_));

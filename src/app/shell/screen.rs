@@ -9,13 +9,18 @@ use bevy_egui::{EguiContext, EguiManagedTextures, PrimaryEguiContext, egui};
 
 use super::{DEFAULT_SIZE, art};
 use crate::app::kit::{theme, widgets};
+use crate::host;
 
 /// The smallest window in which the panels fit at their usual size.
 const SNUG_SIZE: [u32; 2] = [1000, 640];
+/// The same where they are stacked.
+const UPRIGHT_SIZE: [u32; 2] = [400, 640];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, show_title.run_if(state_changed::<Screen>))
-        .add_systems(Update, (scale_panels_to_window, obey_window_keys))
+        .add_systems(Update, scale_panels_to_window)
+        // A browser has these keys of its own.
+        .add_systems(Update, obey_window_keys.run_if(|| host::page().is_none()))
         .add_observer(free_panel_textures);
 }
 
@@ -40,6 +45,9 @@ impl Screen {
 pub(crate) fn screen_camera(screen: Screen) -> impl Bundle {
     let mut context = EguiContext::default();
     theme::apply(context.get_mut());
+    if is_handheld() {
+        widgets::hide_keys(context.get_mut());
+    }
     (
         Camera3d::default(),
         // Our shaders do their own lighting, and give each colour as it should appear.
@@ -52,6 +60,10 @@ pub(crate) fn screen_camera(screen: Screen) -> impl Bundle {
         context,
         DespawnOnExit(screen),
     )
+}
+
+pub(crate) fn is_handheld() -> bool {
+    host::page().is_some_and(|page| page.is_handheld())
 }
 
 /// The logo, and a tab for each screen.
@@ -79,9 +91,12 @@ fn scale_panels_to_window(
     mut last_zoom: Local<f32>,
 ) {
     let times = |size: [u32; 2]| (window.size() / UVec2::from(size).as_vec2()).min_element();
-    let fit = times(DEFAULT_SIZE).max(times(SNUG_SIZE).min(1.0));
+    let is_upright = window.width() < window.height();
+    let snug = if is_upright { UPRIGHT_SIZE } else { SNUG_SIZE };
+    let fit = times(DEFAULT_SIZE).max(times(snug).min(1.0));
+    let least = if is_handheld() { 0.75 } else { 0.625 };
     // In steps, since each new zoom draws every glyph afresh.
-    let zoom = ((fit * 8.0).floor() / 8.0).clamp(0.625, 4.0);
+    let zoom = ((fit * 8.0).floor() / 8.0).clamp(least, 4.0);
     if context.is_added() || zoom != *last_zoom {
         *last_zoom = zoom;
         context.get_mut().set_zoom_factor(zoom);

@@ -12,7 +12,7 @@ use super::save::{Attempt, Save};
 use super::{
     Advice, Day, Grade, Hints, Hunt, Map, Outfit, Par, Placement, Review, Shelf, Turn, fair,
 };
-use crate::text::{InputError, printable};
+use crate::text::{InputError, Invocation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Game {
@@ -210,6 +210,11 @@ impl Session {
             par: review.par.unwrap_or_default() as u32,
         });
         match self.choice.game {
+            Game::Fair(_) if let Some(score) = score => self.change(|save, _| {
+                let tally = save.fair_hunts.get_or_insert_default();
+                tally.played = tally.played.saturating_add(1);
+                tally.won = tally.won.saturating_add((score.stars > 0).into());
+            }),
             Game::Classic(_) | Game::Fair(_) => {}
             Game::Daily(day) => {
                 let today = self.shelf.today();
@@ -333,23 +338,21 @@ impl Session {
         title + if self.practice { " (practice)" } else { "" }
     }
 
-    /// The command that starts this same hunt. An expedition is one's own.
-    pub fn command_line(&self) -> Option<String> {
-        let (hunt, mut line) = (&self.hunt, "crabbot cave".to_owned());
-        match self.game() {
+    /// What starts this same hunt. An expedition is one's own.
+    pub fn invocation(&self) -> Option<Invocation> {
+        let cave = Invocation::of("cave");
+        let (grade, setup) = match self.game() {
             Game::Expedition => return None,
-            Game::Daily(day) => return Some(format!("{line} --daily {day}")),
-            Game::Fair(grade) => line += &format!(" --fair {}", grade.name()),
-            Game::Classic(_) => {}
-        }
-        if let Some(name) = hunt.map().name() {
-            line += &format!(" --map {}", crate::text::shell_word(&printable(name)));
-        }
-        line += &format!(" --seed {}", hunt.seed());
-        if let Game::Classic(Some(setup)) = self.game() {
-            line += &format!(" --setup {setup}");
-        }
-        Some(line)
+            Game::Daily(day) => return Some(cave.with("daily", Some(day))),
+            Game::Fair(grade) => (Some(grade.name()), None),
+            Game::Classic(setup) => (None, setup),
+        };
+        let dealt = cave.with("fair", grade).with("map", self.hunt.map().name());
+        Some(
+            dealt
+                .with("seed", Some(self.hunt.seed()))
+                .with("setup", setup),
+        )
     }
 
     /// Of a daily hunt that is over, to pass on. It spoils nothing.

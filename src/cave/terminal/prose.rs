@@ -293,7 +293,7 @@ fn reveal(session: &Session) -> String {
     }
     lines.extend(
         session
-            .command_line()
+            .invocation()
             .map(|line| format!("To share this hunt: {line}")),
     );
     lines.extend(session.farewell().map(|words| format!("Crabbot: {words}")));

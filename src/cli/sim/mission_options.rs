@@ -244,3 +244,47 @@ impl MissionPlan {
         mission
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::text::Invocation;
+
+    fn mission_of(fragment: &str) -> Mission {
+        let words = Invocation::words_in(fragment).unwrap();
+        let options = crate::cli::sim::Args::parse_from(words).mission;
+        options.plan().unwrap().mission(options.seed)
+    }
+
+    #[test]
+    fn a_missions_link_makes_the_same_mission() {
+        let robots = Vec::from_iter(crate::robot::RobotSpec::built_in_names());
+        for seed in 0..400 {
+            let rules = Rules::ALL[seed % Rules::ALL.len()];
+            let link = format!(
+                "sim?rules={}&robot={}",
+                rules.name,
+                robots[seed % robots.len()]
+            );
+            let mut mission = mission_of(&link);
+            mission.seed = seed as u64;
+            let board_seed = mission.seed + (seed % 5 > 0) as u64;
+            mission.board = Board::drawn(rules, board_seed);
+            mission.conditions = Conditions::draw(Preset::ALL[seed % 3], mission.seed);
+            if seed % 2 == 0 {
+                let fault = Fault::ALL[seed / 2 % Fault::ALL.len()];
+                mission.conditions.set(fault, 0.1 / 3.0);
+            }
+            let fragment = mission.invocation().unwrap().to_fragment();
+            let again = mission_of(&fragment);
+            assert!(again.setup() == mission.setup(), "{fragment}");
+            assert_eq!(
+                (again.seed, again.conditions),
+                (mission.seed, mission.conditions)
+            );
+            assert!(board_seed != mission.seed || !fragment.contains("board"));
+        }
+    }
+}

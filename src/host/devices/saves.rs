@@ -1,9 +1,9 @@
 //! The file that holds the saved game, beside the settings.
 
-use std::fs;
 use std::time::Duration;
 
-use crate::host::{clock, files};
+use crate::host::clock;
+use crate::host::files::{self, disk};
 use crate::text::{InputError, decode_text};
 
 const NAME: &str = "cave-save.json";
@@ -13,7 +13,7 @@ const MOST_KIB: u64 = 4096;
 /// `None` if nothing has been saved yet.
 pub(crate) fn read() -> Result<Option<String>, InputError> {
     let path = files::settings_folder()?.join(NAME);
-    if fs::symlink_metadata(&path).is_err() {
+    if !disk::is_taken(&path) {
         return Ok(None);
     }
     Ok(Some(decode_text(&files::read_bytes(&path, MOST_KIB)?)))
@@ -28,9 +28,9 @@ pub(crate) fn keep_aside() -> Result<String, InputError> {
     let folder = files::settings_folder()?;
     let mut names = (1..).map(|number| folder.join(format!("cave-save.kept-{number}.json")));
     let aside = names
-        .find(|path| fs::symlink_metadata(path).is_err())
+        .find(|path| !disk::is_taken(path))
         .expect("numbers do not run out");
-    fs::rename(folder.join(NAME), &aside).map_err(|error| {
+    disk::rename(&folder.join(NAME), &aside).map_err(|error| {
         InputError::new(format!("cannot be moved: {error}")).in_file(folder.join(NAME))
     })?;
     Ok(aside.display().to_string())

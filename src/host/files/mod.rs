@@ -2,12 +2,14 @@
 
 mod board_folder;
 mod digest;
+#[cfg_attr(target_family = "wasm", path = "../browser/disk.rs")]
+pub(super) mod disk;
+#[cfg(not(target_family = "wasm"))]
 mod output;
 
-use std::env::var_os;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::arena::{Board, Rules};
 use crate::robot::parts::Parts;
@@ -16,8 +18,10 @@ use crate::telemetry::Profile;
 use crate::text::{InputError, decode_text, printable};
 pub(crate) use board_folder::{load_boards, visible_entries};
 pub(crate) use digest::{digest, digest_by_content};
-pub(super) use output::survive_size_limits;
-pub(crate) use output::{Output, note_input, outputs, write};
+pub(crate) use disk::{exists, note_input, outputs, write};
+pub(super) use disk::{open, settings_folder};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use output::Output;
 
 /// Boards, robots, caves and profiles are a few lines; anything longer is the wrong file.
 const MAX_TEXT_KIB: u64 = 256;
@@ -26,18 +30,17 @@ const MAX_PICTURE_KIB: u64 = 32 << 10;
 pub(crate) fn read_bytes(path: &Path, most_kib: u64) -> Result<Vec<u8>, InputError> {
     note_input(path);
     let (mut bytes, most) = (Vec::new(), most_kib * 1024);
-    let problem =
-        match File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
-            Ok(length) if length as u64 <= most => return Ok(bytes),
-            Ok(_) => format!(
-                "is larger than the limit of {most_kib} KiB; check that this is the right file"
-            ),
-            Err(error) => match error.kind() {
-                ErrorKind::NotFound => "no such file; check the name and the folder".to_owned(),
-                ErrorKind::IsADirectory => "is a folder; name a file inside it".to_owned(),
-                _ => format!("cannot be read: {error}"),
-            },
-        };
+    let problem = match open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 <= most => return Ok(bytes),
+        Ok(_) => {
+            format!("is larger than the limit of {most_kib} KiB; check that this is the right file")
+        }
+        Err(error) => match error.kind() {
+            ErrorKind::NotFound => "no such file; check the name and the folder".to_owned(),
+            ErrorKind::IsADirectory => "is a folder; name a file inside it".to_owned(),
+            _ => format!("cannot be read: {error}"),
+        },
+    };
     Err(InputError::new(problem).in_file(path))
 }
 
@@ -120,14 +123,10 @@ fn file_or_named<Parsed>(
     named: Result<Parsed, InputError>,
     parse: impl FnOnce(&str) -> Result<Parsed, InputError>,
 ) -> Result<Parsed, InputError> {
-    if Path::new(name).is_file() || exists(name) && named.is_err() {
+    if disk::is_file(name) || exists(name) && named.is_err() {
         return read(name, parse);
     }
     named.map_err(|error| error.in_file(name))
-}
-
-pub(crate) fn exists(path: impl AsRef<Path>) -> bool {
-    path.as_ref().exists()
 }
 
 /// One of the files in which the program keeps a user's choices.
@@ -140,18 +139,6 @@ pub(crate) fn write_setting(name: &str, text: &str) -> Result<(), InputError> {
     // If this fails, so does the write, and says why.
     let _ = fs::create_dir_all(&folder);
     write(&folder.join(name), text.as_bytes()).map(drop)
-}
-
-pub(super) fn settings_folder() -> Result<PathBuf, InputError> {
-    let named = var_os("XDG_CONFIG_HOME")
-        .or(var_os("APPDATA"))
-        .filter(|name| !name.is_empty());
-    let base = named
-        .map(PathBuf::from)
-        .or_else(|| Some(std::env::home_dir()?.join(".config")));
-    Ok(base
-        .ok_or_else(|| InputError::new("there is no home folder"))?
-        .join("crabbot"))
 }
 
 /// In lower case, and empty if there is none.

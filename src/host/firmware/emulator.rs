@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::tools::{self, SIMAVR};
+use super::tools;
 use super::upload::{Upload, failed};
 use crate::host::files::digest;
+use crate::host::installed::SIMAVR;
 use crate::text::InputError;
 
 const SOURCES: [(&str, &str); 8] = embed!("avr": "chip.h", "i2c.h", "pins.h", "run.h", "timers.h", "words.h", "lockstep.c", "uno.c");

@@ -6,9 +6,9 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::loops::charge_for_loops;
-use super::tools::MICROPYTHON;
 use super::upload::{Upload, failed, home_of};
 use crate::host::files::extension;
+use crate::host::installed::MICROPYTHON;
 use crate::host::process::{Program, ProgramSpec};
 use crate::text::InputError;
 

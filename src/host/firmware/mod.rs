@@ -13,7 +13,7 @@ mod loops;
 mod micropython;
 mod sketch;
 mod source_hints;
-pub(crate) mod tools;
+mod tools;
 mod upload;
 
 use std::path::{Path, PathBuf};

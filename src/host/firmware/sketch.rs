@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::tools::{self, BUILDER};
+use super::tools;
 use super::upload::{self, C_SOURCES, Upload, defines_setup, failed, home_of, is_tab, visible};
 use super::{image, source_hints};
 use crate::host::files::stem;
+use crate::host::installed::BUILDER;
 use crate::robot::parts::Chip;
 use crate::text::{InputError, decode_text};
 

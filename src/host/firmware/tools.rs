@@ -1,4 +1,4 @@
-//! The programs that emulation needs: finding them, running them, and keeping what they build.
+//! Running the programs that emulation needs, and keeping what they build.
 
 use std::env::var_os;
 use std::fs::{self, File};
@@ -9,53 +9,6 @@ use crate::host::process::{ProgramSpec, run_to_end};
 use crate::text::InputError;
 
 const PATIENCE: Duration = Duration::from_secs(300);
-
-/// Something that must be installed, and how to install it on Debian and on macOS.
-#[derive(Clone, Copy)]
-pub(crate) struct Tool {
-    /// Any of these will do, the first for choice.
-    pub names: &'static [&'static str],
-    pub cures: [&'static str; 2],
-}
-
-pub(crate) const MICROPYTHON: Tool = Tool {
-    names: &["micropython"],
-    cures: [
-        "sudo apt install micropython (or: conda install -c conda-forge micropython)",
-        "brew install micropython",
-    ],
-};
-pub(crate) const BUILDER: Tool = Tool {
-    names: &["arduino-cli", "arduino-builder"],
-    cures: [
-        "sudo apt install arduino-builder arduino-core-avr",
-        "brew install arduino-cli && arduino-cli core install arduino:avr",
-    ],
-};
-pub(crate) const SIMAVR: Tool = Tool {
-    names: &["cc"],
-    cures: [
-        "sudo apt install gcc libc6-dev libsimavr-dev",
-        "brew tap osx-cross/avr && brew install simavr",
-    ],
-};
-
-impl Tool {
-    pub fn cure(self) -> &'static str {
-        self.cures[usize::from(cfg!(target_os = "macos"))]
-    }
-
-    pub fn find(self) -> Result<PathBuf, InputError> {
-        let found = self.names.iter().find_map(|name| which::which(name).ok());
-        found.ok_or_else(|| {
-            InputError::new(format!(
-                "{} is not installed; run: {}",
-                self.names.join(" or "),
-                self.cure()
-            ))
-        })
-    }
-}
 
 /// What it printed, as an error if it failed.
 pub(super) fn run(words: Vec<String>) -> Result<Result<String, String>, InputError> {

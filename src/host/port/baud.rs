@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::telemetry::Notice;
+use crate::host::clock;
+use crate::telemetry::{Input, Notice};
 
 /// The commonest first.
 const RATES: [u32; 14] = [
@@ -14,7 +15,45 @@ const CONVINCING_TEXT: usize = 24;
 /// Latin-1's `°` or `é` is text after this many plain characters, if the last is no capital or sign.
 const PLAIN_BEFORE_LATIN: usize = 3;
 
-pub(super) struct BaudFinder {
+/// A port's rate, which is the user's or else is searched for.
+pub(super) struct Tuner {
+    given: Option<u32>,
+    finder: BaudFinder,
+    is_announced: bool,
+}
+
+impl Tuner {
+    pub fn new(given: Option<u32>) -> Self {
+        Self {
+            given,
+            finder: BaudFinder::new(),
+            is_announced: false,
+        }
+    }
+
+    pub fn rate(&self) -> u32 {
+        self.given.unwrap_or(self.finder.rate())
+    }
+
+    /// Passes on what was read, with any news of the search. Gives the rate to change to, if any.
+    pub fn hear(&mut self, bytes: &[u8], inputs: &mut Vec<Input>) -> Option<u32> {
+        let baud = self.rate();
+        if !std::mem::replace(&mut self.is_announced, true) {
+            inputs.push(Input::Notice(match self.given {
+                Some(_) => Notice::FoundBaud { baud },
+                None => Notice::TryingBaud { baud },
+            }));
+        }
+        inputs.extend((!bytes.is_empty()).then(|| Input::Bytes(bytes.to_vec())));
+        if self.given.is_none() {
+            let notices = self.finder.hear(bytes, clock::now());
+            inputs.extend(notices.into_iter().map(Input::Notice));
+        }
+        Some(self.rate()).filter(|&rate| rate != baud)
+    }
+}
+
+struct BaudFinder {
     index: usize,
     found: bool,
     /// Bytes at this rate that were not text, and when the first came, since the last good line.
@@ -31,7 +70,7 @@ pub(super) struct BaudFinder {
 }
 
 impl BaudFinder {
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self {
             index: 0,
             found: false,
@@ -45,12 +84,12 @@ impl BaudFinder {
         }
     }
 
-    pub fn rate(&self) -> u32 {
+    fn rate(&self) -> u32 {
         RATES[self.index]
     }
 
     /// Takes what was read at `now`, if only nothing. Silence never moves the search on.
-    pub fn hear(&mut self, bytes: &[u8], now: Duration) -> Vec<Notice> {
+    fn hear(&mut self, bytes: &[u8], now: Duration) -> Vec<Notice> {
         let mut notices = Vec::new();
         let bytes = [&std::mem::take(&mut self.unfinished), bytes].concat();
         let mut chunks = bytes.utf8_chunks().peekable();

@@ -1,23 +1,11 @@
 //! The serial ports that this computer has.
 
-use std::fmt;
 use std::path::Path;
 
-use serde::Serialize;
 use serialport::{SerialPortInfo, SerialPortType};
 
+use super::PortInfo;
 use crate::text::printable;
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct PortInfo {
-    /// What to give `twin` as its source.
-    pub name: String,
-    /// Such as "Arduino Uno".
-    pub description: String,
-    /// `VENDOR:PRODUCT` in hex, for a USB port.
-    pub usb_id: Option<String>,
-    pub serial_number: Option<String>,
-}
 
 /// USB ports come first, since a robot is most likely there.
 pub(crate) fn list_ports() -> Vec<PortInfo> {
@@ -67,12 +55,6 @@ impl From<SerialPortInfo> for PortInfo {
             usb_id: (usb.as_ref()).map(|usb| format!("{:04x}:{:04x}", usb.vid, usb.pid)),
             serial_number: usb.and_then(|usb| usb.serial_number),
         }
-    }
-}
-
-impl fmt::Display for PortInfo {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} ({})", self.name, self.description)
     }
 }
 

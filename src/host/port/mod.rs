@@ -1,6 +1,7 @@
 //! Links to robots: serial ports, sockets and pipes, each read on its own thread.
 
 mod baud;
+mod keeper;
 mod listing;
 mod network;
 #[cfg(unix)]
@@ -11,11 +12,13 @@ mod source;
 mod watch;
 mod worker;
 
-pub(crate) use listing::{PortInfo, list_ports};
+pub(crate) use keeper::{Arrival, Remote, Request};
+use listing::existing_ports;
+pub(crate) use listing::list_ports;
 #[cfg(all(test, target_os = "linux"))]
 pub(crate) use pseudo_terminal::PseudoTerminal;
 pub(crate) use robot_end::{RobotEnd, open_robot_end};
 pub(super) use serial::open_port;
 pub(crate) use source::Source;
-pub(crate) use watch::PortWatch;
-pub(crate) use worker::{Arrival, Link, Remote, Request};
+pub(crate) use watch::{PortInfo, PortWatch};
+pub(crate) use worker::Link;

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use socket2::{SockRef, TcpKeepalive};
 
-use super::worker::{Device, READ_TIMEOUT, is_timeout, read_some};
+use super::keeper::Device;
+use super::worker::{READ_TIMEOUT, is_timeout, read_some};
 use crate::telemetry::Input;
 use crate::text::InputError;
 

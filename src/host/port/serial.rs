@@ -2,35 +2,31 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::Instant;
 
 use serialport::{ErrorKind, SerialPort};
 
-use super::baud::BaudFinder;
-use super::listing::{PortInfo, existing_ports, list_ports};
-use super::worker::{Device, READ_TIMEOUT, read_some};
-use crate::telemetry::{Input, Notice};
+use super::PortInfo;
+use super::baud::Tuner;
+use super::keeper::Device;
+use super::listing::{existing_ports, list_ports};
+use super::worker::{READ_TIMEOUT, read_some};
+use crate::telemetry::Input;
 use crate::text::InputError;
 
 pub(super) struct Serial {
     name: String,
     port: Option<Box<dyn SerialPort>>,
-    baud: u32,
-    /// Present unless the user gave the rate.
-    finder: Option<BaudFinder>,
-    opened: Instant,
+    tuner: Tuner,
     /// How USB knows the robot, whatever its port is called.
     identity: Option<PortInfo>,
     /// Ports that were there beside the robot's, and so belong to something else.
     others: Vec<String>,
-    announced: bool,
 }
 
 impl Serial {
     pub fn open(name: &str, baud: Option<u32>) -> Result<Self, InputError> {
-        let finder = baud.is_none().then(BaudFinder::new);
-        let baud = baud.unwrap_or_else(|| BaudFinder::new().rate());
-        let port = open_port(name, baud)?;
+        let tuner = Tuner::new(baud);
+        let port = open_port(name, tuner.rate())?;
         let real_name = Path::new(name)
             .canonicalize()
             .unwrap_or_else(|_| name.into());
@@ -38,12 +34,9 @@ impl Serial {
         let mut serial = Self {
             name: name.to_owned(),
             port: Some(port),
-            baud,
-            finder,
-            opened: Instant::now(),
+            tuner,
             identity: usb.find(|port| real_name == Path::new(&port.name)),
             others: Vec::new(),
-            announced: false,
         };
         serial.note_others();
         Ok(serial)
@@ -70,25 +63,9 @@ impl Serial {
 impl Device for Serial {
     fn receive(&mut self, buffer: &mut [u8], inputs: &mut Vec<Input>) -> io::Result<()> {
         let port = self.port.as_mut().ok_or(io::ErrorKind::NotConnected)?;
-        if !std::mem::replace(&mut self.announced, true) {
-            let baud = self.baud;
-            inputs.push(Input::Notice(match self.finder {
-                Some(_) => Notice::TryingBaud { baud },
-                None => Notice::FoundBaud { baud },
-            }));
-        }
-        let bytes = read_some(port, buffer)?;
-        if !bytes.is_empty() {
-            inputs.push(Input::Bytes(bytes.to_vec()));
-        }
-        if let Some(finder) = &mut self.finder {
-            let notices = finder.hear(bytes, self.opened.elapsed());
-            inputs.extend(notices.into_iter().map(Input::Notice));
-            if finder.rate() != self.baud {
-                self.baud = finder.rate();
-                // An adapter that lacks this rate stays at the last, and the search moves on.
-                let _ = port.set_baud_rate(self.baud);
-            }
+        if let Some(rate) = self.tuner.hear(read_some(port, buffer)?, inputs) {
+            // An adapter that lacks this rate stays at the last, and the search moves on.
+            let _ = port.set_baud_rate(rate);
         }
         Ok(())
     }
@@ -112,7 +89,7 @@ impl Device for Serial {
         if !passed_on && !is_someones_terminal(&self.name) {
             names.insert(0, self.name.clone());
         }
-        let open = |name: String| Some((connect(&name, self.baud).ok()?, name));
+        let open = |name: String| Some((connect(&name, self.tuner.rate()).ok()?, name));
         let (port, name) = names.into_iter().find_map(open)?;
         (self.port, self.name) = (Some(port), name.clone());
         self.note_others();

@@ -4,7 +4,8 @@ use std::fmt;
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
-use super::listing::existing_ports;
+use super::existing_ports;
+use crate::host::files::disk;
 use crate::text::InputError;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +35,7 @@ impl Source {
         let path = Path::new(text);
         let device = Path::new("/dev").join(text);
         let problem = match path.metadata() {
-            Ok(found) if found.is_file() => return Ok(Self::File(path.to_owned())),
+            _ if disk::is_file(path) => return Ok(Self::File(path.to_owned())),
             Ok(found) if found.is_dir() => "is a folder; name a file inside it".to_owned(),
             Ok(found) if is_pipe(&found) => return Ok(Self::Pipe(path.to_owned())),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound && !is_port_name(text) => {

@@ -1,10 +1,29 @@
-//! The list of serial ports, kept fresh by a thread so that the window can sleep between changes.
+//! The list of serial ports, kept fresh in the background so that the window can sleep between changes.
 
+use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
 use std::time::Duration;
 
-use super::PortInfo;
+use serde::Serialize;
+
+use crate::host::{Step, Task};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct PortInfo {
+    /// What to give `twin` as its source.
+    pub name: String,
+    /// Such as "Arduino Uno".
+    pub description: String,
+    /// `VENDOR:PRODUCT` in hex, for a USB port.
+    pub usb_id: Option<String>,
+    pub serial_number: Option<String>,
+}
+
+impl fmt::Display for PortInfo {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} ({})", self.name, self.description)
+    }
+}
 
 pub(crate) struct PortWatch(Arc<Mutex<Vec<PortInfo>>>);
 
@@ -17,11 +36,10 @@ impl PortWatch {
     ) -> Self {
         let shared = Arc::new(Mutex::new(list()));
         let watched = Arc::downgrade(&shared);
-        thread::spawn(move || {
-            loop {
-                thread::sleep(period);
+        Task::in_steps(move || {
+            move || {
                 let Some(shared) = watched.upgrade() else {
-                    return;
+                    return Step::Done(());
                 };
                 let found = list();
                 let mut known = shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -29,6 +47,7 @@ impl PortWatch {
                     *known = found;
                     on_change();
                 }
+                Step::After(period)
             }
         });
         Self(shared)

@@ -1,65 +1,22 @@
-//! The thread that reads a link, reconnects it, and carries out the user's requests.
+//! The thread that reads a link.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::Source;
+use super::keeper::{Arrival, Device, Keeper, READ_BYTES, RETRY_EVERY, Remote, Request};
 use super::network::{Tcp, Udp};
 use super::serial::Serial;
-use crate::arena::Percept;
 use crate::telemetry::{Input, Notice};
 use crate::text::InputError;
 
 /// The longest that a read may wait, and so a request.
 pub(super) const READ_TIMEOUT: Duration = Duration::from_millis(50);
-const RETRY_EVERY: Duration = Duration::from_millis(200);
-/// Room for the largest datagram.
-const READ_BYTES: usize = 64 * 1024;
 /// Past this many reads, the thread waits for the twin to catch up.
 const BACKLOG: usize = 512;
-
-pub(crate) struct Arrival {
-    pub at: Instant,
-    pub input: Input,
-}
-
-pub(crate) enum Request {
-    /// Closes the port, so that firmware can be uploaded.
-    Release,
-    TakeBack,
-    SendKey(Percept),
-    /// Bytes for `Source::Memory`.
-    Feed(Vec<u8>),
-    Close,
-}
-
-/// Gives requests to a link, from any thread.
-#[derive(Clone)]
-pub(crate) struct Remote(Sender<Request>);
-
-impl Remote {
-    /// A handle whose requests go nowhere, for a source with no link.
-    pub fn detached() -> Self {
-        Self(channel().0)
-    }
-
-    pub fn request(&self, request: Request) {
-        let _ = self.0.send(request);
-    }
-}
-
-/// An open connection that can be closed and opened again.
-pub(super) trait Device: Send {
-    /// Waits at most `READ_TIMEOUT`. An error means that the other end has gone.
-    fn receive(&mut self, buffer: &mut [u8], inputs: &mut Vec<Input>) -> io::Result<()>;
-    fn send(&mut self, bytes: &[u8]) -> io::Result<()>;
-    fn close(&mut self);
-    /// Returns the name under which it opened, if it did.
-    fn reopen(&mut self) -> Option<String>;
-}
 
 /// The bytes of one read; none if it timed out. The end of the stream is an error.
 pub(super) fn read_some<'a>(from: &mut impl Read, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
@@ -87,7 +44,7 @@ pub(crate) struct Link {
 impl Link {
     pub fn open(source: &Source, baud: Option<u32>) -> Result<Self, InputError> {
         let (sender, arrivals) = sync_channel(BACKLOG);
-        let (requests, inbox) = channel();
+        let (remote, inbox) = Remote::new();
         let outbox = Postbox(sender);
         let device: Option<Box<dyn Device>> = match source {
             Source::Serial(name) => Some(Box::new(Serial::open(name, baud)?)),
@@ -101,7 +58,7 @@ impl Link {
                 if !matches!(source, Source::Udp(_)) {
                     outbox.notify(Notice::Joined);
                 }
-                serve(device, &inbox, &outbox);
+                serve(Keeper::new(device), &inbox, &outbox);
             })),
             (None, Source::Memory) => Some(thread::spawn(move || relay(&inbox, &outbox))),
             (None, source) => {
@@ -111,7 +68,7 @@ impl Link {
         };
         Ok(Self {
             arrivals,
-            remote: Remote(requests),
+            remote,
             worker,
         })
     }
@@ -155,55 +112,17 @@ impl Postbox {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
-    Open,
-    Lost,
-    Released,
-    /// The uploader may still have the port.
-    TakingBack,
-}
-
-fn serve(mut device: Box<dyn Device>, requests: &Receiver<Request>, outbox: &Postbox) {
-    let (mut buffer, mut inputs) = (vec![0; READ_BYTES], Vec::new());
-    let mut state = State::Open;
+fn serve(mut keeper: Keeper, requests: &Receiver<Request>, outbox: &Postbox) {
     loop {
-        let request = match state {
-            State::Open => requests.try_recv().ok(),
-            _ => requests.recv_timeout(RETRY_EVERY).ok(),
+        let request = match keeper.is_open() {
+            true => requests.try_recv().ok(),
+            false => requests.recv_timeout(RETRY_EVERY).ok(),
         };
-        match (request, state) {
-            (Some(Request::Close), _) => return,
-            (Some(Request::Release), _) => {
-                device.close();
-                state = State::Released;
-                outbox.notify(Notice::Released);
-            }
-            (Some(Request::TakeBack), State::Released) => state = State::TakingBack,
-            (Some(Request::SendKey(Percept(key))), State::Open) => {
-                if device.send(format!("ir:{key}\n").as_bytes()).is_ok() {
-                    outbox.notify(Notice::KeySent { key });
-                }
-            }
-            (Some(_), _) | (None, State::Released) => {}
-            (None, State::Open) => {
-                if device.receive(&mut buffer, &mut inputs).is_err() {
-                    device.close();
-                    state = State::Lost;
-                    inputs.push(Input::Notice(Notice::Lost));
-                }
-                for input in inputs.drain(..) {
-                    outbox.post(input);
-                }
-            }
-            (None, State::Lost | State::TakingBack) => {
-                if let Some(name) = device.reopen() {
-                    outbox.notify(match std::mem::replace(&mut state, State::Open) {
-                        State::Lost => Notice::Reconnected { name },
-                        _ => Notice::TakenBack { name },
-                    });
-                }
-            }
+        if matches!(request, Some(Request::Close)) {
+            return;
+        }
+        for input in keeper.attend(request) {
+            outbox.post(input);
         }
     }
 }

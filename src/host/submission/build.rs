@@ -9,6 +9,7 @@ use regex::Regex;
 use super::recognise::{CPP, Kind, walk};
 use super::workplace::{BINARY, Workplace};
 use super::{extension, failed, file_name, stem};
+use crate::host::installed;
 use crate::host::process::ProgramSpec;
 use crate::protocol::brain::Dialect;
 use crate::text::{InputError, listed, printable};
@@ -149,10 +150,10 @@ fn python(
 /// Python itself, since a version manager's stand-in takes ten times as long to start.
 fn interpreter(place: &Workplace) -> Result<&'static str, InputError> {
     static FOUND: OnceLock<String> = OnceLock::new();
-    let name = installed("python3", "python3")?;
+    let name = installed::PYTHON.word()?;
     Ok(FOUND.get_or_init(|| {
-        let answer = place.run(&[name, "-I", "-c", "import sys; print(sys.executable)"]);
-        (answer.ok().and_then(|mut lines| lines.pop())).unwrap_or_else(|| name.to_owned())
+        let answer = place.run(&[&name, "-I", "-c", "import sys; print(sys.executable)"]);
+        (answer.ok().and_then(|mut lines| lines.pop())).unwrap_or(name)
     }))
 }
 
@@ -177,11 +178,8 @@ fn java(place: &Workplace) -> Result<ProgramSpec, InputError> {
         "-XX:-UsePerfData",
     ];
     let for_javac = quick.map(|flag| format!("-J{flag}"));
-    let mut javac = vec![
-        installed("javac", "default-jdk-headless")?,
-        "-J-Xmx512m",
-        "-proc:none",
-    ];
+    let compiler = installed::JAVA.word()?;
+    let mut javac = vec![compiler.as_str(), "-J-Xmx512m", "-proc:none"];
     javac.extend(for_javac.iter().map(String::as_str));
     javac.extend(["-nowarn", "-Xmaxerrs", "3", "-encoding", "UTF-8"]);
     javac.extend(["-sourcepath", ".", "-cp", &classes, "-d", &classes]);
@@ -241,12 +239,8 @@ fn compile(
         "-o",
         BINARY,
     ];
-    let start = [
-        &[installed(compiler, "build-essential")?],
-        &flags[..],
-        roots,
-    ]
-    .concat();
+    let compiler = if is_c { installed::C } else { installed::CPP }.word()?;
+    let start = [&[compiler.as_str()], &flags[..], roots].concat();
     let attempt = |sources: &[String], standard: &str| {
         [command(&start, sources), command(&[standard, "-lm"], &[])].concat()
     };
@@ -338,14 +332,6 @@ fn first_to_compile<const N: usize>(
         "does not compile:{}",
         first_errors.unwrap_or_default()
     )))
-}
-
-fn installed<'a>(tool: &'a str, package: &str) -> Result<&'a str, InputError> {
-    which::which(tool).map(|_| tool).map_err(|_| {
-        InputError::new(format!(
-            "needs `{tool}`, which this computer lacks. On Debian or Ubuntu: sudo apt install {package}"
-        ))
-    })
 }
 
 /// Writes one of our files, and gives its path.

@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use super::Session;
 use crate::arena::{Rules, built_in_boards};
-use crate::host::{PilotSpec, Run, Task};
+use crate::host::{PilotSpec, Run, Step, Stopwatch, Task};
 use crate::mind::AgentKind;
 use crate::sim::{Fault, Mission};
 use crate::text::InputError;
 
 /// Time for the session to read the last lines before it is closed.
 const LAST_WORDS: Duration = Duration::from_millis(500);
+const GLANCE: Duration = Duration::from_millis(10);
 
 crate::text::vocabulary! {
     pub(crate) enum Demo {
@@ -54,10 +55,20 @@ impl DemoRobot {
         let mut run = Run::start(&demo.mission(), &PilotSpec::Agent(agent), true)?;
         let switched_off = Arc::new(AtomicBool::new(false));
         let switch = Arc::clone(&switched_off);
-        let worker = Task::start(move || {
-            let mut lines = run.lines_in_time(1.0).map(|line| session.feed_line(&line));
-            if lines.all(|()| !switch.load(Ordering::Relaxed)) {
-                std::thread::sleep(LAST_WORDS);
+        let worker = Task::in_steps(move || {
+            let (started, mut end) = (Stopwatch::start(), Duration::ZERO);
+            let mut lines = std::iter::from_fn(move || run.next_line()).peekable();
+            move || {
+                let now = started.elapsed();
+                if switch.load(Ordering::Relaxed) || lines.peek().is_none() && now > end {
+                    Step::Done(())
+                } else if let Some((_, line)) = lines.next_if(|(due, _)| *due <= now) {
+                    session.feed_line(&line);
+                    end = now + LAST_WORDS;
+                    Step::Again
+                } else {
+                    Step::After(GLANCE)
+                }
             }
         });
         Ok(Self {

@@ -1,11 +1,13 @@
 //! Feeds a mirror from a source, and records what passes.
 
-use std::fs::File;
 use std::io::Read;
 use std::sync::mpsc::RecvTimeoutError;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Config, Recording, Status};
+use crate::host::files;
 use crate::host::port::{Arrival, Link, Remote, Source};
 use crate::host::recording::{self, is_recording};
 use crate::telemetry::{Input, Item, Notice, Origin, Preamble, Record, Recorder, Replay};
@@ -38,7 +40,7 @@ pub(crate) struct Follower {
 
 enum Feed {
     Live(Link),
-    Capture(File),
+    Capture(Box<dyn Read + Send>),
     Replay(Box<Replay>),
     Closed,
 }
@@ -78,8 +80,8 @@ impl Follower {
         })
     }
 
-    /// Takes in the next thing to arrive, waiting a twentieth of a second at most.
-    pub fn advance(&mut self) {
+    /// Takes in the next thing to arrive, waiting a twentieth of a second at most. Returns whether there was one.
+    pub fn advance(&mut self) -> bool {
         self.keep_time();
         match &mut self.feed {
             Feed::Live(link) => match link.receive(LONGEST_WAIT) {
@@ -91,6 +93,7 @@ impl Follower {
                     if let Some(notice) = due.filter(|_| !excused) {
                         self.note(notice);
                     }
+                    return false;
                 }
                 Err(RecvTimeoutError::Disconnected) => self.stop(),
             },
@@ -98,7 +101,10 @@ impl Follower {
                 let mut bytes = Vec::with_capacity(READ_BYTES as usize);
                 let last = match file.take(READ_BYTES).read_to_end(&mut bytes) {
                     Ok(0) => Notice::Exhausted,
-                    Ok(_) => return self.take(self.at, &Input::Bytes(bytes)),
+                    Ok(_) => {
+                        self.take(self.at, &Input::Bytes(bytes));
+                        return true;
+                    }
                     Err(error) => Notice::Failed {
                         error: error.to_string(),
                     },
@@ -126,6 +132,7 @@ impl Follower {
             },
             Feed::Closed => {}
         }
+        true
     }
 
     /// Takes nothing in for a moment, because the caller has no room for it.
@@ -160,7 +167,7 @@ impl Follower {
 
     /// Takes in what has already arrived, closes the source and completes the recording.
     pub fn stop(&mut self) {
-        if let Feed::Live(link) = &self.feed {
+        if let Feed::Live(link) = &mut self.feed {
             for arrival in link.backlog() {
                 self.take_arrival(arrival);
             }
@@ -302,11 +309,11 @@ fn open_feed(config: &Config) -> Result<(Feed, Preamble), InputError> {
             (Feed::Replay(Box::new(replay)), preamble)
         }
         Source::File(path) => {
-            let file = File::open(path).map_err(|error| {
+            let file = files::open(path).map_err(|error| {
                 InputError::new(format!("cannot be read: {error}")).in_file(path)
             })?;
             let preamble = config.overrides.preamble(Origin::Capture);
-            (Feed::Capture(file), preamble)
+            (Feed::Capture(Box::new(file)), preamble)
         }
         source => {
             let origin = match source {

@@ -1,4 +1,4 @@
-//! A twin on a source: a `Follower` feeds the mirror, and a `Session` runs that on a thread.
+//! A twin on a source: a `Follower` feeds the mirror, and a `Session` runs that in the background.
 
 mod config;
 #[cfg(feature = "engine")]

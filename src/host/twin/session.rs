@@ -1,18 +1,19 @@
-//! A twin on its own threads: the handle that the window drives.
+//! A twin in the background: the handle that the window drives.
 
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::{Config, Follower, Status};
 use crate::host::port::{Remote, Request};
+use crate::host::{Step, Task};
 use crate::telemetry::{Event, Notice, Profile, Record};
 use crate::text::InputError;
 use crate::twin::{Detail, Summary};
 
 /// With this many records untaken, a file waits and a live link keeps only its rare events.
 const MAX_WAITING_RECORDS: usize = 200_000;
+const BREATHER: Duration = Duration::from_millis(10);
 
 /// No call waits for the robot. Dropping it closes the port and completes the recording.
 pub(crate) struct Session {
@@ -21,7 +22,7 @@ pub(crate) struct Session {
     pub profile: Profile,
     remote: Remote,
     notices: Sender<Notice>,
-    worker: Option<JoinHandle<()>>,
+    worker: Option<Task<()>>,
 }
 
 struct Shared {
@@ -33,7 +34,7 @@ struct Shared {
 impl Session {
     /// Opens the source. An error says what is wrong with it, and the cure.
     pub fn start(config: &Config) -> Result<Self, InputError> {
-        let follower = Follower::open(config, Detail::Everything)?;
+        let mut follower = Follower::open(config, Detail::Everything)?;
         let shared = Arc::new(Mutex::new(Shared {
             records: Vec::new(),
             status: follower.status(),
@@ -45,7 +46,9 @@ impl Session {
             profile: follower.preamble().profile.clone(),
             remote: follower.remote(),
             notices,
-            worker: Some(thread::spawn(move || follow(follower, &inbox, &shared))),
+            worker: Some(Task::in_steps(move || {
+                move || follow(&mut follower, &inbox, &shared)
+            })),
         })
     }
 
@@ -89,7 +92,7 @@ impl Session {
         // Hanging up is the worker's cue to stop.
         self.notices = channel().0;
         if let Some(worker) = self.worker.take() {
-            let _ = worker.join();
+            worker.wait();
         }
     }
 }
@@ -104,31 +107,33 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn follow(mut follower: Follower, inbox: &Receiver<Notice>, shared: &Mutex<Shared>) {
-    let live = follower.status().live;
-    loop {
-        let asked = inbox.try_recv();
-        let crowded = lock(shared).records.len() >= MAX_WAITING_RECORDS;
-        match asked {
-            Ok(notice) => follower.note(notice),
-            Err(TryRecvError::Disconnected) => follower.stop(),
-            Err(TryRecvError::Empty) if crowded && !live => {
-                thread::sleep(Duration::from_millis(10));
-            }
-            Err(TryRecvError::Empty) => follower.advance(),
-        }
-        let mut shared = lock(shared);
-        let overflowing = shared.records.len() >= 2 * MAX_WAITING_RECORDS;
-        let records = follower.take_records();
-        (shared.records)
-            .extend(records.filter(|record| {
-                !(live && (overflowing || crowded && is_frequent(&record.event)))
-            }));
-        shared.status = follower.status();
-        shared.summary.catch_up_with(follower.summary());
-        if shared.status.ended {
-            return;
-        }
+fn follow(follower: &mut Follower, inbox: &Receiver<Notice>, shared: &Mutex<Shared>) -> Step<()> {
+    let (live, crowded) = {
+        let shared = lock(shared);
+        (
+            shared.status.live,
+            shared.records.len() >= MAX_WAITING_RECORDS,
+        )
+    };
+    let mut is_busy = true;
+    match inbox.try_recv() {
+        Ok(notice) => follower.note(notice),
+        Err(TryRecvError::Disconnected) => follower.stop(),
+        Err(TryRecvError::Empty) => is_busy = (live || !crowded) && follower.advance(),
+    }
+    let mut shared = lock(shared);
+    let overflowing = shared.records.len() >= 2 * MAX_WAITING_RECORDS;
+    let is_kept =
+        |record: &Record| !(live && (overflowing || crowded && is_frequent(&record.event)));
+    shared
+        .records
+        .extend(follower.take_records().filter(is_kept));
+    shared.status = follower.status();
+    shared.summary.catch_up_with(follower.summary());
+    match (shared.status.ended, is_busy) {
+        (true, _) => Step::Done(()),
+        (_, true) => Step::Again,
+        _ => Step::After(BREATHER),
     }
 }
 
@@ -141,6 +146,7 @@ fn is_frequent(event: &Event) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::thread;
     use std::time::Instant;
 
     use super::*;

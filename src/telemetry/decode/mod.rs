@@ -12,7 +12,7 @@ mod series;
 mod tests;
 mod wrapping;
 
-use encoding_rs::UTF_8;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 use super::{Profile, Sample};
 use ending::Ending;
@@ -67,9 +67,14 @@ impl Decoder {
     pub fn push(&mut self, bytes: &[u8], out: &mut impl FnMut(Reading)) {
         if !std::mem::replace(&mut self.started, true) {
             // Boot noise can look like the mark, but is not followed by text.
-            let start = bytes.get(..4).map(|start| UTF_8.decode(start));
-            let marked = start.filter(|(text, encoding, _)| *encoding != UTF_8 && text.is_ascii());
-            self.utf16 = marked.map(|(_, encoding, _)| encoding.new_decoder());
+            let start = bytes.get(..8).or(bytes.get(..4)).unwrap_or(&[0]);
+            let is_text = |c: char| c.is_ascii_graphic() || c.is_ascii_whitespace();
+            let readings = [UTF_16LE, UTF_16BE].map(|encoding| encoding.decode(start));
+            let mut legible = readings
+                .iter()
+                .filter(|(text, ..)| text.chars().all(is_text));
+            let found = legible.find(|(_, encoding, _)| *encoding != UTF_8);
+            self.utf16 = found.map(|(_, encoding, _)| encoding.new_decoder());
         }
         let converted = self.utf16.as_mut().map(|utf16| {
             let mut text = String::with_capacity(2 * bytes.len() + 16);

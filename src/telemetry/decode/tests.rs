@@ -117,9 +117,11 @@ fn utf16_captures_read_alike() {
     let text = format!("\u{feff}{}🦀\nt:140 x:5", DIALECTS[0]);
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
         let bytes: Vec<u8> = text.encode_utf16().flat_map(order).collect();
-        let reads: Vec<&[u8]> = bytes.chunks(13).collect();
-        let decoded = decode_with(Decoder::new(Profile::default()), &reads);
-        assert_eq!(decoded, decode(&text));
+        for with_or_without_its_mark in [&bytes[..], &bytes[2..]] {
+            let reads: Vec<&[u8]> = with_or_without_its_mark.chunks(13).collect();
+            let decoded = decode_with(Decoder::new(Profile::default()), &reads);
+            assert_eq!(decoded, decode(&text));
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use crate::app::arena::scene::Viewpoint;
 use crate::app::arena::stage::{Marks, Stage};
 use crate::app::kit::{theme, widgets};
 use crate::app::shell::Screen;
+use crate::host;
 use crate::telemetry::{Event, Record};
 
 /// Long enough for the arrow to land, and the wumpus to fall.
@@ -55,10 +56,9 @@ pub(in crate::app::arena) fn button(
     }
 }
 
-pub(in crate::app::arena) fn playback_buttons(ui: &mut Ui, keys: &mut Vec<Key>, stage: &Stage) {
-    let paused = stage.playback.paused;
-    button(ui, keys, Key::Space, "Pause", paused);
-    button(ui, keys, Key::S, "Step", false);
+pub(in crate::app::arena) fn share_button(ui: &mut Ui, keys: &mut Vec<Key>) {
+    let text = host::page().map_or("Copy command", |_| "Copy link");
+    button(ui, keys, Key::Y, text, false);
 }
 
 pub(in crate::app::arena) fn view_buttons(
@@ -90,7 +90,9 @@ pub(in crate::app::arena) fn view_buttons(
     };
     button(ui, keys, Key::O, odds, false);
     button(ui, keys, Key::P, "Plots", false);
-    button(ui, keys, Key::H, "All keys", look.help);
+    if widgets::has_keys(ui.ctx()) {
+        button(ui, keys, Key::H, "All keys", look.help);
+    }
 }
 
 /// Acts on a key that the screen itself has no use for.
@@ -168,7 +170,7 @@ pub(in crate::app::arena) fn help(ui: &Ui, stage: &mut Stage, title: &str, own_k
     let modal =
         egui::Modal::new("help".into()).frame(theme::overlay().fill(theme::PANEL).inner_margin(24));
     let shown = modal.show(ui.ctx(), |ui| {
-        ui.horizontal_top(|ui| {
+        let columns = |ui: &mut Ui| {
             for (title, lines) in [
                 (title, own_keys),
                 ("Playback", PLAYBACK_HELP),
@@ -177,7 +179,12 @@ pub(in crate::app::arena) fn help(ui: &Ui, stage: &mut Stage, title: &str, own_k
                 ui.vertical(|ui| help_column(ui, title, lines));
                 ui.add_space(16.0);
             }
-        });
+        };
+        if widgets::is_upright(ui.ctx()) {
+            egui::ScrollArea::vertical().show(ui, columns);
+        } else {
+            ui.horizontal_top(columns);
+        }
     });
     stage.look.help &= !shown.backdrop_response.clicked();
 }
@@ -185,7 +192,8 @@ pub(in crate::app::arena) fn help(ui: &Ui, stage: &mut Stage, title: &str, own_k
 fn help_column(ui: &mut Ui, title: &str, lines: &Help) {
     widgets::bold(ui, title, 20.0, theme::ACCENT);
     egui::Grid::new(title).show(ui, |ui| {
-        for &(caps, text) in lines {
+        let applies = |line: &&(&str, &str)| line.0 != "Ctrl+Q" || host::page().is_none();
+        for &(caps, text) in lines.iter().filter(applies) {
             ui.horizontal(|ui| caps.split(' ').for_each(|cap| widgets::key_cap(ui, cap)));
             ui.label(text);
             ui.end_row();

@@ -34,27 +34,32 @@ pub(super) fn explanation(ui: &Ui, stage: &Stage) {
         _ => theme::GOLD,
     };
     let free = ui.available_rect_before_wrap();
-    let area = Area::new("why".into())
-        .interactable(false)
-        .pivot(Align2::LEFT_BOTTOM);
-    area.fixed_pos(free.right_bottom() + egui::vec2(12.0, -12.0))
-        .show(ui.ctx(), |ui| {
-            theme::overlay()
-                .fill(theme::RAISED)
-                .stroke((1.0, colour))
-                .show(ui, |ui| {
-                    ui.set_width(
-                        (ui.ctx().viewport_rect().right() - free.right() - 58.0).max(150.0),
-                    );
-                    widgets::bold(ui, &argument.verdict, 19.0, colour);
-                    for reason in &argument.reasons {
-                        ui.label(reason);
-                    }
-                    if !argument.witnesses.is_empty() {
-                        widgets::muted(ui, "The percepts that show this are lit.");
-                    }
-                });
-        });
+    let (pivot, corner) = match widgets::is_upright(ui.ctx()) {
+        true => (
+            Align2::LEFT_TOP,
+            free.left_bottom() + egui::vec2(12.0, 12.0),
+        ),
+        false => (
+            Align2::LEFT_BOTTOM,
+            free.right_bottom() + egui::vec2(12.0, -12.0),
+        ),
+    };
+    let area = Area::new("why".into()).interactable(false).pivot(pivot);
+    area.fixed_pos(corner).show(ui.ctx(), |ui| {
+        theme::overlay()
+            .fill(theme::RAISED)
+            .stroke((1.0, colour))
+            .show(ui, |ui| {
+                ui.set_width((ui.ctx().viewport_rect().right() - corner.x - 46.0).max(150.0));
+                widgets::bold(ui, &argument.verdict, 19.0, colour);
+                for reason in &argument.reasons {
+                    ui.label(reason);
+                }
+                if !argument.witnesses.is_empty() {
+                    widgets::muted(ui, "The percepts that show this are lit.");
+                }
+            });
+    });
 }
 
 /// The times at which the robot had sensed something new, and had not yet moved on.
@@ -99,7 +104,7 @@ pub(in crate::app::arena) fn obey(stage: &mut Stage, key: Key) -> bool {
         }
         Key::ArrowLeft => *quiz = Quiz::on(quiz.question.saturating_sub(1)),
         Key::Escape => stage.look.quiz = None,
-        Key::R | Key::N | Key::B | Key::A | Key::C | Key::Q => return false,
+        Key::R | Key::N | Key::B | Key::A | Key::C | Key::Q | Key::Y => return false,
         _ => return true,
     }
     stage.look.explained = None;

@@ -14,7 +14,7 @@ pub(super) mod viewport;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align, Color32, Key, Layout, Panel, RichText, Ui};
+use bevy_egui::egui::{self, Align, Color32, Key, Layout, Panel, RichText, ScrollArea, Ui};
 
 use super::scene::Rig;
 use super::stage::Shown;
@@ -37,14 +37,40 @@ impl Desk<'_, '_> {
         Ok((widgets::root_ui(context), widgets::pressed_keys(context)))
     }
 
-    /// The tabs, with the screen's own `controls` laid out from the right.
+    /// The tabs, with the screen's own `controls` laid out from the right, or else under them.
     pub fn top_bar(&mut self, ui: &mut Ui, controls: impl FnOnce(&mut Ui)) {
+        let screen = self.stage.screen();
         Panel::top("top").frame(theme::panel()).show(ui, |ui| {
+            if widgets::is_upright(ui.ctx()) {
+                nav_buttons(ui, screen, &mut self.next_screen);
+                return button_row(ui, controls);
+            }
             ui.horizontal(|ui| {
-                nav_buttons(ui, self.stage.screen(), &mut self.next_screen);
+                nav_buttons(ui, screen, &mut self.next_screen);
                 ui.with_layout(Layout::right_to_left(Align::Center), controls);
             });
         });
+    }
+
+    /// Puts text on the clipboard, and says so.
+    pub fn copy(&mut self, text: String, what: &str) {
+        if let Ok(context) = self.contexts.ctx_mut() {
+            context.copy_text(text);
+            self.stage.announce(format!("Copied {what}"));
+        }
+    }
+}
+
+/// It wraps, or where height is scarce, slides under the finger.
+pub(super) fn button_row(ui: &mut Ui, buttons: impl FnOnce(&mut Ui)) {
+    let close_together = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        buttons(ui);
+    };
+    if widgets::is_upright(ui.ctx()) || !widgets::has_keys(ui.ctx()) {
+        ScrollArea::horizontal().show(ui, |ui| ui.horizontal(close_together));
+    } else {
+        ui.horizontal_wrapped(close_together);
     }
 }
 
@@ -53,12 +79,19 @@ pub(super) fn bottom_bar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     panel.frame(theme::panel()).show(ui, contents);
 }
 
+/// Beside the scene, or in an upright window, under it.
 pub(super) fn side_panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let width = (ui.available_width() * 0.3).clamp(260.0, 370.0);
-    let panel = Panel::right("side").exact_size(width).resizable(false);
-    panel
-        .frame(theme::panel().inner_margin(12))
-        .show(ui, contents);
+    let frame = theme::panel().inner_margin(12);
+    if widgets::is_upright(ui.ctx()) {
+        let panel = Panel::bottom("under").exact_size(ui.available_height() * 0.48);
+        (panel.resizable(false).frame(frame)).show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, contents)
+        });
+    } else {
+        let width = (ui.available_width() * 0.3).clamp(260.0, 370.0);
+        let panel = Panel::right("side").exact_size(width);
+        panel.resizable(false).frame(frame).show(ui, contents);
+    }
 }
 
 /// A card as wide as its panel.

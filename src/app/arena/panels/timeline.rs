@@ -68,7 +68,7 @@ fn bar(ui: &mut Ui, stage: &mut Stage) {
     let rail = Rect::from_center_size(rect.center() + vec2(0.0, 6.0), vec2(size.x - 18.0, 6.0));
     let length = stage.stream.end.max(1e-6);
     let x_of = |t: f64| rail.left() + rail.width() * (t / length).min(1.0) as f32;
-    let pointer = response.interact_pointer_pos().or(response.hover_pos());
+    let pointer = widgets::pointer_on(&response);
 
     let painter = ui.painter();
     painter.rect_filled(rail, 3, theme::OUTLINE);

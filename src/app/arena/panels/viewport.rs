@@ -8,7 +8,7 @@ use crate::app::arena::stage::{Marks, Stage};
 use crate::app::kit::widgets::muted;
 use crate::app::kit::{theme, widgets};
 use crate::arena::Square;
-use crate::text::percent;
+use crate::text::{percent, printable};
 
 const RADIANS_PER_POINT: f32 = 0.006;
 const ZOOM_PER_POINT: f32 = 0.003;
@@ -26,10 +26,12 @@ pub(in crate::app::arena) fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Square
     let drag = response.drag_delta() * RADIANS_PER_POINT;
     rig.turn_by(Vec2::new(-drag.x, drag.y));
     if response.hovered() {
-        rig.zoom_by(ui.input(|input| input.smooth_scroll_delta.y) * ZOOM_PER_POINT);
+        let (wheel, pinch) = ui.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
+        rig.zoom_by(wheel * ZOOM_PER_POINT + pinch.ln());
     }
+    notice(ui, &desk.stage);
 
-    let pointer = response.hover_pos().filter(|_| !response.dragged());
+    let pointer = widgets::pointer_on(&response).filter(|_| !response.dragged());
     let square = pointer
         .and_then(|point| rig.square_at(share(point), window.aspect_ratio()))
         .filter(|&square| desk.stage.setup().size.contains(square) && !desk.stage.is_on_a_course());
@@ -47,6 +49,16 @@ pub(in crate::app::arena) fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Square
         lesson::explanation(ui, &desk.stage);
     }
     clicked
+}
+
+fn notice(ui: &Ui, stage: &Stage) {
+    if let Some(notice) = &stage.notice {
+        float(ui, Align2::CENTER_BOTTOM, |ui| {
+            for line in notice.words.lines().take(8) {
+                ui.label(printable(line));
+            }
+        });
+    }
 }
 
 fn describe(response: Response, stage: &Stage, square: Square) {
@@ -73,9 +85,13 @@ fn describe(response: Response, stage: &Stage, square: Square) {
 
 /// A card that floats at the top of the scene.
 pub(in crate::app::arena) fn banner(ui: &Ui, contents: impl FnOnce(&mut Ui)) {
+    float(ui, Align2::CENTER_TOP, contents);
+}
+
+fn float(ui: &Ui, edge: Align2, contents: impl FnOnce(&mut Ui)) {
     let free = ui.available_rect_before_wrap();
-    let area = Area::new("banner".into()).pivot(Align2::CENTER_TOP);
-    area.fixed_pos(free.center_top() + egui::vec2(0.0, 12.0))
+    let area = Area::new(egui::Id::new(("banner", edge))).pivot(edge);
+    area.fixed_pos(edge.pos_in_rect(&free.shrink(12.0)))
         .show(ui.ctx(), |ui| {
             theme::overlay().fill(theme::PANEL).show(ui, |ui| {
                 ui.set_max_width((free.width() - 60.0).clamp(100.0, 620.0));

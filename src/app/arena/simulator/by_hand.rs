@@ -126,8 +126,7 @@ impl ByHand {
     pub fn show(&mut self, ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk) {
         let game = &self.hand.game;
         panels::bottom_bar(ui, |ui| {
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().item_spacing.x = 6.0;
+            panels::button_row(ui, |ui| {
                 keys::button(ui, keys, Key::F, "Shoot", self.is_aiming);
                 if game.rules.must_grab {
                     keys::button(ui, keys, Key::G, "Grab", game.percept().has(Percept::GOLD));
@@ -156,6 +155,7 @@ impl ByHand {
                 ] {
                     keys::button(ui, keys, key, text, false);
                 }
+                keys::share_button(ui, keys);
             });
         });
         panels::side_panel(ui, |ui| {
@@ -178,11 +178,6 @@ impl ByHand {
             false => ("Find the gold", theme::TEXT),
         };
         widgets::bold(ui, title, 24.0, colour);
-        panels::card(ui, theme::OUTLINE, |ui| {
-            let sensed = format!("At {} you sense {}.", game.at, game.percept().describe());
-            widgets::bold(ui, &sensed, 18.0, theme::TEXT);
-            widgets::muted(ui, format!("Score {}", game.score()));
-        });
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             for (key, cap, way) in [
@@ -197,6 +192,11 @@ impl ByHand {
                         .then_some(key),
                 );
             }
+        });
+        panels::card(ui, theme::OUTLINE, |ui| {
+            let sensed = format!("At {} you sense {}.", game.at, game.percept().describe());
+            widgets::bold(ui, &sensed, 18.0, theme::TEXT);
+            widgets::muted(ui, format!("Score {}", game.score()));
         });
         if let Some(refusal) = self.refusal {
             ui.colored_label(theme::GOLD, refusal);

@@ -9,7 +9,7 @@ use crate::app::arena::panels::{self, Desk, keys, viewport};
 use crate::app::arena::stage::{Marks, Stage};
 use crate::app::kit::{theme, widgets};
 use crate::arena::{Board, Rules, Size, Square};
-use crate::host::files;
+use crate::host::{self, files};
 use crate::sim::Mission;
 use crate::telemetry::Setup;
 use crate::text::InputError;
@@ -73,6 +73,12 @@ impl Editor {
         Ok(format!("Opened {}", self.file.trim()))
     }
 
+    pub fn take_file(&mut self, file: &str) {
+        file.clone_into(&mut self.file);
+        let opened = self.load();
+        self.report(opened);
+    }
+
     fn report(&mut self, result: Result<String, InputError>) {
         self.notice = Some(match result {
             Ok(message) => (message, theme::GOOD),
@@ -123,7 +129,7 @@ pub(super) fn show(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, simulator:
     };
     desk.top_bar(ui, |_| {});
     panels::bottom_bar(ui, |ui| {
-        ui.horizontal_wrapped(|ui| {
+        panels::button_row(ui, |ui| {
             keys::button(ui, keys, Key::E, "Run this board", true);
             keys::button(ui, keys, Key::Escape, "Cancel", false);
             keys::button(ui, keys, Key::X, "Clear", false);
@@ -162,6 +168,7 @@ pub(super) fn obey(key: Key, desk: &mut Desk, simulator: &mut Simulator) {
         return;
     };
     match key {
+        Key::O if let Some(page) = host::page() => page.choose_file(),
         Key::S | Key::O => {
             let result = if key == Key::S {
                 editor.save()

@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod editor;
+mod faults;
 mod panels;
 
 use std::path::Path;
@@ -12,16 +13,18 @@ use bevy::window::PrimaryWindow;
 use bevy_egui::EguiPrimaryContextPass;
 
 use super::Step;
+use super::offers::is_toml;
 use super::panels::lesson;
 use super::stage::{FINALE_SECONDS, Marks, Quiz, Stage, Stages};
 use crate::app::shell::{Pace, Photo, Screen};
 use crate::arena::{Board, Rules, built_in_boards};
-use crate::host::{BackgroundRun, PilotSpec};
+use crate::host::{BackgroundRun, PilotSpec, files};
 use crate::mind::{AgentKind, Hand, Only};
 use crate::sim::{Conditions, Mission, Preset, Verdict};
-use crate::text::InputError;
+use crate::text::{InputError, Invocation};
 use by_hand::ByHand;
 use editor::Editor;
+use faults::Faults;
 
 const PATIENCE: Duration = Duration::from_millis(700);
 
@@ -53,10 +56,13 @@ pub(crate) struct Simulator {
     summary: Option<Verdict>,
     editor: Option<Editor>,
     by_hand: Option<ByHand>,
+    faults: Option<Faults>,
     opening: Opening,
     /// Why the last change was refused.
     complaint: Option<String>,
 }
+
+type Change = Box<dyn FnOnce(&mut Mission, &mut PilotSpec)>;
 
 /// How the screen first appears.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -109,9 +115,43 @@ impl Simulator {
             summary: None,
             editor: None,
             by_hand: None,
+            faults: None,
             opening: Opening::default(),
             complaint: None,
         }
+    }
+
+    /// Goes on with the board or the robot in a file.
+    pub(super) fn take_file(&mut self, file: &str, stage: &mut Stage) {
+        if let Some(editor) = &mut self.editor {
+            return editor.take_file(file);
+        }
+        let taken = if !is_toml(file) {
+            let board = files::load_board(file, self.mission.rules);
+            board.map(|board| self.change(stage, |mission, _| mission.board = board))
+        } else if self.pilot.drives_motors() {
+            Err(InputError::new(
+                "Your program is wired to its robot. Start it again with --robot.",
+            ))
+        } else {
+            faults::with_robot(file).map(|change| self.change(stage, change))
+        };
+        match taken {
+            Ok(()) => stage.announce(format!("Opened {file}")),
+            Err(error) => stage.announce(error),
+        }
+    }
+
+    /// What makes the run that is on show again, unless that needs the user's files.
+    fn invocation(&self, stage: &Stage) -> Option<Invocation> {
+        let agent = match self.pilot {
+            _ if self.by_hand.is_some() => "human",
+            PilotSpec::Agent(kind) => kind.name(),
+            _ => return None,
+        };
+        let quiz = stage.look.quiz.map(|_| "");
+        let invocation = self.mission.invocation()?;
+        Some(invocation.with("agent", Some(agent)).with("quiz", quiz))
     }
 
     fn feed(&mut self, stage: &mut Stage) {

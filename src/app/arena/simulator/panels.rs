@@ -3,17 +3,21 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Color32, Key, Ui};
 
-use super::{Editor, Simulator, board_name, draw_new_board, editor, pilot_name, preset};
+use super::{
+    Change, Editor, Faults, Simulator, board_name, draw_new_board, editor, faults, pilot_name,
+    preset,
+};
 use crate::app::arena::panels::keys::{self, Help};
 use crate::app::arena::panels::{
     self, Desk, journal, lesson, plots, readings, senses, timeline, viewport,
 };
 use crate::app::arena::stage::{Quiz, Stage};
 use crate::app::kit::{theme, widgets};
+use crate::app::shell::to_share;
 use crate::arena::{Outcome, Rules, built_in_boards};
 use crate::host::PilotSpec;
 use crate::mind::AgentKind;
-use crate::sim::{Conditions, Mission, Preset, Waypoints};
+use crate::sim::{Conditions, Preset, Waypoints};
 use crate::text::printable;
 
 const HELP: &Help = &[
@@ -23,11 +27,14 @@ const HELP: &Help = &[
     ("E", "Edit, save or open a board"),
     ("A", "The next agent"),
     ("D", "Clean, demo-day or worn conditions"),
+    ("F", "Set each fault, and choose the robot"),
+    ("Y", "Copy what makes this run again"),
     ("M", "Play by hand"),
     ("Q", "A quiz: which squares are safe?"),
 ];
 
-type Change = Box<dyn FnOnce(&mut Mission, &mut PilotSpec)>;
+/// A course has no use for these.
+const BOARD_KEYS: [Key; 5] = [Key::N, Key::B, Key::E, Key::M, Key::Q];
 
 pub(super) fn show(mut desk: Desk, mut simulator: ResMut<Simulator>) -> Result {
     let (mut ui, mut pressed) = desk.open()?;
@@ -40,7 +47,7 @@ pub(super) fn show(mut desk: Desk, mut simulator: ResMut<Simulator>) -> Result {
         match (&mut simulator.by_hand, desk.stage.look.quiz) {
             (Some(play), _) => play.show(ui, keys, &mut desk),
             (_, Some(quiz)) => ask(ui, keys, &mut desk, quiz),
-            _ => watch(ui, keys, &mut desk, simulator),
+            _ => change = watch(ui, keys, &mut desk, simulator).or(change),
         }
         trouble(ui, simulator, &desk.stage);
         if let Some(change) = change {
@@ -51,7 +58,7 @@ pub(super) fn show(mut desk: Desk, mut simulator: ResMut<Simulator>) -> Result {
         if simulator.editor.is_some() {
             editor::obey(key, &mut desk, simulator);
         } else if let Some(play) = &mut simulator.by_hand
-            && ![Key::R, Key::N, Key::B, Key::M].contains(&key)
+            && ![Key::R, Key::N, Key::B, Key::M, Key::Y].contains(&key)
         {
             play.obey(key, &mut desk);
         } else if !lesson::obey(&mut desk.stage, key) {
@@ -63,8 +70,7 @@ pub(super) fn show(mut desk: Desk, mut simulator: ResMut<Simulator>) -> Result {
 
 fn ask(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, quiz: Quiz) {
     panels::bottom_bar(ui, |ui| {
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 6.0;
+        panels::button_row(ui, |ui| {
             let camera = format!("Camera: {}", desk.rig.viewpoint.name());
             for (key, text) in [
                 (Key::ArrowLeft, "Back"),
@@ -75,6 +81,7 @@ fn ask(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, quiz: Quiz) {
             ] {
                 keys::button(ui, keys, key, text, false);
             }
+            keys::share_button(ui, keys);
         });
     });
     panels::side_panel(ui, |ui| {
@@ -84,27 +91,40 @@ fn ask(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, quiz: Quiz) {
     viewport::show(ui, desk);
 }
 
-fn watch(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, simulator: &Simulator) {
+fn watch(
+    ui: &mut Ui,
+    keys: &mut Vec<Key>,
+    desk: &mut Desk,
+    simulator: &mut Simulator,
+) -> Option<Change> {
+    let has_board = !desk.stage.is_on_a_course();
     panels::bottom_bar(ui, |ui| {
         timeline::show(ui, keys, &mut desk.stage);
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 6.0;
-            keys::playback_buttons(ui, keys, &desk.stage);
+        panels::button_row(ui, |ui| {
             for (key, text) in [
                 (Key::R, "Restart"),
                 (Key::N, "New board"),
-                (Key::E, "Edit"),
-                (Key::A, "Agent"),
                 (Key::M, "Play"),
                 (Key::Q, "Quiz"),
+                (Key::E, "Edit"),
+                (Key::F, "Faults"),
+                (Key::S, "Step"),
             ] {
-                keys::button(ui, keys, key, text, false);
+                let lit = key == Key::F && simulator.faults.is_some();
+                if has_board || !BOARD_KEYS.contains(&key) {
+                    keys::button(ui, keys, key, text, lit);
+                }
             }
+            keys::share_button(ui, keys);
             keys::view_buttons(ui, keys, &desk.stage, desk.rig.viewpoint);
         });
     });
+    let mut change = None;
     panels::side_panel(ui, |ui| {
-        if !desk.stage.is_on_a_course() {
+        if simulator.faults.is_some() {
+            return change = faults::show(ui, simulator);
+        }
+        if has_board {
             senses::show(ui, &desk.stage.moment);
         }
         readings::show(ui, &desk.stage);
@@ -115,11 +135,18 @@ fn watch(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, simulator: &Simulato
     plots::show(ui, &desk.stage);
     viewport::show(ui, desk);
     keys::help(ui, &mut desk.stage, "Simulator", HELP);
+    change
 }
 
 fn obey(key: Key, desk: &mut Desk, simulator: &mut Simulator) {
     let stage = &mut *desk.stage;
     match key {
+        _ if stage.is_on_a_course() && BOARD_KEYS.contains(&key) => {}
+        Key::F => simulator.faults = simulator.faults.take().xor(Some(Faults::default())),
+        Key::Y => match simulator.invocation(stage).as_ref().map(to_share) {
+            Some(text) => desk.copy(text.clone(), &text),
+            None => stage.announce("This run needs your own files, so share those."),
+        },
         Key::R => simulator.restart(stage),
         Key::N => simulator.change(stage, |mission, _| draw_new_board(mission)),
         Key::B => {
@@ -260,6 +287,17 @@ fn trouble(ui: &Ui, simulator: &Simulator, stage: &Stage) {
         _ if simulator.complaint.is_some() => simulator.complaint.clone(),
         _ if simulator.by_hand.is_some() => None,
         Some(Err(error)) => Some(error.to_string()),
+        // The faults have taken the verdict's place.
+        Some(Ok(summary)) if simulator.faults.is_some() && stage.moment.ended.is_some() => {
+            let cause = summary
+                .cause
+                .map(|cause| format!(". Cause: {}", cause.describe()));
+            Some(format!(
+                "{}{}.",
+                headline(summary.outcome).0,
+                cause.unwrap_or_default()
+            ))
+        }
         Some(Ok(summary)) => summary.remarks().filter(|_| stage.moment.ended.is_some()),
         None if simulator.is_stalled(stage) => {
             Some(format!("Waiting for {}…", pilot_name(&simulator.pilot)))

@@ -13,6 +13,7 @@ use bevy::prelude::*;
 
 use crate::app::shell::Screen;
 use crate::arena::{Board, Percept, Square};
+use crate::host::Stopwatch;
 use crate::robot::Body;
 use crate::robot::parts::Sensor;
 use crate::telemetry::{Record, Setup};
@@ -34,6 +35,19 @@ pub(super) struct Stage {
     /// As far as the cursor can go: a little past the last record, to let animations end.
     pub end: f64,
     pub look: Look,
+    pub notice: Option<Notice>,
+}
+
+/// Words that stand over the scene for a while.
+pub(super) struct Notice {
+    pub words: String,
+    shown: Stopwatch,
+}
+
+impl Notice {
+    pub fn has_been_read(&self) -> bool {
+        self.shown.elapsed().as_secs() > 3 + self.words.len() as u64 / 20
+    }
 }
 
 /// The viewer's choices, which outlast a run.
@@ -85,6 +99,11 @@ impl Stage {
         self.end = 0.0;
         self.look.explained = None;
         self.look.quiz = self.look.quiz.map(|_| Quiz::default());
+    }
+
+    pub fn announce(&mut self, words: impl ToString) {
+        let (words, shown) = (words.to_string(), Stopwatch::start());
+        self.notice = Some(Notice { words, shown });
     }
 
     /// The viewer's choice, unless a quiz overrules it.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::app::arena::stage::Stage;
+use crate::app::shell::is_handheld;
 use crate::host::Stopwatch;
 use crate::host::port::Source;
 use crate::host::twin::{Config, Demo, DemoRobot, Session, Status};
@@ -90,7 +91,7 @@ impl Connection {
         if !std::mem::replace(&mut self.has_begun, true) {
             stage.begin(*stage.setup());
             stage.playback.live = self.status.live;
-            stage.look.plots = true;
+            stage.look.plots = !is_handheld();
         }
         let has_alert = (records.iter()).any(|record| matches!(record.event, Event::Alert(_)));
         let is_due = self.summary.pose.is_none() || self.summarised.elapsed().as_secs() >= 1;

@@ -10,11 +10,12 @@ use bevy::window::PrimaryWindow;
 use bevy_egui::EguiPrimaryContextPass;
 
 use super::Step;
+use super::offers::is_toml;
 use super::stage::{FINALE_SECONDS, Stage, Stages};
 use crate::app::shell::{Pace, Photo, Screen, Waker};
-use crate::host::Task;
 use crate::host::port::Source;
 use crate::host::twin::{Config, Recording};
+use crate::host::{Task, files};
 use crate::telemetry::{Notice, Profile};
 use crate::text::InputError;
 use crate::twin::Summary;
@@ -45,6 +46,8 @@ pub(crate) struct Twin {
     link: Option<Connection>,
     /// It outlasts the link when a file is read again under new names.
     names: Option<Names>,
+    /// The capture that was dropped, while it is on show. New settings have it read again.
+    last_file: Option<String>,
     /// Of the link before this one.
     earlier_summary: Option<Summary>,
 }
@@ -63,6 +66,7 @@ impl Twin {
             opening: None,
             link: None,
             names: None,
+            last_file: None,
             earlier_summary: None,
         }
     }
@@ -82,6 +86,49 @@ impl Twin {
     pub fn finish(mut self) -> Option<Summary> {
         self.disconnect();
         self.earlier_summary
+    }
+
+    /// A port, an address or a file.
+    pub(super) fn open(&mut self, source: &str) {
+        let config = self.picker.config(source);
+        self.names = None;
+        self.last_file.take_if(|file| file != source);
+        self.connect(move || Connection::open(&config?));
+    }
+
+    /// Follows a capture or a recording. A board, a robot or a profile joins the settings.
+    pub(super) fn take_file(&mut self, file: &str, stage: &mut Stage) {
+        let picker = &mut self.picker;
+        let (setting, what) = match (
+            is_toml(file),
+            files::load_robot(file),
+            files::load_profile(file),
+        ) {
+            (true, Ok(_), _) => (&mut picker.robot, "robot"),
+            (true, _, Ok(_)) => (&mut picker.profile, "profile"),
+            (true, Err(as_robot), Err(as_profile)) => {
+                return stage.announce(format!(
+                    "As a robot: {as_robot}\nAs a profile: {as_profile}"
+                ));
+            }
+            _ if files::load_board(file, picker.rules()).is_ok() => (&mut picker.board, "board"),
+            _ => {
+                self.last_file = Some(file.to_owned());
+                return self.open(file);
+            }
+        };
+        file.clone_into(setting);
+        stage.announce(format!("{file} is now the {what}."));
+        match self.last_file.clone() {
+            _ if self.link.as_ref().is_some_and(Connection::is_live) => {
+                stage.announce(format!(
+                    "{file} will be the {what} once this link is closed."
+                ));
+            }
+            // The two may have been dropped together.
+            Some(capture) => self.open(&capture),
+            None => {}
+        }
     }
 
     fn connect(&mut self, open: impl FnOnce() -> Result<Connection, InputError> + Send + 'static) {
@@ -106,6 +153,7 @@ impl Twin {
     fn disconnect(&mut self) {
         if let Some(mut link) = self.link.take() {
             link.close();
+            self.picker.recordings.extend(link.status.recording);
             self.earlier_summary = Some(link.summary);
         }
     }
@@ -119,7 +167,10 @@ fn receive(mut twin: ResMut<Twin>, mut stages: ResMut<Stages>, mut pace: ResMut<
                 twin.link = Some(link);
                 twin.picker.forget_one_off_settings();
             }
-            Err(error) => twin.picker.complaint = Some(error.to_string()),
+            Err(error) => {
+                twin.picker.complaint = Some(error.to_string());
+                twin.last_file = None;
+            }
         }
         pace.animate();
     }

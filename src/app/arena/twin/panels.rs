@@ -10,6 +10,7 @@ use crate::app::arena::panels::{self, Desk, journal, plots, senses, timeline, vi
 use crate::app::arena::stage::Stage;
 use crate::app::kit::icons::Icon;
 use crate::app::kit::{theme, widgets};
+use crate::host;
 use crate::host::port::Request;
 use crate::host::twin::Status;
 use crate::robot::{Pose, wrap_degrees};
@@ -29,6 +30,7 @@ const HELP: &Help = &[
     ("L", "Return to the live picture"),
     ("G", "Go to what first went wrong"),
     ("N", "Say which name is which"),
+    ("Y", "Copy the summary"),
 ];
 
 pub(super) fn show(mut desk: Desk, mut twin: ResMut<Twin>) -> Result {
@@ -45,10 +47,11 @@ pub(super) fn show(mut desk: Desk, mut twin: ResMut<Twin>) -> Result {
         if obey_names(key, twin) {
             continue;
         }
-        match &twin.link {
+        match &mut twin.link {
+            Some(link) if key == Key::D => download(link),
             Some(_) if key == Key::X => {
                 twin.disconnect();
-                twin.names = None;
+                (twin.names, twin.last_file) = (None, None);
                 let setup = *desk.stage.setup();
                 desk.stage.begin(setup);
             }
@@ -57,6 +60,14 @@ pub(super) fn show(mut desk: Desk, mut twin: ResMut<Twin>) -> Result {
         }
     }
     Ok(())
+}
+
+/// A recording is whole only once it has stopped.
+fn download(link: &mut Connection) {
+    if let Some((page, recording)) = host::page().zip(link.status.recording.clone()) {
+        link.close();
+        page.download(&recording);
+    }
 }
 
 /// Returns whether the key was one of theirs.
@@ -93,7 +104,7 @@ fn choose(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, twin: &mut Twin) {
     panels::side_panel(ui, |ui| {
         let chosen = ScrollArea::vertical().show(ui, |ui| twin.picker.show(ui, keys));
         if let Some(source) = chosen.inner {
-            open(twin, &source);
+            twin.open(&source);
         }
     });
     viewport::show(ui, desk);
@@ -103,15 +114,14 @@ fn obey_picker(key: Key, desk: &mut Desk, twin: &mut Twin) {
     if let Some(&(_, demo)) = DEMOS.iter().find(|demo| demo.0 == key) {
         twin.connect(move || Connection::open_demo(demo));
     } else if let Some(port) = twin.picker.port_for(key) {
-        open(twin, &port);
+        twin.open(&port);
+    } else if let (Key::P, Some(page)) = (key, host::page()) {
+        page.choose_port();
+    } else if let (Key::O, Some(page)) = (key, host::page()) {
+        page.choose_file();
     } else if matches!(key, Key::Escape | Key::C) {
         keys::obey(desk, key);
     }
-}
-
-fn open(twin: &mut Twin, source: &str) {
-    let config = twin.picker.config(source);
-    twin.connect(move || Connection::open(&config?));
 }
 
 fn follow(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, link: &Connection, names: &mut Names) {
@@ -119,15 +129,15 @@ fn follow(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, link: &Connection, 
     desk.top_bar(ui, |ui| link_controls(ui, keys, link));
     panels::bottom_bar(ui, |ui| {
         timeline::show(ui, keys, &mut desk.stage);
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 6.0;
-            keys::playback_buttons(ui, keys, &desk.stage);
+        panels::button_row(ui, |ui| {
+            keys::button(ui, keys, Key::S, "Step", false);
             if link.is_live() {
                 keys::button(ui, keys, Key::L, "Live", desk.stage.playback.live);
                 keys::button(ui, keys, Key::B, "Back at home", false);
                 keys::button(ui, keys, Key::F, "Frame = start", status.frame_start);
             }
             keys::button(ui, keys, Key::N, "Names", is_naming);
+            keys::button(ui, keys, Key::Y, "Copy summary", false);
             keys::view_buttons(ui, keys, &desk.stage, desk.rig.viewpoint);
         });
     });
@@ -169,6 +179,7 @@ fn obey(key: Key, desk: &mut Desk, link: &Connection) {
             start: !status.frame_start,
         }),
         (Key::L | Key::End, Some(_)) => playback.go_live(),
+        (Key::Y, _) => desk.copy(link.summary.to_string(), "the summary"),
         (Key::G, _) => link
             .summary
             .first_fault
@@ -187,10 +198,18 @@ fn link_controls(ui: &mut Ui, keys: &mut Vec<Key>, link: &Connection) {
     } else if status.two_way && link.is_live() {
         keys::button(ui, keys, Key::U, "Release for an upload", false);
     }
+    if host::page().is_some() && status.recording.is_some() {
+        let text = if link.is_live() {
+            "Stop and download"
+        } else {
+            "Download"
+        };
+        keys::button(ui, keys, Key::D, text, false);
+    }
     if let Some(path) = status
         .recording
         .as_ref()
-        .filter(|_| status.recording_error.is_none())
+        .filter(|_| status.recording_error.is_none() && !status.ended)
     {
         let label = ui.label(RichText::new("● REC").monospace().color(theme::DANGER));
         label.on_hover_text(format!("Recording to {}", path));

@@ -8,9 +8,9 @@ use crate::app::arena::panels::{self, keys};
 use crate::app::kit::{theme, widgets};
 use crate::app::shell::Waker;
 use crate::arena::Rules;
-use crate::host::files;
 use crate::host::port::{PortInfo, PortWatch, Source, list_ports};
 use crate::host::twin::{Config, Demo, Recording};
+use crate::host::{self, Page, THE_DOWNLOAD, files};
 use crate::text::{InputError, printable};
 use crate::twin::Overrides;
 
@@ -30,9 +30,11 @@ pub(super) struct Picker {
     /// From the command line; the fields below override it where they are filled in.
     settings: Config,
     source: String,
-    board: String,
-    robot: String,
+    pub board: String,
+    pub robot: String,
     pub profile: String,
+    /// Made in this visit. A web page offers each as a download.
+    pub recordings: Vec<String>,
     ports: Vec<PortInfo>,
     watch: Option<PortWatch>,
     pub complaint: Option<String>,
@@ -46,6 +48,7 @@ impl Picker {
             board: String::new(),
             robot: String::new(),
             profile: String::new(),
+            recordings: Vec::new(),
             ports: Vec::new(),
             watch: None,
             complaint: None,
@@ -78,12 +81,15 @@ impl Picker {
         self.ports.get(index).map(|port| port.name.clone())
     }
 
+    pub fn rules(&self) -> Rules {
+        self.settings.overrides.rules.unwrap_or_default()
+    }
+
     pub fn config(&self, source: &str) -> Result<Config, InputError> {
         fn filled(field: &str) -> Option<&str> {
             Some(field.trim()).filter(|text| !text.is_empty())
         }
-        let rules = self.settings.overrides.rules.unwrap_or_default();
-        let board = filled(&self.board).map(|board| files::load_board(board, rules));
+        let board = filled(&self.board).map(|board| files::load_board(board, self.rules()));
         let robot = filled(&self.robot).map(files::load_robot);
         let profile = filled(&self.profile).map(files::load_profile);
         Ok(Config {
@@ -110,7 +116,7 @@ impl Picker {
         }
 
         heading(ui, "Serial ports");
-        if self.ports.is_empty() {
+        if self.ports.is_empty() && host::page().is_none() {
             widgets::muted(
                 ui,
                 "None found. Plug the robot in, and it will appear here.",
@@ -124,6 +130,49 @@ impl Picker {
             }
         }
 
+        match host::page() {
+            Some(page) => self.browsers_dialogs(ui, keys, page),
+            None => chosen = self.source_field(ui).or(chosen),
+        }
+
+        heading(ui, "No robot at hand? Try a demo");
+        ui.horizontal_wrapped(|ui| {
+            for (key, demo) in DEMOS {
+                keys::button(ui, keys, key, demo.name(), demo == Demo::Healthy);
+            }
+        });
+
+        heading(ui, "Settings, all optional");
+        self.settings_form(ui);
+        chosen
+    }
+
+    fn browsers_dialogs(&self, ui: &mut Ui, keys: &mut Vec<Key>, page: &dyn Page) {
+        if page.has_serial() {
+            keys::button(ui, keys, Key::P, "Choose a serial port", false);
+        } else {
+            widgets::muted(
+                ui,
+                format!(
+                    "This browser has no Web Serial. Open this page over https in Chrome or Edge on a computer, or use {THE_DOWNLOAD}."
+                ),
+            );
+        }
+        heading(ui, "Or a capture or a recording");
+        keys::button(ui, keys, Key::O, "Choose a file", false);
+        widgets::muted(
+            ui,
+            "Or drop it here, with any board, robot file or profile. Robots on the network need the download.",
+        );
+        for recording in &self.recordings {
+            if ui.button(format!("Download {recording}")).clicked() {
+                page.download(recording);
+            }
+        }
+    }
+
+    fn source_field(&mut self, ui: &mut Ui) -> Option<String> {
+        let mut chosen = None;
         heading(ui, "Or any other source");
         ui.horizontal(|ui| {
             let hint = "tcp://HOST:PORT, udp://…, or a file";
@@ -135,16 +184,6 @@ impl Picker {
                 chosen = Some(self.source.clone());
             }
         });
-
-        heading(ui, "No robot at hand? Try a demo");
-        ui.horizontal_wrapped(|ui| {
-            for (key, demo) in DEMOS {
-                keys::button(ui, keys, key, demo.name(), demo == Demo::Healthy);
-            }
-        });
-
-        heading(ui, "Settings, all optional");
-        self.settings_form(ui);
         chosen
     }
 

@@ -7,7 +7,10 @@ use super::rows::row;
 use crate::app::cave::Mode;
 use crate::app::cave::intents::Intent;
 use crate::app::kit::{theme, widgets};
+use crate::app::shell::to_share;
 use crate::cave::{Day, Game, Session};
+use crate::host;
+use crate::text::Invocation;
 
 const DAYS_SHOWN: usize = 14;
 
@@ -40,11 +43,19 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     if let Some((_, result)) = result {
         offer_result(ui, desk, &result);
     }
+    if let Some(link) = link() {
+        desk.offer_to_copy(ui, row("Copy a link to the daily hunt").code(&link), &link);
+    }
     desk.offer(
         ui,
         row("All the games").note(desk.menu_key()),
         Intent::Open(Mode::Title),
     );
+}
+
+/// To the hunt of whichever day it is opened on.
+fn link() -> Option<String> {
+    host::page().map(|_| to_share(&Invocation::of("cave").with("daily", Some(""))))
 }
 
 pub(super) fn offer_result(ui: &mut Ui, desk: &mut Desk, result: &str) {
@@ -53,7 +64,7 @@ pub(super) fn offer_result(ui: &mut Ui, desk: &mut Desk, result: &str) {
     desk.offer_to_copy(
         ui,
         row("Copy the result").about(&format!("{}\nIt gives away no room.", words.join("\n"))),
-        result,
+        &link().map_or_else(|| result.to_owned(), |link| format!("{result}\n{link}")),
     );
 }
 

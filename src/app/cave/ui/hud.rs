@@ -44,7 +44,7 @@ pub(super) fn show(root: &Ui, desk: &mut Desk) {
                 speech(ui, &words);
             });
         }
-        if let Some(words) = coaching(desk).filter(|_| on_foot) {
+        if let Some(words) = coaching(desk, widgets::has_keys(ui.ctx())).filter(|_| on_foot) {
             glass().show(ui, |ui| {
                 ui.vertical_centered(|ui| widgets::muted(ui, words))
             });
@@ -121,7 +121,7 @@ pub(super) fn show(root: &Ui, desk: &mut Desk) {
 }
 
 /// How to do what a lesson asks for next.
-fn coaching(desk: &Desk) -> Option<String> {
+fn coaching(desk: &Desk, has_keys: bool) -> Option<String> {
     let play = &desk.play;
     let [map, shoot] = [Control::Map, Control::Shoot].map(|control| desk.name_of(control));
     let walk = [
@@ -143,6 +143,12 @@ fn coaching(desk: &Desk) -> Option<String> {
         .as_ref()
         .filter(|_| play.session.is_lesson())?
     {
+        Turn::Shoot(_) if !has_keys => {
+            Some("Open the map, tap those rooms in order, and shoot.".to_owned())
+        }
+        Turn::Walk(_) if !has_keys && play.hunt().turns().is_empty() => {
+            Some("Swipe to look round, and tap a tunnel. Look up, too.".to_owned())
+        }
         Turn::Shoot(_) => Some(format!(
             "Open the map with {map}, pick those rooms in order, and shoot with {shoot}."
         )),
@@ -193,7 +199,9 @@ pub(super) fn whereabouts(ui: &mut Ui, desk: &Desk) {
                 icon.colour(),
                 format!("{words}{}", if count > 1 { " ×2" } else { "" }),
             );
-            widgets::muted(ui, format!("[{}]", sound.describe()));
+            if !widgets::is_upright(ui.ctx()) {
+                widgets::muted(ui, format!("[{}]", sound.describe()));
+            }
         });
     }
     if play.warnings.is_empty() {
@@ -270,14 +278,14 @@ fn tunnel(ui: &mut Ui, desk: &mut Desk, control: Control, room: Room, width: f32
     let painter = ui.painter();
     painter.rect(rect, 10, glass().fill, edge, egui::StrokeKind::Inside);
     let at = |x: f32, y: f32| rect.min + vec2(x, y);
-    let badge = chart::key_badge(
-        painter,
-        (at(11.0, 19.0), Align2::LEFT_CENTER),
-        &desk.name_of(control),
-    );
+    let mut start = at(12.0, 19.0);
+    if widgets::has_keys(ui.ctx()) {
+        let place = (at(11.0, 19.0), Align2::LEFT_CENTER);
+        start.x = chart::key_badge(painter, place, &desk.name_of(control)).right() + 9.0;
+    }
     widgets::paint_bold(
         painter,
-        (badge.right_center() + vec2(9.0, 0.0), Align2::LEFT_CENTER),
+        (start, Align2::LEFT_CENTER),
         &format!("Room {room}"),
         18.0,
         theme::TEXT,

@@ -69,6 +69,7 @@ pub(super) fn show(root: &mut Ui, desk: &mut Desk) {
 }
 
 fn bow_and_hints(ui: &mut Ui, desk: &mut Desk) {
+    let has_keys = widgets::has_keys(ui.ctx());
     ui.scope(|ui| hud::whereabouts(ui, desk));
     ui.separator();
     ui.horizontal(|ui| {
@@ -77,8 +78,10 @@ fn bow_and_hints(ui: &mut Ui, desk: &mut Desk) {
         if path.is_empty() {
             let how = if desk.hands.on_pad {
                 "pick a room, and press A"
-            } else {
+            } else if has_keys {
                 "click a room, or press its key"
+            } else {
+                "tap each room in turn"
             };
             muted(
                 ui,
@@ -133,7 +136,11 @@ fn bow_and_hints(ui: &mut Ui, desk: &mut Desk) {
         );
         muted(
             ui,
-            "Double-click a room to walk there by rooms that you know. Right-click to pencil in a guess.",
+            if has_keys {
+                "Double-click a room to walk there by rooms that you know. Right-click to pencil in a guess."
+            } else {
+                "Tap a room twice to walk there by rooms that you know."
+            },
         );
         if !desk.play.session.is_lesson() {
             muted(

@@ -24,11 +24,12 @@ use super::scenes::Cue;
 use super::walker::Walker;
 use super::{Mode, Play, Settings};
 use crate::app::kit::{theme, widgets};
-use crate::app::shell::{Screen, crab, nav_buttons};
+use crate::app::shell::{Screen, crab, is_handheld, nav_buttons};
 
 const MARGIN: f32 = 14.0;
 /// The least room, in points, that the panels need. Text shrinks before they would overlap.
-pub(super) const LEAST_ROOM: egui::Vec2 = egui::vec2(560.0, 470.0);
+const LEAST_ROOM: egui::Vec2 = egui::vec2(560.0, 470.0);
+const LEAST_UPRIGHT_ROOM: egui::Vec2 = egui::vec2(430.0, 600.0);
 
 pub(super) fn plugin(app: &mut App) {
     let show = |mut contexts: EguiContexts, mut desk: Desk| -> Result {
@@ -67,7 +68,11 @@ impl Desk<'_, '_> {
     }
 
     fn menu_key(&self) -> &'static str {
-        if self.hands.on_pad { "Start" } else { "Esc" }
+        match (self.hands.on_pad, is_handheld()) {
+            (true, _) => "Start",
+            (_, true) => "",
+            _ => "Esc",
+        }
     }
 
     /// A button that gives the same intent as its key.
@@ -81,6 +86,11 @@ impl Desk<'_, '_> {
     fn page(&mut self, root: &Ui, place: Align2, contents: impl FnOnce(&mut Ui, &mut Self)) {
         const PADDING: i8 = 18;
         let room = root.max_rect().size() - egui::Vec2::splat(2.0 * (MARGIN + f32::from(PADDING)));
+        let place = if widgets::is_upright(root.ctx()) {
+            Align2::CENTER_BOTTOM
+        } else {
+            place
+        };
         float(root, &format!("{:?}", *self.mode), place, |ui| {
             theme::overlay()
                 .fill(theme::PANEL)
@@ -111,7 +121,12 @@ impl Desk<'_, '_> {
 pub(super) fn show(context: &egui::Context, desk: &mut Desk) {
     // The menus have a cursor of their own, so Tab and the arrows must not also pick a widget.
     context.memory_mut(egui::Memory::stop_text_input);
-    let fit = (context.viewport_rect().size() / LEAST_ROOM).min_elem();
+    let least = if widgets::is_upright(context) {
+        LEAST_UPRIGHT_ROOM
+    } else {
+        LEAST_ROOM
+    };
+    let fit = (context.viewport_rect().size() / least).min_elem();
     if fit < 0.999 {
         context.set_zoom_factor(context.zoom_factor() * fit);
     }

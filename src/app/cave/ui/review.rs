@@ -14,8 +14,7 @@ use crate::text::percent;
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> Option<Gamble> {
     let session = &desk.play.session;
     let (review, game, earned) = (session.review()?.clone(), session.game(), session.stars());
-    let (result, command, farewell) =
-        (session.result(), session.command_line(), session.farewell());
+    let (result, farewell) = (session.result(), session.farewell());
     ui.spacing_mut().item_spacing.y = 4.0;
     desk.news(ui);
     widgets::muted(ui, session.title());
@@ -49,7 +48,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> Option<Gamb
         daily::statistics(ui, session, day);
     }
 
-    let key = |key| if desk.hands.on_pad { "" } else { key };
+    let has_keys = widgets::has_keys(ui.ctx()) && !desk.hands.on_pad;
+    let key = |key| if has_keys { key } else { "" };
     let [next, replay, watch] = ["N", "R", "P"].map(key);
     let onward = match game {
         Game::Expedition if farewell.is_some() => "Go home",
@@ -84,12 +84,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> Option<Gamb
         );
         picked = picked.or(desk.is_on_last_row().then_some(gamble));
     }
-    if let Some(command) = command.filter(|_| result.is_none()) {
-        desk.offer_to_copy(
-            ui,
-            row("Copy this hunt for a friend").code(&command),
-            &command,
-        );
+    if result.is_none() {
+        desk.offer_to_share(ui);
     }
     desk.offer(
         ui,

@@ -8,6 +8,7 @@ use super::Desk;
 use crate::app::cave::intents::Intent;
 use crate::app::cave::menu::Nudge;
 use crate::app::kit::{icons, theme, widgets};
+use crate::app::shell::to_share;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Row<'a> {
@@ -74,6 +75,13 @@ impl Desk<'_, '_> {
         {
             ui.ctx().copy_text(text.to_owned());
             text.clone_into(&mut self.copied);
+        }
+    }
+
+    /// An expedition is one's own, and has no such row.
+    pub(super) fn offer_to_share(&mut self, ui: &mut Ui) {
+        if let Some(text) = self.play.session.invocation().as_ref().map(to_share) {
+            self.offer_to_copy(ui, row("Copy this hunt for a friend").code(&text), &text);
         }
     }
 
@@ -145,7 +153,7 @@ impl Desk<'_, '_> {
         .into_iter()
         .filter(|_| row.is_dial)
         {
-            let is_over = response.hover_pos().is_some_and(|pointer| {
+            let is_over = widgets::pointer_on(&response).is_some_and(|pointer| {
                 Rect::from_center_size(middle, vec2(36.0, 31.0)).contains(pointer)
             });
             icons::pointer(

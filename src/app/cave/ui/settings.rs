@@ -56,6 +56,7 @@ pub(super) fn settings(ui: &mut Ui, desk: &mut Desk) {
             *value = (steps / step.recip()).clamp(least, most);
         }
     }
+    let has_keys = widgets::has_keys(ui.ctx());
     let mut is_high = chosen.quality == Quality::High;
     for (title, value, names) in [
         ("Invert Y", &mut chosen.invert_y, ["off", "on"]),
@@ -67,13 +68,15 @@ pub(super) fn settings(ui: &mut Ui, desk: &mut Desk) {
         ("Reduced motion", &mut chosen.reduced_motion, ["off", "on"]),
         ("Quality", &mut is_high, ["low", "high"]),
     ] {
-        *value ^= desk
-            .row(ui, row(title).dial(names[usize::from(*value)]))
-            .is_some();
+        if has_keys || title != "Mouse" {
+            *value ^= (desk.row(ui, row(title).dial(names[usize::from(*value)]))).is_some();
+        }
     }
     chosen.quality = if is_high { Quality::High } else { Quality::Low };
     desk.settings.set_if_neq(chosen);
-    desk.offer(ui, row("Keys"), Intent::Open(Mode::Keys));
+    if has_keys {
+        desk.offer(ui, row("Keys"), Intent::Open(Mode::Keys));
+    }
     desk.offer(
         ui,
         row("Back").note(desk.menu_key()),

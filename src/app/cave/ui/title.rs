@@ -65,7 +65,10 @@ pub(super) fn title(ui: &mut Ui, desk: &mut Desk) {
     }
 
     let grade = desk.play.grade;
-    let about = format!("One arrow, and never a guess. {}", grade.describe());
+    let mut about = format!("One arrow, and never a guess. {}", grade.describe());
+    if let Some(tally) = desk.play.session.save().fair_hunts {
+        about += &format!("\nYou have won {} of {}.", tally.won, tally.played);
+    }
     match desk.row(ui, row("Fair hunt").about(&about).dial(grade.name())) {
         Some(Nudge::Accept) => drop(desk.intents.write(Intent::Begin(Game::Fair(grade)))),
         Some(nudge) => {
@@ -111,9 +114,15 @@ pub(super) fn title(ui: &mut Ui, desk: &mut Desk) {
         Intent::Begin(Game::Classic(None)),
     );
 
+    let is_narrow = ui.available_width() < 400.0;
     match desk.row(
         ui,
-        row("Cave for fair hunts and 1973").dial(&name_of(&desk.play.caves[0])),
+        row(if is_narrow {
+            "Cave"
+        } else {
+            "Cave for fair hunts and 1973"
+        })
+        .dial(&name_of(&desk.play.caves[0])),
     ) {
         Some(Nudge::Less) => desk.play.caves.rotate_right(1),
         Some(_) => desk.play.caves.rotate_left(1),
@@ -145,6 +154,7 @@ pub(super) fn pause(ui: &mut Ui, desk: &mut Desk) {
     }
     desk.offer(ui, row("Settings"), Intent::Open(Mode::Settings));
     desk.offer(ui, row("All the games"), Intent::Open(Mode::Title));
+    desk.offer_to_share(ui);
     ui.add_space(4.0);
     for (hazard, sign, meaning) in LESSONS {
         ui.horizontal(|ui| {
@@ -155,6 +165,13 @@ pub(super) fn pause(ui: &mut Ui, desk: &mut Desk) {
                 muted(ui, meaning);
             });
         });
+    }
+    if !widgets::has_keys(ui.ctx()) {
+        muted(
+            ui,
+            "Swipe to look round, and tap a tunnel to take it. Arrows are aimed on the map.",
+        );
+        return;
     }
     let names = |controls: &[Control]| {
         controls

@@ -9,6 +9,7 @@ use self::drawing::Sheet;
 use super::Desk;
 use crate::app::cave::bindings::Control;
 use crate::app::cave::intents::Intent;
+use crate::app::kit::widgets;
 use crate::cave::{Gamble, Room};
 
 pub(super) use drawing::key_badge;
@@ -23,12 +24,11 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, gamble: Option<&Gamble>) {
     if desk.play.hunt().outcome().is_some() {
         return;
     }
-    if !desk.hands.on_pad {
+    if !desk.hands.on_pad && widgets::has_keys(ui.ctx()) {
         sheet.keys(Control::TUNNELS.map(|control| desk.name_of(control)));
     }
-    let under: Option<Room> = response
-        .hover_pos()
-        .and_then(|pointer| sheet.room_at(pointer));
+    let under: Option<Room> =
+        widgets::pointer_on(&response).and_then(|pointer| sheet.room_at(pointer));
     // A mouse at rest leaves the cursor to the keys.
     if response.clicked() || ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
         desk.chart.pointed_at = under;

@@ -1,23 +1,13 @@
 //! Gamepads, read from Linux's joystick devices, so that no library is linked.
 
-#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
-
+use std::fs::File;
 use std::io::Read;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
-/// Its codes are those of the kernel's `input-event-codes.h`, which mean the same on any pad.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Change {
-    Button {
-        code: u16,
-        pressed: bool,
-    },
-    /// From -1 to 1, rising to the right and downwards.
-    Axis {
-        code: u8,
-        value: f32,
-    },
-    Unplugged,
-}
+use rustix::ioctl::{Getter, ioctl, opcode};
+
+use super::Change;
 
 /// What each of a pad's numbered buttons and axes is.
 struct Codes {
@@ -26,12 +16,7 @@ struct Codes {
 }
 
 /// Reports every change of every pad, now or plugged in later, from threads of its own.
-#[cfg(target_os = "linux")]
 pub(crate) fn watch(report: impl Fn(Change) + Clone + Send + 'static) {
-    use std::fs::File;
-    use std::thread::{self, JoinHandle};
-    use std::time::Duration;
-
     thread::spawn(move || {
         let mut readers: [Option<JoinHandle<()>>; 4] = Default::default();
         loop {
@@ -49,14 +34,8 @@ pub(crate) fn watch(report: impl Fn(Change) + Clone + Send + 'static) {
     });
 }
 
-#[cfg(not(target_os = "linux"))]
-pub(crate) fn watch(_: impl Fn(Change)) {}
-
 /// `None` for what is no gamepad: some mice, and laptops' tilt sensors, are joysticks too.
-#[cfg(target_os = "linux")]
-fn codes_of(device: &std::fs::File) -> Option<Codes> {
-    use rustix::ioctl::{Getter, ioctl, opcode};
-
+fn codes_of(device: &File) -> Option<Codes> {
     const BTN_GAMEPAD: u16 = 0x130;
     // SAFETY: these are JSIOCGBTNMAP and JSIOCGAXMAP of linux/joystick.h, each of which fills just such an array.
     let codes = unsafe {

@@ -1,9 +1,13 @@
 //! One channel of sound, sent to PulseAudio or PipeWire in their own protocol, so that no library is linked.
 
+use std::io::BufReader;
+use std::os::unix::net::UnixStream;
+
+use pulseaudio::protocol::{self, Command, MAX_VERSION, read_reply_message, write_command_message};
+
 /// Plays on a thread of its own for as long as there is a sound server. With none, `start` is never called.
 ///
 /// `start` gives the source, which is asked again and again for so many samples.
-#[cfg(target_os = "linux")]
 pub(crate) fn play<Source: FnMut(usize) -> Vec<i16>>(
     rate: u32,
     start: impl FnOnce() -> Source + Send + 'static,
@@ -11,21 +15,10 @@ pub(crate) fn play<Source: FnMut(usize) -> Vec<i16>>(
     std::thread::spawn(move || drop(stream(rate, start)));
 }
 
-#[cfg(not(target_os = "linux"))]
-pub(crate) fn play<Source: FnMut(usize) -> Vec<i16>>(_: u32, _: impl FnOnce() -> Source) {}
-
-#[cfg(target_os = "linux")]
 fn stream<Source: FnMut(usize) -> Vec<i16>>(
     rate: u32,
     start: impl FnOnce() -> Source,
 ) -> Result<(), Box<dyn std::error::Error>> {
-    use std::io::BufReader;
-    use std::os::unix::net::UnixStream;
-
-    use pulseaudio::protocol::{
-        self, Command, MAX_VERSION, read_reply_message, write_command_message,
-    };
-
     const BUFFERS_A_SECOND: u32 = 16;
 
     let path = pulseaudio::socket_path_from_env().ok_or("no sound server")?;

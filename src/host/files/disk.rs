@@ -1,0 +1,47 @@
+//! The file system, as far as the window needs it. A browser has its own.
+
+use std::env::var_os;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub(in crate::host) use super::output::survive_size_limits;
+pub(crate) use super::output::{note_input, outputs, write};
+use crate::text::InputError;
+
+pub(in crate::host) fn open(path: &Path) -> io::Result<File> {
+    File::open(path)
+}
+
+pub(in crate::host) fn create_new(path: &Path) -> io::Result<File> {
+    File::create_new(path)
+}
+
+pub(in crate::host) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
+pub(crate) fn exists(path: impl AsRef<Path>) -> bool {
+    path.as_ref().exists()
+}
+
+pub(in crate::host) fn is_file(path: impl AsRef<Path>) -> bool {
+    path.as_ref().is_file()
+}
+
+/// Whether anything has this name, if only a broken link.
+pub(in crate::host) fn is_taken(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok()
+}
+
+pub(in crate::host) fn settings_folder() -> Result<PathBuf, InputError> {
+    let named = var_os("XDG_CONFIG_HOME")
+        .or(var_os("APPDATA"))
+        .filter(|name| !name.is_empty());
+    let base = named
+        .map(PathBuf::from)
+        .or_else(|| Some(std::env::home_dir()?.join(".config")));
+    Ok(base
+        .ok_or_else(|| InputError::new("there is no home folder"))?
+        .join("crabbot"))
+}

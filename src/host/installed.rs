@@ -1,0 +1,98 @@
+//! Other programs that some uses need: finding each, or saying how to get it.
+
+use std::path::PathBuf;
+
+use crate::text::InputError;
+
+#[derive(Clone, Copy)]
+pub(super) struct Tool {
+    /// Any of these will do, the first for choice.
+    pub names: &'static [&'static str],
+    /// The command that installs it on Debian, on macOS and on Windows.
+    cures: [&'static str; 3],
+}
+
+/// In place of a cure, where what we build with the tool needs Unix.
+const WSL: &str = "wsl --install, and use Crabbot's Linux download there";
+
+pub(super) const PYTHON: Tool = Tool {
+    // On Windows, `python3` is most often a stand-in that opens the Store.
+    names: if cfg!(windows) {
+        &["py", "python"]
+    } else {
+        &["python3"]
+    },
+    cures: [
+        "sudo apt install python3",
+        "xcode-select --install",
+        "winget install Python.Python.3.13",
+    ],
+};
+pub(super) const C: Tool = Tool {
+    names: &["cc"],
+    cures: [
+        "sudo apt install build-essential",
+        "xcode-select --install",
+        WSL,
+    ],
+};
+pub(super) const CPP: Tool = Tool {
+    names: &["c++"],
+    ..C
+};
+pub(super) const JAVA: Tool = Tool {
+    names: &["javac"],
+    cures: [
+        "sudo apt install default-jdk-headless",
+        "brew install openjdk",
+        "winget install Microsoft.OpenJDK.21",
+    ],
+};
+pub(super) const MICROPYTHON: Tool = Tool {
+    names: &["micropython"],
+    cures: [
+        "sudo apt install micropython (or: conda install -c conda-forge micropython)",
+        "brew install micropython",
+        WSL,
+    ],
+};
+pub(super) const BUILDER: Tool = Tool {
+    names: &["arduino-cli", "arduino-builder"],
+    cures: [
+        "sudo apt install arduino-builder arduino-core-avr",
+        "brew install arduino-cli && arduino-cli core install arduino:avr",
+        WSL,
+    ],
+};
+pub(super) const SIMAVR: Tool = Tool {
+    names: &["cc"],
+    cures: [
+        "sudo apt install gcc libc6-dev libsimavr-dev",
+        "brew tap osx-cross/avr && brew install simavr",
+        WSL,
+    ],
+};
+
+impl Tool {
+    pub fn cure(self) -> &'static str {
+        self.cures[if cfg!(windows) {
+            2
+        } else {
+            cfg!(target_os = "macos").into()
+        }]
+    }
+
+    pub fn find(self) -> Result<PathBuf, InputError> {
+        let problem = match self.names.iter().find_map(|name| which::which(name).ok()) {
+            _ if self.cure() == WSL => "this needs Linux or macOS".to_owned(),
+            Some(path) => return Ok(path),
+            None => format!("{} is not installed", self.names.join(" or ")),
+        };
+        Err(InputError::new(format!("{problem}; run: {}", self.cure())))
+    }
+
+    /// As the first word of a command.
+    pub fn word(self) -> Result<String, InputError> {
+        Ok(self.find()?.to_string_lossy().into_owned())
+    }
+}

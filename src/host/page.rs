@@ -1,0 +1,37 @@
+//! What a web page can do for the screens, where they run in one.
+
+use std::path::PathBuf;
+
+/// Something that the user has handed to the window.
+#[cfg_attr(
+    not(target_family = "wasm"),
+    expect(dead_code, reason = "a page offers ports")
+)]
+pub(crate) enum Offer {
+    File(PathBuf),
+    Port(String),
+    /// Why a file or a port is of no use.
+    Refusal(String),
+}
+
+pub(crate) trait Page {
+    /// The address of this site with `fragment`, which holds a link's words.
+    fn address(&self, fragment: &str) -> String;
+    /// A phone or a tablet, with no keys and no mouse.
+    fn is_handheld(&self) -> bool;
+    fn draws_in_software(&self) -> bool;
+    /// The browser frees it on Esc, and keeps that key to itself.
+    fn has_the_pointer(&self) -> bool;
+    fn has_serial(&self) -> bool;
+    /// The first picture is there, so the progress bar may go.
+    fn reveal(&self);
+    /// Each opens one of the browser's dialogs. What is chosen comes as an [`Offer`].
+    fn choose_file(&self);
+    fn choose_port(&self);
+    fn watch_offers(&self, report: Box<dyn Fn(Offer)>);
+    /// Of a recording that was made in this visit.
+    fn download(&self, name: &str);
+}
+
+/// For everything that needs a process or a socket.
+pub(crate) const THE_DOWNLOAD: &str = "Crabbot's download for Windows, macOS and Linux";

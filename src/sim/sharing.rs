@@ -1,0 +1,82 @@
+//! A mission as the options of `crabbot sim` that make it again.
+
+use std::sync::LazyLock;
+
+use clap::ValueEnum;
+
+use super::{Conditions, Fault, Mission, Preset};
+use crate::arena::{Board, built_in_boards};
+use crate::robot::parts::Parts;
+use crate::robot::{Floor, Grid, RobotSpec};
+use crate::text::Invocation;
+
+impl Mission {
+    /// `None` if it needs a file of the user's.
+    pub fn invocation(&self) -> Option<Invocation> {
+        fn unless<Value: PartialEq>(usual: Value, value: Value) -> Option<Value> {
+            (value != usual).then_some(value)
+        }
+        let floor = match self.floor {
+            Floor::Grid => None,
+            Floor::GridBlack => Some("grid-black"),
+            _ => return None,
+        };
+        // A board that the seed draws is left out, so that it stays a secret to play by hand.
+        let board = unless(Board::drawn(self.rules, self.seed), self.board).map(|board| {
+            let known = built_in_boards()
+                .into_iter()
+                .find(|known| known.board == board);
+            known.map_or_else(|| board.rows().join("/"), |known| known.name.to_owned())
+        });
+        let changed_from = |preset| {
+            let drawn = Conditions::draw(preset, self.seed);
+            let differs = move |fault: &Fault| drawn.get(*fault) != self.conditions.get(*fault);
+            Fault::ALL.into_iter().filter(differs)
+        };
+        let preset =
+            (Preset::ALL.into_iter()).min_by_key(|&preset| changed_from(preset).count())?;
+        let preset_name =
+            unless(Preset::Clean, preset).and_then(|preset| preset.to_possible_value());
+        let grid = Grid::default();
+        let invocation = Invocation::of("sim")
+            .with("board", board)
+            .with("rules", Some(self.rules.name))
+            .with("pits", self.rules.pits)
+            .with("seed", Some(self.seed))
+            .with("robot", unless("default", self.robot_name()?))
+            .with("floor", floor)
+            .with("square-mm", unless(grid.square_mm, self.grid.square_mm))
+            .with("line-mm", unless(grid.line_mm, self.grid.line_mm))
+            .with("time-limit", self.time_limit)
+            .with("physics-steps", unless(1, self.physics_steps))
+            .with(
+                "conditions",
+                preset_name.as_ref().map(|name| name.get_name()),
+            );
+        Some(changed_from(preset).fold(invocation, |invocation, fault| {
+            let setting = format!("{}={}", fault.name(), self.conditions.get(fault));
+            invocation.with("fault", Some(setting))
+        }))
+    }
+
+    /// `None` for a robot of the user's.
+    pub fn robot_name(&self) -> Option<&'static str> {
+        // Our controller has no operator.
+        let has_parts = |parts: &Parts| {
+            (parts.wiring, &parts.sensors) == (self.parts.wiring, &self.parts.sensors)
+        };
+        let is_it = |known: &&BuiltIn| known.1 == self.robot && has_parts(&known.2);
+        let is_bare_default = self.robot == RobotSpec::default() && has_parts(&Parts::default());
+        (ROBOTS.iter().find(is_it).map(|known| known.0)).or(is_bare_default.then_some("default"))
+    }
+}
+
+type BuiltIn = (&'static str, RobotSpec, Parts);
+
+static ROBOTS: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
+    let read = |name| {
+        let text = RobotSpec::built_in_text(name).ok()?;
+        Some((name, RobotSpec::parse(text).ok()?, Parts::parse(text).ok()?))
+    };
+    RobotSpec::built_in_names().filter_map(read).collect()
+});

@@ -1,0 +1,73 @@
+// The browser round the canvas: its address, its graphics, its keys and its title.
+
+import { fail } from "./curtain.js";
+
+const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("crabbot"));
+const probe = document.createElement("canvas").getContext("webgl2");
+export const hasWebGl2 = probe !== null;
+
+export function drawsInSoftware() {
+  const names = probe?.getExtension("WEBGL_debug_renderer_info");
+  return /swiftshader|llvmpipe|basic render/i.test(names ? probe?.getParameter(names.UNMASKED_RENDERER_WEBGL) : "");
+}
+
+export function fragment() {
+  return location.hash.slice(1);
+}
+
+/** @param {string} fragment */
+export function address(fragment) {
+  return new URL(`#${fragment}`, location.origin + location.pathname).href;
+}
+
+const touchOnly = matchMedia("(hover: none) and (pointer: coarse)");
+
+export function isHandheld() {
+  return touchOnly.matches;
+}
+
+export function hasThePointer() {
+  return document.pointerLockElement === canvas;
+}
+
+/**
+ * The browser keeps its shortcuts, pasting among them. Ctrl with + or - sizes our text, not the page.
+ * @param {KeyboardEvent} event
+ */
+function isOurs({ key, ctrlKey, metaKey, altKey }) {
+  return ctrlKey || metaKey ? "+=-0".includes(key) : !altKey && !/^F([2-9]|1\d)$/.test(key);
+}
+
+/**
+ * For a site on plain http, as in a classroom, to which browsers give no clipboard.
+ * @param {string} text
+ */
+async function writeText(text) {
+  /** @param {ClipboardEvent} event */
+  const fill = (event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  addEventListener("copy", fill, { once: true, capture: true });
+  document.execCommand("copy");
+}
+
+export function attend() {
+  if (!isSecureContext) {
+    Object.defineProperty(navigator, "clipboard", { value: { writeText } });
+  }
+  canvas.addEventListener("keydown", (event) => isOurs(event) && event.preventDefault());
+  canvas.addEventListener("wheel", (event) => event.preventDefault(), { passive: false });
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  canvas.addEventListener("webglcontextlost", () => fail("The browser took its graphics back. Saved games are kept."));
+  addEventListener("error", ({ error }) => {
+    if (error instanceof WebAssembly.RuntimeError) {
+      fail("Crabbot has stopped on an error, which the browser's console shows. Saved games are kept.");
+    }
+  });
+  addEventListener("hashchange", () => location.reload());
+  // The engine writes its window's title there.
+  const showTitle = () => (document.title = canvas.getAttribute("alt") ?? document.title);
+  new MutationObserver(showTitle).observe(canvas, { attributeFilter: ["alt"] });
+}
