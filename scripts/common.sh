@@ -1,10 +1,16 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Sourced by the other scripts, from the project's root.
 
 build=$(mkdir -p "${CARGO_TARGET_DIR:-target}" && cd "${CARGO_TARGET_DIR:-target}" && pwd)
 # Compilers and the like, which outlast `cargo clean`.
 shelf=${XDG_DATA_HOME:-$HOME/.local/share}/crabbot
 conda=$(command -v micromamba || command -v mamba || command -v conda || true)
+
+# A window without a GPU, and key presses for it.
+window_packages=(
+    xvfb xauth xdotool mesa-vulkan-drivers libvulkan1
+    libx11-6 libxkbcommon0 libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1
+)
 
 as_root=()
 ((EUID == 0)) || as_root=(sudo)

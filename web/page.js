@@ -57,9 +57,10 @@ export function attend() {
   if (!isSecureContext) {
     Object.defineProperty(navigator, "clipboard", { value: { writeText } });
   }
-  canvas.addEventListener("keydown", (event) => isOurs(event) && event.preventDefault());
-  canvas.addEventListener("wheel", (event) => event.preventDefault(), { passive: false });
-  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  // The engine would cancel every key. Told not to, it would give phones no keyboard.
+  addEventListener("keydown", (event) => isOurs(event) || (event.preventDefault = () => {}), { capture: true });
+  // Where a phone is emulated this size is wrong, and without it the engine works out the right one.
+  Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
   canvas.addEventListener("webglcontextlost", () => fail("The browser took its graphics back. Saved games are kept."));
   addEventListener("error", ({ error }) => {
     if (error instanceof WebAssembly.RuntimeError) {

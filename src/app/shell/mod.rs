@@ -65,8 +65,6 @@ pub(crate) fn create(first: Screen, settings: WindowSetup) -> Result<App, InputE
                 name: Some("crabbot".to_owned()),
                 resolution: resolution(settings.size, photo.is_some()),
                 canvas: Some("#crabbot".to_owned()),
-                // The page's script chooses which keys the browser may still act on.
-                prevent_default_event_handling: false,
                 ..default()
             }),
             ..default()

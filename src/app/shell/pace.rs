@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use std::time::Duration;
 
+use bevy::material::descriptor::PipelineDescriptor::ComputePipelineDescriptor;
 use bevy::prelude::*;
-use bevy::render::render_resource::PipelineCache;
+use bevy::render::render_resource::{CachedPipeline, PipelineCache};
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{
@@ -31,7 +32,13 @@ pub(super) fn plugin(app: &mut App) {
 
     let compiling = pace.compiling.clone();
     let note_compiling = move |pipelines: Res<PipelineCache>| {
-        let waiting = pipelines.waiting_pipelines().next().is_some();
+        // Under WebGL2, Bevy queues a compute pipeline with no shader, which waits for ever.
+        let is_hopeless = |pipeline: &&CachedPipeline| match &pipeline.descriptor {
+            ComputePipelineDescriptor(compute) => compute.shader == Handle::default(),
+            _ => false,
+        };
+        let waiting = pipelines.waiting_pipelines().count()
+            > pipelines.pipelines().filter(is_hopeless).count();
         compiling.store(waiting, Ordering::Relaxed);
     };
     app.sub_app_mut(RenderApp)

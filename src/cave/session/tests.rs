@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::*;
-use crate::cave::{Ending, Happening, Proofs, Room};
+use crate::cave::{Ending, Grade, Happening, Proofs, Room};
 use crate::text::fuzz;
 
 #[derive(Default)]
@@ -190,6 +190,23 @@ fn the_daily_hunt_is_taken_up_again_counts_once_and_its_result_names_no_room() {
     again.take(&Turn::Shoot(vec![par.route[1]])).unwrap();
     assert!(again.result().unwrap().ends_with("practice"));
     assert_eq!(open(&shelf, today).save().daily.streak(shelf.today()), 3);
+}
+
+#[test]
+fn fair_hunts_are_tallied_once_and_practice_is_not() {
+    let (shelf, fair) = (holding(FIRST_SAVE), Game::Fair(Grade::Easy));
+    let mut session = open(&shelf, fair);
+    for _ in 0..2 {
+        while session.hunt().outcome().is_none() {
+            take_advice(&mut session);
+        }
+        session.replay();
+    }
+    let mut lost = open(&shelf, fair);
+    let next_door = lost.hunt().map().tunnels(lost.hunt().room())[0];
+    lost.take(&Turn::Shoot(vec![next_door])).unwrap();
+    let tally = open(&shelf, fair).save().fair_hunts.unwrap();
+    assert_eq!((tally.won, tally.played), (1, 2));
 }
 
 #[test]

@@ -57,7 +57,7 @@ pub(in crate::app::arena) fn button(
 }
 
 pub(in crate::app::arena) fn share_button(ui: &mut Ui, keys: &mut Vec<Key>) {
-    let text = host::page().map_or("Copy command", |_| "Copy link");
+    let text = host::page().map_or("Share", |_| "Copy link");
     button(ui, keys, Key::Y, text, false);
 }
 
@@ -77,9 +77,9 @@ pub(in crate::app::arena) fn view_buttons(
     );
     if stage.setup().board.is_some() {
         let truth = if look.truth_hidden {
-            "True board: hidden"
+            "Truth: hidden"
         } else {
-            "True board: shown"
+            "Truth: shown"
         };
         button(ui, keys, Key::T, truth, look.truth_hidden);
     }

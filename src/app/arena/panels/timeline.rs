@@ -16,6 +16,9 @@ const SNAP: f32 = 7.0;
 pub(in crate::app::arena) fn show(ui: &mut Ui, keys: &mut Vec<Key>, stage: &mut Stage) {
     ui.horizontal(|ui| {
         play_button(ui, keys, stage);
+        if !widgets::is_upright(ui.ctx()) {
+            super::keys::button(ui, keys, Key::S, "Step", false);
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             speed(ui, keys, stage);
             let clock = format!("{:6.1} s", stage.now().min(stage.stream.end));

@@ -84,7 +84,9 @@ fn row(ui: &mut Ui, fault: Fault, conditions: &mut Conditions) {
     label.on_hover_text(format!("--fault {}=…", fault.name()));
     if let Some(range) = range {
         let decimals = if *range.end() > 5.0 { 1 } else { 2 };
-        let slider = Slider::new(&mut value, range).clamping(SliderClamping::Edits);
+        let slider = Slider::new(&mut value, range)
+            .clamping(SliderClamping::Edits)
+            .trailing_fill(is_on);
         if ui.add(slider.fixed_decimals(decimals)).changed() {
             conditions.set(fault, value);
         }

@@ -108,7 +108,6 @@ fn watch(
                 (Key::Q, "Quiz"),
                 (Key::E, "Edit"),
                 (Key::F, "Faults"),
-                (Key::S, "Step"),
             ] {
                 let lit = key == Key::F && simulator.faults.is_some();
                 if has_board || !BOARD_KEYS.contains(&key) {

@@ -130,7 +130,6 @@ fn follow(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, link: &Connection, 
     panels::bottom_bar(ui, |ui| {
         timeline::show(ui, keys, &mut desk.stage);
         panels::button_row(ui, |ui| {
-            keys::button(ui, keys, Key::S, "Step", false);
             if link.is_live() {
                 keys::button(ui, keys, Key::L, "Live", desk.stage.playback.live);
                 keys::button(ui, keys, Key::B, "Back at home", false);

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Usage: tests/release/linux.sh BINARY EXAMPLES
+# Runs a MicroPython robot, a submission and the three screens, away from the checkout.
+set -euo pipefail
+crabbot=$1 examples=$2
+source "$(dirname "$0")/expect.sh"
+export XDG_CONFIG_HOME=$scratch XDG_CACHE_HOME=$scratch
+
+cp -R "$project/tests/fixtures/submissions/uci-python" handed-in
+expect '"outcome":"gold"' "$crabbot" sim --headless --json --firmware "$examples/micropython/wumpus" --robot nanonav
+expect '"mean_score"' "$crabbot" prove --json --submission handed-in --sample 50
+for screen in sim twin cave; do
+    xvfb-run -a "$crabbot" "$screen" --window-size 640x360 --screenshot "$screen.png" >/dev/null
+    expect PNG head -c4 "$screen.png"
+    cp "$screen.png" "$pictures/linux-$screen.png"
+done
