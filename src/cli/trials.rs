@@ -13,10 +13,9 @@ use super::typed::Typed;
 use super::{Failure, notify, print_json};
 use crate::arena::{Board, Size};
 use crate::host::files::Output;
-use crate::host::{DriverSpec, PilotSpec, Run, catch_interrupts, files, interrupted, workers};
+use crate::host::{DriverSpec, PilotSpec, catch_interrupts, files, interrupted, workers};
 use crate::mind::Only;
-use crate::sim::{Mission, Verdict};
-use crate::telemetry::Record;
+use crate::sim::{Mission, Rink, Verdict};
 use crate::text::{InputError, decode_text, shell_word};
 use crate::trials::{Batch, Picks, Results, Shard, Sweep, Track, Trials};
 
@@ -194,17 +193,30 @@ fn play(args: &Args) -> Result<(Results, Option<InputError>), InputError> {
             first_fault.call_once(|| bar.suspend(tell));
         }
     };
+    let jobs = if has_one_board {
+        1
+    } else {
+        jobs_or_cores(args.jobs)
+    };
+    // A user's program is a process, and `--jobs` says how many of those there are.
+    let most_abreast = if matches!(plan.pilot, PilotSpec::Agent(_)) {
+        Rink::MOST_ROBOTS as u64
+    } else {
+        1
+    };
+    // With few runs, one worker must not take them all.
+    let abreast =
+        (shard.share_of(batch.tasks()) / (2 * jobs as u64)).clamp(1, most_abreast) as usize;
     catch_interrupts();
     let trials = Trials {
         batch,
         shard,
         mission: &mission,
-        player: &|mission, watch| play_one(mission, &plan.pilot, watch),
-        workers: &workers(if has_one_board {
-            1
-        } else {
-            jobs_or_cores(args.jobs)
-        }),
+        pilot: &|mission| plan.pilot.start(mission),
+        judge: &|run| plan.pilot.verdict_on(run),
+        is_interrupted: interrupted,
+        abreast,
+        workers: &workers(jobs),
         keeps_paths: args.report.is_some() || args.shard.is_some(),
         lists_idle_runs: args.junit.is_some() || args.shard.is_some(),
         progress: &progress,
@@ -235,20 +247,6 @@ fn boards_in_folder(args: &Args, mission: &Mission) -> Result<Vec<(String, Board
         return Err(InputError::new("has no board that --only admits").in_file(path));
     }
     Ok(folder.boards)
-}
-
-fn play_one(
-    mission: &Mission,
-    pilot: &PilotSpec,
-    watch: Option<&mut dyn FnMut(Record)>,
-) -> Result<Option<Verdict>, InputError> {
-    let (started, mut ignore) = (Run::start(mission, pilot, watch.is_some()), drop);
-    let verdict = started.map(|mut run| {
-        run.by_ref().for_each(watch.unwrap_or(&mut ignore));
-        run.verdict()
-    });
-    // Ctrl-C cuts a user's program short, which is not its fault.
-    if interrupted() { Ok(None) } else { verdict }
 }
 
 fn read_shard(path: &Path) -> Result<Results, InputError> {

@@ -26,7 +26,7 @@ pub(crate) enum PilotSpec {
 impl PilotSpec {
     /// Starts the process or opens the port, for one run.
     #[cfg(feature = "engine")]
-    pub(super) fn start(&self, mission: &Mission) -> Result<Pilot, InputError> {
+    pub fn start(&self, mission: &Mission) -> Result<Pilot, InputError> {
         let (board, rules, sensors) = (
             mission.board,
             mission.rules,

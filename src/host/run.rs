@@ -5,19 +5,20 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use super::{PilotSpec, Stopwatch, clock, interrupted, recording};
-use crate::sim::{Cause, Mission, Simulation, Verdict, Yardstick};
+use crate::sim::{Cause, Mission, Rink, Simulation, Verdict, Yardstick, tick_together};
 use crate::telemetry::{Event, Origin, Preamble, Record, Recorder};
 use crate::text::InputError;
 
 /// Asking for the next record plays on until there is one. They end with the run, or at Ctrl-C.
 pub(crate) struct Run {
     simulation: Simulation,
+    rink: Rink,
     pilot: PilotSpec,
     recorder: Option<Recorder>,
 }
 
 impl Run {
-    /// Making records costs time, so a batch may do without.
+    /// Making records costs time, so a run that nobody watches may do without.
     pub fn start(
         mission: &Mission,
         pilot: &PilotSpec,
@@ -29,6 +30,7 @@ impl Run {
         }
         Ok(Self {
             simulation,
+            rink: Rink::default(),
             pilot: pilot.clone(),
             recorder: None,
         })
@@ -69,18 +71,30 @@ impl Run {
         })
     }
 
-    /// Present once the run has ended. A user's program is started again here, for a game to compare with.
+    /// Present once the run has ended.
     pub fn verdict(&self) -> Option<Verdict> {
-        // Ctrl-C cuts a user's program short, which is not its fault.
-        self.judge().filter(|_| !interrupted())
+        self.pilot.verdict_on(&self.simulation)
     }
 
-    fn judge(&self) -> Option<Verdict> {
-        let (simulation, mission) = (&self.simulation, self.simulation.mission());
+    /// Ends the pilot and completes the recording, or says why that is incomplete.
+    pub fn finish(self) -> Result<(), InputError> {
+        self.recorder.map_or(Ok(()), Recorder::finish)
+    }
+}
+
+impl PilotSpec {
+    /// Present once the run has ended. A user's program is started again here, for a game to compare with.
+    pub fn verdict_on(&self, simulation: &Simulation) -> Option<Verdict> {
+        // Ctrl-C cuts a user's program short, which is not its fault.
+        self.judge(simulation).filter(|_| !interrupted())
+    }
+
+    fn judge(&self, simulation: &Simulation) -> Option<Verdict> {
+        let mission = simulation.mission();
         if !simulation.has_ended() {
             return None;
         }
-        if let Some(plan) = self.pilot.plan(mission.board, mission.rules) {
+        if let Some(plan) = self.plan(mission.board, mission.rules) {
             return Some(simulation.verdict(Yardstick::Plan(&plan)));
         }
         let verdict = simulation.verdict(Yardstick::Nothing);
@@ -91,18 +105,13 @@ impl Run {
             .on_a_clean_day()
             .filter(|_| is_in_doubt)
             .and_then(|mission| {
-                let mut run = Self::start(&mission, &self.pilot, false).ok()?;
+                let mut run = Run::start(&mission, self, false).ok()?;
                 run.by_ref().for_each(drop);
                 run.simulation.has_ended().then_some(run)
             });
         Some(clean_run.map_or(verdict, |clean| {
             simulation.verdict(Yardstick::CleanRun(clean.simulation.game()))
         }))
-    }
-
-    /// Ends the pilot and completes the recording, or says why that is incomplete.
-    pub fn finish(self) -> Result<(), InputError> {
-        self.recorder.map_or(Ok(()), Recorder::finish)
     }
 }
 
@@ -121,7 +130,7 @@ impl Iterator for Run {
             if self.simulation.has_ended() {
                 return None;
             }
-            self.simulation.tick();
+            tick_together(&mut self.rink, &mut [&mut self.simulation]);
         }
         None
     }

@@ -11,68 +11,82 @@ use crate::robot::{Body, Pose, RobotSpec};
 /// Each wheel with its gearbox. Much lighter wheels would need many more solver passes.
 const WHEEL_MASS_SHARE: f64 = 0.2;
 
+const FLOORS: Group = Group::GROUP_1;
+pub(super) const GLIDERS: Group = Group::GROUP_2;
+pub(super) const TYRES: Group = Group::GROUP_3;
+
 /// Where the robot really is. It follows the physics, and never drives it.
 #[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]
 pub(super) struct Chassis(pub Body);
 
-#[derive(Component)]
-pub(super) struct Wheel {
-    /// 0 for left and 1 for right.
-    pub side: usize,
-}
-
-/// Spawns the floor and the robot, and returns the chassis.
-pub(super) fn spawn(world: &mut World, mission: &Mission) -> Entity {
+/// Where the robot is really set down.
+pub(super) fn first_pose(mission: &Mission) -> Pose {
     let conditions = &mission.conditions;
-    let robot = conditions.real_robot(mission.robot);
     let (sin, cos) = conditions.misplaced_toward.sin_cos();
     let off_centre = conditions.get(Fault::PlaceMm);
     let start = mission.start();
-    let heading = start.h + conditions.get(Fault::PlaceDeg);
-    let pose = Pose {
+    Pose {
         x: start.x + off_centre * cos,
         y: start.y + off_centre * sin,
-        h: heading,
-    };
+        h: start.h + conditions.get(Fault::PlaceDeg),
+    }
+}
+
+/// One plane, since seams would snag. Pits are the referee's business.
+pub(super) fn floor_for(parts: Group) -> impl Bundle {
+    (
+        Collider::halfspace(Vec3::Z).expect("z is a direction"),
+        Friction::coefficient(f32::MAX),
+        CollisionGroups::new(FLOORS, parts),
+    )
+}
+
+/// Returns the chassis, the left wheel and the right.
+pub(super) fn spawn(world: &mut World, mission: &Mission) -> [Entity; 3] {
+    let (robot, pose) = (
+        mission.conditions.real_robot(mission.robot),
+        first_pose(mission),
+    );
     // The chassis's origin is on the floor, under the middle of the axle.
     let placed = Transform::from_translation(metres(pose.x, pose.y, 0.0))
-        .with_rotation(Quat::from_rotation_z(heading.to_radians() as f32));
-
-    // One plane, since seams would snag. Pits are the referee's business.
-    world.spawn((
-        Collider::halfspace(Vec3::Z).expect("z is a direction"),
-        Friction::coefficient(conditions.get(Fault::Friction) as f32),
-        CollisionGroups::new(Group::GROUP_1, Group::GROUP_2),
-    ));
+        .with_rotation(Quat::from_rotation_z(pose.h.to_radians() as f32));
     let chassis = world
-        .spawn((
-            Chassis(Body { pose, ..default() }),
-            part(placed, glider(&robot), 0.0, chassis_mass(&robot)),
+        .spawn(part(
+            placed,
+            (glider(&robot), GLIDERS),
+            0.0,
+            chassis_mass(&robot),
         ))
         .id();
-    for (side, diameter_mm) in robot.wheel_diameters_mm().into_iter().enumerate() {
-        let hub = metres(0.0, [0.5, -0.5][side] * robot.track_mm, diameter_mm / 2.0);
+    let [left, right] = [0, 1].map(|side| {
+        let radius_mm = robot.wheel_diameters_mm()[side] / 2.0;
+        let hub = metres(0.0, [0.5, -0.5][side] * robot.track_mm, radius_mm);
         let axle = RevoluteJointBuilder::new(Vec3::Y)
             .local_anchor1(hub)
             .motor_model(MotorModel::ForceBased);
         // A ball touches the floor at one point, as a narrow tyre does.
-        let tyre = Collider::ball(hub.z);
-        world.spawn((
-            Wheel { side },
-            part(
-                placed * Transform::from_translation(hub),
-                tyre,
-                f32::MAX,
-                wheel_mass(&robot),
-            ),
-            ImpulseJoint::new(chassis, axle),
-        ));
-    }
-    chassis
+        let (tyre, grip) = (
+            Collider::ball(hub.z),
+            mission.conditions.get(Fault::Friction) as f32,
+        );
+        let wheel = part(
+            placed * Transform::from_translation(hub),
+            (tyre, TYRES),
+            grip,
+            wheel_mass(&robot),
+        );
+        world.spawn((wheel, ImpulseJoint::new(chassis, axle))).id()
+    });
+    [chassis, left, right]
 }
 
-/// A moving part that touches only the floor. It grips as well as the lesser of itself and the floor.
-fn part(transform: Transform, collider: Collider, grip: f32, mass: MassProperties) -> impl Bundle {
+/// A moving part that touches only the floor, and decides how well they grip.
+fn part(
+    transform: Transform,
+    (collider, group): (Collider, Group),
+    grip: f32,
+    mass: MassProperties,
+) -> impl Bundle {
     (
         RigidBody::Dynamic,
         transform,
@@ -83,7 +97,7 @@ fn part(transform: Transform, collider: Collider, grip: f32, mass: MassPropertie
             coefficient: grip,
             combine_rule: CoefficientCombineRule::Min,
         },
-        CollisionGroups::new(Group::GROUP_2, Group::GROUP_1),
+        CollisionGroups::new(group, FLOORS),
         Sleeping::disabled(),
     )
 }

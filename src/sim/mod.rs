@@ -1,4 +1,4 @@
-//! The robot in physics: an ECS world with its own schedule, which advances one tick at a time.
+//! The robot in physics: an ECS world with its own schedules, which advances one tick at a time.
 //!
 //! The window, a headless run and a batch of trials all drive the same [`Simulation`].
 
@@ -7,11 +7,12 @@ mod conditions;
 mod diagnosis;
 mod evidence;
 mod mission;
+mod motors;
 mod operator;
-mod physics;
 mod pilot;
 mod publish;
 mod referee;
+mod rink;
 mod sensors;
 mod sharing;
 mod simulation;
@@ -23,5 +24,6 @@ mod verdict;
 pub(crate) use conditions::{Conditions, Fault, Preset};
 pub(crate) use diagnosis::{Cause, Yardstick};
 pub(crate) use mission::Mission;
-pub(crate) use simulation::Simulation;
+pub(crate) use rink::Rink;
+pub(crate) use simulation::{Simulation, tick_together};
 pub(crate) use verdict::{Verdict, Waypoints};

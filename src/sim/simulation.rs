@@ -1,44 +1,92 @@
-//! One run: the world, the schedule, and the order of a tick.
+//! One run: the world, its schedules, and the order of a tick.
+
+use std::borrow::{Borrow, BorrowMut};
 
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor};
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 
+use super::body::{Chassis, first_pose};
 use super::publish::Outbox;
 use super::referee::Referee;
-use super::tick::Phase::{Control, Deduce, Physics, Publish, Sense};
-use super::tick::Ticks;
+use super::rink::{Berth, Rink};
+use super::tick::Phase::{Control, Deduce, Publish, Sense};
+use super::tick::{Output, Ticks};
 use super::verdict::Testimony;
-use super::{
-    Mission, Verdict, Yardstick, body, operator, physics, pilot, publish, referee, sensors,
-};
+use super::{Mission, Verdict, Yardstick, operator, pilot, publish, referee, sensors};
 use crate::arena::Game;
-use crate::robot::Pilot;
 use crate::robot::parts::Sensor;
+use crate::robot::{Body, Pilot};
 use crate::telemetry::Record;
 
-/// Each run has a world of its own, so nothing is left over from the last.
+/// Each run has a world of its own, so nothing is left over from the last. Only its body is on a [`Rink`].
 pub(crate) struct Simulation {
     world: World,
-    schedule: SyncCell<Schedule>,
+    before_physics: SyncCell<Schedule>,
+    after_physics: SyncCell<Schedule>,
+    robot: Entity,
+    /// From its first tick to its last, which must all be on one rink.
+    berth: Option<Berth>,
     mission: Mission,
     sensors: Vec<Sensor>,
+}
+
+fn schedule() -> Schedule {
+    let mut schedule = Schedule::default();
+    schedule
+        .set_executor(SingleThreadedExecutor::new())
+        .set_build_settings(ScheduleBuildSettings {
+            ambiguity_detection: LogLevel::Error,
+            ..default()
+        })
+        .configure_sets((Sense, Deduce, Control, Publish).chain());
+    schedule
+}
+
+/// Advances each run by 10 ms. None may have ended, and all take as many physics steps as the first.
+///
+/// It waits for a user's program to answer.
+pub(crate) fn tick_together(rink: &mut Rink, runs: &mut [impl BorrowMut<Simulation>]) {
+    let Some(steps) = runs.first().map(|run| run.borrow().mission.physics_steps) else {
+        return;
+    };
+    for run in runs.iter_mut().map(BorrowMut::borrow_mut) {
+        run.berth.get_or_insert_with(|| rink.admit(&run.mission));
+        run.before_physics.get().run(&mut run.world);
+    }
+
+    let mut physics = rink.physics();
+    for run in runs.iter().map(Borrow::borrow) {
+        if let (Some(berth), Some(output)) = (&run.berth, run.world.get::<Output>(run.robot)) {
+            let seconds = run.world.resource::<Ticks>().seconds();
+            physics.power(berth, output.commands.motors.map(f64::from), seconds);
+        }
+    }
+    physics.step(steps);
+    for run in runs.iter_mut().map(BorrowMut::borrow_mut) {
+        if let (Some(berth), Some(mut chassis)) =
+            (&mut run.berth, run.world.get_mut::<Chassis>(run.robot))
+        {
+            physics.follow(berth, &mut chassis);
+        }
+        run.world.resource_mut::<Ticks>().0 += 1;
+    }
+
+    for run in runs.iter_mut().map(BorrowMut::borrow_mut) {
+        run.after_physics.get().run(&mut run.world);
+        if run.has_ended() {
+            run.wind_up(rink);
+        }
+    }
 }
 
 impl Simulation {
     pub fn new(mission: &Mission, pilot: Pilot) -> Self {
         let mut world = World::new();
         world.init_resource::<Ticks>();
-        let mut schedule = Schedule::default();
-        schedule
-            .set_executor(SingleThreadedExecutor::new())
-            .set_build_settings(ScheduleBuildSettings {
-                ambiguity_detection: LogLevel::Error,
-                ..default()
-            })
-            .configure_sets((Sense, Deduce, Control, Physics, Publish).chain());
-        let robot = body::spawn(&mut world, mission);
-        physics::install(&mut world, &mut schedule, mission);
+        let (mut schedule, mut after_physics) = (schedule(), schedule());
+        let pose = first_pose(mission);
+        let robot = world.spawn(Chassis(Body { pose, ..default() })).id();
         let is_ours = matches!(pilot, Pilot::Brain(_));
         let sensors = if is_ours {
             Sensor::light_pair(&mission.robot).into()
@@ -50,11 +98,14 @@ impl Simulation {
         if !is_ours {
             operator::install_script(&mut world, &mut schedule, mission, &sensors, &entities);
         }
-        referee::install(&mut world, &mut schedule, mission, &pilot);
+        referee::install(&mut world, &mut after_physics, mission, &pilot);
         pilot::install(&mut world, &mut schedule, robot, mission, pilot);
         Self {
             world,
-            schedule: SyncCell::new(schedule),
+            before_physics: SyncCell::new(schedule),
+            after_physics: SyncCell::new(after_physics),
+            robot,
+            berth: None,
             mission: mission.clone(),
             sensors,
         }
@@ -64,7 +115,7 @@ impl Simulation {
     pub fn with_records(mut self) -> Self {
         publish::install(
             &mut self.world,
-            self.schedule.get(),
+            self.after_physics.get(),
             &self.mission,
             &self.sensors,
         );
@@ -75,23 +126,20 @@ impl Simulation {
         &self.mission
     }
 
-    /// Advances 10 ms, unless the run has ended. It waits for a user's program to answer.
-    pub fn tick(&mut self) {
-        if self.has_ended() {
-            return;
-        }
-        self.schedule.get().run(&mut self.world);
-        if self.has_ended() {
-            // A user's program ends with its run, and frees its port.
-            let driver = pilot::dismiss(&mut self.world);
-            self.world.insert_resource(Testimony {
-                hints: driver
-                    .as_ref()
-                    .map(|driver| driver.hints())
-                    .unwrap_or_default(),
-                lost_step: driver.is_some_and(|driver| driver.lost_step()),
-            });
-        }
+    fn wind_up(&mut self, rink: &mut Rink) {
+        self.berth
+            .take()
+            .into_iter()
+            .for_each(|berth| rink.release(berth));
+        // A user's program ends with its run, and frees its port.
+        let driver = pilot::dismiss(&mut self.world);
+        self.world.insert_resource(Testimony {
+            hints: driver
+                .as_ref()
+                .map(|driver| driver.hints())
+                .unwrap_or_default(),
+            lost_step: driver.is_some_and(|driver| driver.lost_step()),
+        });
     }
 
     /// The oldest record not yet taken.

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::robot::{Commands, Delivery, Pose, Sensors, TICK_SECONDS, Thought};
 
-/// The phases of a tick, in order.
+/// The phases of a tick, in order. Physics comes before the last.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Phase {
     /// The sensors are read, and the operator acts.
@@ -13,8 +13,6 @@ pub(super) enum Phase {
     Deduce,
     /// The controller, or a user's driver, chooses the motor commands.
     Control,
-    /// The motors push and Rapier steps.
-    Physics,
     /// The referee judges, and records go out.
     Publish,
 }

@@ -154,7 +154,14 @@ mod tests {
             batch,
             shard: "2/3".parse().unwrap(),
             mission: &mission,
-            player: &|mission, _| Ok(Some(crate::sim::tests::play_as(mission, AgentKind::Safe))),
+            pilot: &|mission| {
+                Ok(crate::robot::Pilot::Brain(
+                    AgentKind::Safe.create(mission.rules, mission.board.size),
+                ))
+            },
+            judge: &|run| Some(run.verdict(crate::sim::Yardstick::Nothing)),
+            is_interrupted: || false,
+            abreast: 2,
             workers: &|work| work(),
             keeps_paths: true,
             lists_idle_runs: true,

@@ -3,6 +3,7 @@
 //! Runs are folded into a [`Tally`] as they finish. Adding is exact and has no order, so neither
 //! the number of threads nor the split into shards shows in the result.
 
+mod entrant;
 mod json;
 mod junit;
 mod page;
@@ -16,34 +17,29 @@ mod track;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use entrant::Entrant;
 pub(crate) use picks::Picks;
 use results::Coverage;
 pub(crate) use results::{Batch, Results, Shard};
 pub(crate) use sweep::Sweep;
-use tally::{Tally, Trace, is_idle, point};
+use tally::{Tally, is_idle};
 pub(crate) use track::Track;
 
 use crate::mind::proof::Workers;
-use crate::robot::Body;
-use crate::sim::{Mission, Verdict};
-use crate::telemetry::{Event, Record};
+use crate::robot::Pilot;
+use crate::sim::{Mission, Rink, Simulation, Verdict, tick_together};
 use crate::text::InputError;
-
-/// A path keeps a point each time the robot has moved this share of a square.
-const PATH_STEP: f64 = 0.04;
-const MAX_PATH_POINTS: usize = 2000;
-
-/// Plays a mission, and shows its records to whoever is watching. It gives no verdict if cut short.
-pub(crate) type Player<'a> = &'a (
-        dyn Fn(&Mission, Option<&mut dyn FnMut(Record)>) -> Result<Option<Verdict>, InputError>
-            + Sync
-    );
 
 pub(crate) struct Trials<'a> {
     pub batch: Batch,
     pub shard: Shard,
     pub mission: &'a (dyn Fn(u64) -> Mission + Sync),
-    pub player: Player<'a>,
+    pub pilot: &'a (dyn Fn(&Mission) -> Result<Pilot, InputError> + Sync),
+    /// Gives no verdict on a run that was cut short.
+    pub judge: &'a (dyn Fn(&Simulation) -> Option<Verdict> + Sync),
+    pub is_interrupted: fn() -> bool,
+    /// How many runs a worker plays side by side, on one rink.
+    pub abreast: usize,
     pub workers: Workers<'a>,
     /// Paths cost time, and only the page shows them.
     pub keeps_paths: bool,
@@ -58,29 +54,38 @@ impl Trials<'_> {
         let (next, halted) = (AtomicU64::new(0), AtomicBool::new(false));
         let count = self.shard.share_of(self.batch.tasks());
         let shared = Mutex::new((Tally::default(), Vec::new(), None));
+        let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let abandon = |turn: u64, why: Option<InputError>| {
+            halted.store(true, Ordering::Relaxed);
+            let (_, abandoned, error) = &mut *lock();
+            abandoned.push(turn);
+            // Ctrl-C cuts a user's program short, which is not its fault.
+            *error = why.filter(|_| !(self.is_interrupted)()).or(error.take());
+        };
+        let enter = || {
+            let turn =
+                (!halted.load(Ordering::Relaxed)).then(|| next.fetch_add(1, Ordering::Relaxed));
+            let turn = turn.filter(|&turn| turn < count)?;
+            let mission = self.mission_of(self.shard.task(turn));
+            let pilot = (self.pilot)(&mission)
+                .map_err(|why| abandon(turn, Some(why)))
+                .ok()?;
+            Some(Entrant::new(turn, &mission, pilot, self.keeps_paths))
+        };
         let work = || {
-            while !halted.load(Ordering::Relaxed) {
-                let turn = next.fetch_add(1, Ordering::Relaxed);
-                if turn >= count {
-                    return;
+            let (mut rink, mut heat) = (Rink::default(), Vec::new());
+            let mut waiting = std::iter::from_fn(enter).fuse();
+            loop {
+                heat.extend(waiting.by_ref().take(self.abreast - heat.len()));
+                if heat.is_empty() || (self.is_interrupted)() {
+                    return heat.iter().for_each(|entrant| abandon(entrant.turn, None));
                 }
-                let task = self.shard.task(turn);
-                let mission = self.mission_of(task);
-                let played = self.play(&mission);
-                let (tally, abandoned, error) =
-                    &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
-                match played {
-                    Ok((Some(verdict), trace)) => {
-                        tally.add(task, self.batch.level(task), mission.board, &verdict, trace);
-                        if self.lists_idle_runs && is_idle(&verdict) {
-                            tally.idle.insert(task);
-                        }
-                        (self.progress)(&verdict);
-                    }
-                    cut_short => {
-                        halted.store(true, Ordering::Relaxed);
-                        abandoned.push(turn);
-                        *error = cut_short.err().or(error.take());
+                tick_together(&mut rink, &mut heat);
+                heat.iter_mut().for_each(Entrant::draw_path);
+                for entrant in heat.extract_if(.., |entrant| entrant.simulation.has_ended()) {
+                    match (self.judge)(&entrant.simulation) {
+                        Some(verdict) => self.count(&mut lock().0, entrant, &verdict),
+                        None => abandon(entrant.turn, None),
                     }
                 }
             }
@@ -105,27 +110,21 @@ impl Trials<'_> {
         mission
     }
 
-    fn play(&self, mission: &Mission) -> Result<(Option<Verdict>, Trace), InputError> {
-        let (mut trace, step_mm, mut last) =
-            (Trace::default(), PATH_STEP * mission.grid.square_mm, None);
-        let mut draw = |record: Record| match record.event {
-            Event::Shot { killed, .. } => trace.wumpus_dead |= killed == Some(true),
-            Event::Truth(Body { pose, .. })
-                if last.is_none_or(|last| pose.distance_to(last) > step_mm) =>
-            {
-                trace.path.push(point(pose));
-                last = Some(pose);
-            }
-            _ => {}
-        };
-        let verdict = (self.player)(mission, self.keeps_paths.then_some(&mut draw))?;
-        // The end of a long run is the part that shows what went wrong.
-        trace
-            .path
-            .drain(..trace.path.len().saturating_sub(MAX_PATH_POINTS));
-        trace
-            .path
-            .extend(verdict.as_ref().map(|verdict| point(verdict.pose)));
-        Ok((verdict, trace))
+    fn count(&self, tally: &mut Tally, entrant: Entrant, verdict: &Verdict) {
+        let (task, board) = (
+            self.shard.task(entrant.turn),
+            entrant.simulation.mission().board,
+        );
+        tally.add(
+            task,
+            self.batch.level(task),
+            board,
+            verdict,
+            entrant.into_trace(verdict),
+        );
+        if self.lists_idle_runs && is_idle(verdict) {
+            tally.idle.insert(task);
+        }
+        (self.progress)(verdict);
     }
 }

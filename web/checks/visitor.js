@@ -87,6 +87,13 @@ export async function visit(test, fragment, { before, ...device } = {}) {
       await (device.hasTouch ? page.touchscreen.tap(x, y) : page.mouse.click(x, y));
       await frames(4);
     },
+    async swipe(from, to) {
+      const screen = await context.newCDPSession(page);
+      for (const [type, ...points] of [["touchStart", from], ["touchMove", to], ["touchEnd"]]) {
+        await screen.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y]) => ({ x, y })) });
+        await frames(3);
+      }
+    },
     copied: () => page.evaluate(() => navigator.clipboard.readText()),
     async photograph(name) {
       await frames(6);

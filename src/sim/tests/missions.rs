@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::{play_as, play_out, random_mission, start, with_fault};
+use super::{advance, play_as, play_out, random_mission, start, with_fault};
 use crate::arena::{Board, Outcome, Rules, Size, built_in_boards};
 use crate::mind::{self, AgentKind};
 use crate::robot::{Body, Grid, RobotSpec};
-use crate::sim::{Cause, Fault, Mission, Preset, Verdict};
+use crate::sim::{Cause, Fault, Mission, Preset, Rink, Verdict};
 use crate::telemetry::Event;
 
 fn play(mission: &Mission) -> Verdict {
@@ -147,9 +147,9 @@ fn a_seed_gives_one_trace_however_it_is_run() {
     };
     let in_frames_of = |ticks: usize| {
         let mut simulation = start(&mission, AgentKind::Safe).with_records();
-        let mut records = Vec::new();
+        let (mut rink, mut records) = (Rink::default(), Vec::new());
         while !simulation.has_ended() {
-            (0..ticks).for_each(|_| simulation.tick());
+            advance(&mut rink, &mut simulation, ticks);
             records.extend(std::iter::from_fn(|| simulation.take_record()));
         }
         (simulation.verdict(crate::sim::Yardstick::Nothing), records)
@@ -157,7 +157,7 @@ fn a_seed_gives_one_trace_however_it_is_run() {
     let (summary, records) = in_frames_of(1);
     assert_eq!(in_frames_of(50), (summary.clone(), records));
     let mut abandoned = start(&mission, AgentKind::Safe);
-    (0..500).for_each(|_| abandoned.tick());
+    advance(&mut Rink::default(), &mut abandoned, 500);
     drop(abandoned);
     assert_eq!(
         play_out(start(&mission, AgentKind::Safe)).verdict(crate::sim::Yardstick::Nothing),

@@ -1,0 +1,243 @@
+//! Rapier's world: a floor on which several robots drive through one another.
+//!
+//! Much of a step's cost is the same for eight robots as for one. None feels the others, to the last bit.
+//!
+//! Rapier's plugin would compare every component with its own copy on each tick. Nothing here is
+//! moved by hand, so its systems run only as a robot comes or goes.
+
+use bevy::prelude::*;
+use bevy_rapier3d::plugin::systems::{
+    init_colliders, init_joints, init_rigid_bodies, sync_removals,
+};
+use bevy_rapier3d::prelude::*;
+use bevy_rapier3d::rapier::dynamics::{
+    ImpulseJointHandle, IntegrationParameters, JointAxis, RigidBodyHandle,
+};
+use bevy_rapier3d::rapier::geometry::{BroadPhaseBvh, BvhOptimizationStrategy};
+
+use super::motors::Motors;
+use super::{Fault, Mission, body};
+use crate::robot::{Body, GRAVITY_MM_S2, Pose, TICK_SECONDS};
+
+type Context = (
+    &'static mut RapierContextSimulation,
+    &'static mut RapierContextColliders,
+    &'static mut RapierContextJoints,
+    &'static mut RapierRigidBodySet,
+);
+
+pub(crate) struct Rink {
+    world: World,
+    context: Entity,
+    query: QueryState<Context>,
+}
+
+/// One robot's place on a rink. Each list of three is the chassis, the left wheel and the right.
+pub(super) struct Berth {
+    parts: [Entity; 3],
+    bodies: [RigidBodyHandle; 3],
+    axles: [ImpulseJointHandle; 2],
+    motors: Motors,
+}
+
+/// Rapier's sets, borrowed for a tick.
+pub(super) struct Physics<'a> {
+    simulation: &'a mut RapierContextSimulation,
+    colliders: &'a mut RapierContextColliders,
+    joints: &'a mut RapierContextJoints,
+    bodies: &'a mut RapierRigidBodySet,
+}
+
+impl Default for Rink {
+    fn default() -> Self {
+        let integration_parameters = IntegrationParameters {
+            // The default tolerances suit metre-sized bodies.
+            length_unit: 0.05,
+            // One substep with several passes costs less than several substeps, each of which rebuilds
+            // the joints. With fewer than six passes, a robot at rest creeps visibly.
+            num_solver_iterations: 1,
+            num_internal_pgs_iterations: 6,
+            num_internal_stabilization_iterations: 0,
+            friction_in_bias_pass: true,
+            warmstart_joints: true,
+            // A rolling wheel's contact point is new on every step.
+            contact_recycling: false,
+            contact_clustering: false,
+            max_ccd_substeps: 0,
+            ..default()
+        };
+        let mut context = RapierContextSimulation::default();
+        context.integration_parameters = integration_parameters;
+        // So small a tree is not worth rebalancing on every step.
+        context.broad_phase =
+            BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
+        let mut world = World::new();
+        world.init_resource::<Messages<MassModifiedEvent>>();
+        let context = world
+            .spawn((DefaultRapierContext, context, RapierConfiguration::new(1.0)))
+            .id();
+        lay_floors(&mut world);
+        let query = world.query();
+        Self {
+            world,
+            context,
+            query,
+        }
+    }
+}
+
+const NEEDS_NOTHING: &str = "Rapier's systems have the resources that they need";
+
+/// Rapier rounds a contact differently as the floor comes before or after the part in its list.
+/// So gliders have a floor that is always first, and tyres one that is always last.
+fn lay_floors(world: &mut World) {
+    let list = |world: &mut World| {
+        world
+            .run_system_cached(init_colliders)
+            .expect(NEEDS_NOTHING)
+    };
+    world.spawn(body::floor_for(body::GLIDERS));
+    list(world);
+    let placeholders = std::iter::repeat_n(Collider::ball(1.0), 3 * Rink::MOST_ROBOTS);
+    let placeholders: Vec<Entity> = world.spawn_batch(placeholders).collect();
+    list(world);
+    world.spawn(body::floor_for(body::TYRES));
+    list(world);
+    remove(world, &placeholders);
+}
+
+fn remove(world: &mut World, entities: &[Entity]) {
+    for &entity in entities {
+        world.despawn(entity);
+    }
+    world.run_system_cached(sync_removals).expect(NEEDS_NOTHING);
+    world.clear_trackers();
+}
+
+impl Rink {
+    /// At one time. More would be no quicker.
+    pub const MOST_ROBOTS: usize = 8;
+
+    pub(super) fn admit(&mut self, mission: &Mission) -> Berth {
+        let (world, conditions) = (&mut self.world, &mission.conditions);
+        let parts = body::spawn(world, mission);
+        world
+            .run_system_cached(init_rigid_bodies)
+            .expect(NEEDS_NOTHING);
+        world
+            .run_system_cached(init_colliders)
+            .expect(NEEDS_NOTHING);
+        world.run_system_cached(init_joints).expect(NEEDS_NOTHING);
+        let bodies = parts.map(|part| {
+            world
+                .get::<RapierRigidBodyHandle>(part)
+                .expect("it is a body")
+                .0
+        });
+        let axles = [parts[1], parts[2]].map(|wheel| {
+            world
+                .get::<RapierImpulseJointHandle>(wheel)
+                .expect("it has an axle")
+                .0
+        });
+
+        // Each robot has a gravity of its own. Tilting that tilts its board, and keeps the arena's axes on the floor.
+        let (slope, level) = conditions.get(Fault::TiltDeg).to_radians().sin_cos();
+        let (north, east) = conditions.downhill.sin_cos();
+        let down = Vec3::new((slope * east) as f32, (slope * north) as f32, -level as f32);
+        let gravity = down * (GRAVITY_MM_S2 / 1000.0) as f32;
+        let physics = self.physics();
+        for handle in bodies {
+            let body = &mut physics.bodies.bodies[handle];
+            body.add_force(gravity * body.mass_properties().effective_mass(), false);
+            // Rapier would hold a wheel to an eighth of a turn a step, which is 750 rpm.
+            body.set_allow_fast_rotation(true);
+        }
+        let motors = Motors::new(&conditions.real_robot(mission.robot), conditions);
+        Berth {
+            parts,
+            bodies,
+            axles,
+            motors,
+        }
+    }
+
+    pub(super) fn release(&mut self, berth: Berth) {
+        remove(&mut self.world, &berth.parts);
+    }
+
+    pub(super) fn physics(&mut self) -> Physics<'_> {
+        let context = self.query.get_mut(&mut self.world, self.context);
+        let (simulation, colliders, joints, bodies) =
+            context.expect("the context is never removed");
+        Physics {
+            simulation: simulation.into_inner(),
+            colliders: colliders.into_inner(),
+            joints: joints.into_inner(),
+            bodies: bodies.into_inner(),
+        }
+    }
+}
+
+impl Physics<'_> {
+    pub fn power(&mut self, berth: &Berth, commands: [f64; 2], seconds: f64) {
+        let joints = &mut self.joints.impulse_joints;
+        for (side, axle) in berth.axles.into_iter().enumerate() {
+            let setting =
+                (berth.motors.setting(side, commands, seconds)).map(|number| number as f32);
+            let motor = joints
+                .get(axle)
+                .and_then(|joint| joint.data.motor(JointAxis::AngX));
+            // Touching a joint makes Rapier assemble all of them again.
+            if motor
+                .is_none_or(|motor| [motor.target_vel, motor.damping, motor.max_force] != setting)
+                && let Some(joint) = joints.get_mut(axle, false)
+            {
+                let [speed, damping, most] = setting;
+                joint
+                    .data
+                    .set_motor_velocity(JointAxis::AngX, speed, damping);
+                joint.data.set_motor_max_force(JointAxis::AngX, most);
+            }
+        }
+    }
+
+    /// One tick, in so many steps.
+    pub fn step(&mut self, substeps: usize) {
+        let dt = TICK_SECONDS as f32;
+        self.simulation.step_simulation(
+            self.colliders,
+            self.joints,
+            self.bodies,
+            Vec3::ZERO,
+            TimestepMode::Fixed { dt, substeps },
+            None,
+            &(),
+            &Time::default(),
+            &mut SimulationToRenderTime::default(),
+            None,
+        );
+    }
+
+    /// Brings `chassis` to where the step has left it.
+    pub fn follow(&self, berth: &mut Berth, chassis: &mut Body) {
+        let [body, wheels @ ..] = berth.bodies.map(|handle| &self.bodies.bodies[handle]);
+        let (at, nose, axle) = (
+            body.translation(),
+            *body.rotation() * Vec3::X,
+            *body.rotation() * Vec3::Y,
+        );
+        let heading = f64::from(nose.y).atan2(f64::from(nose.x));
+        chassis.pose = Pose {
+            x: f64::from(at.x) * 1000.0,
+            y: f64::from(at.y) * 1000.0,
+            h: heading.to_degrees(),
+        };
+        // A joint's angle wraps, so add up its speed.
+        for (side, wheel) in wheels.into_iter().enumerate() {
+            let speed = f64::from((wheel.angvel() - body.angvel()).dot(axle));
+            berth.motors.speeds[side] = speed;
+            chassis.wheel_radians[side] += speed * TICK_SECONDS;
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! One run of a batch while it is under way, and the path that it leaves.
+
+use std::borrow::{Borrow, BorrowMut};
+
+use super::tally::{Trace, point};
+use crate::robot::{Body, Pilot, Pose};
+use crate::sim::{Mission, Simulation, Verdict};
+use crate::telemetry::Event;
+
+/// A path keeps a point each time the robot has moved this share of a square.
+const PATH_STEP: f64 = 0.04;
+const MAX_PATH_POINTS: usize = 2000;
+
+pub(super) struct Entrant {
+    pub turn: u64,
+    pub simulation: Simulation,
+    keeps_path: bool,
+    trace: Trace,
+    last_point: Option<Pose>,
+}
+
+impl Entrant {
+    pub fn new(turn: u64, mission: &Mission, pilot: Pilot, keeps_path: bool) -> Self {
+        let simulation = Simulation::new(mission, pilot);
+        Self {
+            turn,
+            simulation: if keeps_path {
+                simulation.with_records()
+            } else {
+                simulation
+            },
+            keeps_path,
+            trace: Trace::default(),
+            last_point: None,
+        }
+    }
+
+    pub fn draw_path(&mut self) {
+        let step_mm = PATH_STEP * self.simulation.mission().grid.square_mm;
+        while self.keeps_path
+            && let Some(record) = self.simulation.take_record()
+        {
+            match record.event {
+                Event::Shot { killed, .. } => self.trace.wumpus_dead |= killed == Some(true),
+                Event::Truth(Body { pose, .. })
+                    if (self.last_point).is_none_or(|last| pose.distance_to(last) > step_mm) =>
+                {
+                    self.trace.path.push(point(pose));
+                    self.last_point = Some(pose);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn into_trace(mut self, verdict: &Verdict) -> Trace {
+        let path = &mut self.trace.path;
+        // The end of a long run is the part that shows what went wrong.
+        path.drain(..path.len().saturating_sub(MAX_PATH_POINTS));
+        path.push(point(verdict.pose));
+        self.trace
+    }
+}
+
+impl Borrow<Simulation> for Entrant {
+    fn borrow(&self) -> &Simulation {
+        &self.simulation
+    }
+}
+
+impl BorrowMut<Simulation> for Entrant {
+    fn borrow_mut(&mut self) -> &mut Simulation {
+        &mut self.simulation
+    }
+}
