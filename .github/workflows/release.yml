@@ -28,7 +28,8 @@ jobs:
           - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu, name: x86_64-linux }
           # Without the flag, users would need Microsoft's C runtime installed.
           - { os: windows-latest, target: x86_64-pc-windows-msvc, name: x86_64-windows, flags: -C target-feature=+crt-static }
-          - { os: macos-latest, target: universal-apple-darwin, name: universal-macos }
+          - { os: macos-latest, target: aarch64-apple-darwin, name: aarch64-macos }
+          - { os: macos-latest, target: x86_64-apple-darwin, name: x86_64-macos }
     runs-on: ${{ matrix.os }}
     permissions:
       contents: write
@@ -38,6 +39,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: dtolnay/rust-toolchain@1.95.0
       - run: cargo fetch --locked
+      - run: git rm -rq docs/images
       - uses: taiki-e/upload-rust-binary-action@v1
         with:
           bin: crabbot

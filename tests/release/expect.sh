@@ -5,7 +5,7 @@ project=$(cd "$(dirname "$0")/../.." && pwd)
 pictures=$project/target/screenshots
 mkdir -p "$pictures"
 scratch=$(mktemp -d)
-trap 'jobs -p | xargs -r kill; rm -rf "$scratch"' EXIT
+trap 'rm -rf "$scratch"' EXIT
 cd "$scratch" || exit
 
 # Usage: expect PATTERN COMMAND...

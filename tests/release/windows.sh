@@ -31,13 +31,21 @@ for tick in $(seq 0 200); do
 done >jammed.txt
 expect '"kind":"stall"' windows twin '.\jammed.txt' --headless --json
 
-wine crabbot.exe emulate >emulated.txt 2>&1 &
+refused() { ! windows "$@"; }
+expect 'port is missing' refused twin COM77 --headless
+
+wine crabbot.exe emulate --time-limit 2 >emulated.txt 2>&1 &
 for _ in $(seq 100); do grep -q tcp:// emulated.txt || sleep 0.3; done
 expect '"samples":[1-9]' windows twin "$(grep -o 'tcp://[0-9.:]*' emulated.txt | head -1)" --for 3 --headless --json --no-record
 
 expect '"outcome":"won"' windows cave --text --json --seed 7 --setup 1,3,11,12,13,14 <<<'s 2 3'
-wineserver --kill
 
-WINEDEBUG=-all xvfb-run -a timeout 300 wine crabbot.exe sim --at 6 --screenshot window.png >/dev/null
+# Wine 8 cannot compile our shaders for DirectX 12, and gives screens a refresh rate only on a desktop of its own.
+wine reg add 'HKCU\Software\Wine\Explorer' /v Desktop /d Default /f >/dev/null
+wine reg add 'HKCU\Software\Wine\Explorer\Desktops' /v Default /d 1280x1024 /f >/dev/null
+wineserver --kill
+wineserver --wait
+WGPU_BACKEND=vulkan xvfb-run -a timeout 300 wine crabbot.exe sim --at 6 --screenshot window.png >/dev/null
+wineserver --kill || true
 expect PNG head -c4 window.png
 cp window.png "$pictures/wine.png"

@@ -42,7 +42,7 @@ test("a board is dropped, edited, downloaded, given a fault, played by hand and 
   await press("e");
 
   await press("f");
-  await visitor.click(1110, 153);
+  await page.mouse.click(1110, 153, { delay: 2000 });
   await titled("run 4");
   await press("y");
   assert.match(await visitor.copied(), /fault=battery=0\.\d/);

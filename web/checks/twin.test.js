@@ -78,7 +78,7 @@ test("a robot on a serial port is followed through noise, an unplug and a releas
   await visitor.photograph("twin-live");
 
   await page.evaluate(() => window.robot.unplug());
-  await titled("reconnecting");
+  await titled("gone");
   await page.evaluate(() => (window.robot.isPlugged = true));
   await opened();
   await press("u");

@@ -78,7 +78,7 @@ pub(super) fn drop_numbering(rows: &mut Vec<Row>) {
 
 /// Whether the cells read 0, 1, 2... or 1, 2, 3...
 fn counts_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    let numbers: Option<Vec<u8>> = cells.map(|cell| cell.parse().ok()).collect();
+    let numbers: Option<Vec<u8>> = cells.map(|cell| cell.parse::<u8>().ok()).collect();
     numbers.is_some_and(|numbers| {
         matches!(numbers[..], [0 | 1, _, ..])
             && numbers.is_sorted_by(|a, b| a.checked_add(1) == Some(*b))

@@ -17,7 +17,7 @@ use listing::existing_ports;
 pub(crate) use listing::list_ports;
 #[cfg(all(test, target_os = "linux"))]
 pub(crate) use pseudo_terminal::PseudoTerminal;
-pub(crate) use robot_end::{RobotEnd, open_robot_end};
+pub(crate) use robot_end::open_robot_end;
 pub(super) use serial::open_port;
 pub(crate) use source::Source;
 pub(crate) use watch::{PortInfo, PortWatch};

@@ -8,7 +8,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{FdFlags, fcntl_setfd, ioctl_fionbio};
 use serialport::{SerialPort, TTYPort};
 
-use super::RobotEnd;
+use super::robot_end::RobotEnd;
 use crate::text::InputError;
 
 pub(crate) struct PseudoTerminal {

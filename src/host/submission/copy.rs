@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::recognise::{Entry, Kind, MAX_SOURCE_KIB, is_source, walk};
+use super::recognise::{Entry, MAX_SOURCE_KIB, is_source, walk};
 use super::{extension, failed, file_name, stem};
 use crate::host::files::{read_bytes, visible_entries};
 use crate::text::{InputError, decode_text};
@@ -60,7 +60,7 @@ pub(super) fn stage(
     }
     copy(&path, &to.join(&name))?;
     #[cfg(unix)]
-    if entry.kind == Kind::Executable {
+    if entry.kind == super::recognise::Kind::Executable {
         let may_run = std::os::unix::fs::PermissionsExt::from_mode(0o700);
         fs::set_permissions(to.join(&name), may_run).map_err(failed)?;
     }
