@@ -31,11 +31,19 @@ export function hasThePointer() {
 }
 
 /**
- * The browser keeps its shortcuts, pasting among them. Ctrl with + or - sizes our text, not the page.
+ * The engine would cancel every key, and told not to, it would give phones no keyboard.
+ * So the browser's shortcuts are shielded from it, but for those that size the text.
  * @param {KeyboardEvent} event
  */
-function isOurs({ key, ctrlKey, metaKey, altKey }) {
-  return ctrlKey || metaKey ? "+=-0".includes(key) : !altKey && !/^F([2-9]|1\d)$/.test(key);
+function shieldShortcuts(event) {
+  const { key, altKey } = event;
+  const isChord = event.ctrlKey || event.metaKey;
+  if (isChord && "cvx".includes(key)) {
+    // These arrive as clipboard events. In a slow frame, the letter would be typed too.
+    event.stopPropagation();
+  } else if (isChord ? !"+=-0".includes(key) : altKey || /^F([2-9]|1\d)$/.test(key)) {
+    event.preventDefault = () => {};
+  }
 }
 
 /**
@@ -57,8 +65,7 @@ export function attend() {
   if (!isSecureContext) {
     Object.defineProperty(navigator, "clipboard", { value: { writeText } });
   }
-  // The engine would cancel every key. Told not to, it would give phones no keyboard.
-  addEventListener("keydown", (event) => isOurs(event) || (event.preventDefault = () => {}), { capture: true });
+  addEventListener("keydown", shieldShortcuts, { capture: true });
   // Where a phone is emulated this size is wrong, and without it the engine works out the right one.
   Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
   canvas.addEventListener("webglcontextlost", () => fail("The browser took its graphics back. Saved games are kept."));

@@ -96,8 +96,11 @@ impl fmt::Display for Invocation {
         write!(out, "crabbot {}", self.command)?;
         for (name, value) in &self.options {
             write!(out, " --{name}")?;
-            if !value.is_empty() {
-                write!(out, " {}", shell_word(&printable(value)))?;
+            let is_numbers = value.chars().all(|c| c.is_ascii_digit() || c == ',');
+            match &**value {
+                "" => {}
+                _ if is_numbers => write!(out, " {value}")?,
+                _ => write!(out, " {}", shell_word(&printable(value)))?,
             }
         }
         Ok(())

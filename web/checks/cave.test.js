@@ -8,11 +8,11 @@ const WAY = [[11, "left"], [18, "right"], [17, "left"], [16, "right"]];
 
 /** Where things are, in pixels. */
 const ON_A_DESKTOP = {
-  start: [200, 250], left: [440, 680], right: [840, 680], skip: [1220, 28], map: [1200, 82], shoot: [60, 180],
+  start: [200, 250], left: [440, 680], right: [840, 680], map: [1200, 82], shoot: [60, 180],
   arrow: [[760, 220], [835, 160], [910, 220], [875, 270]],
 };
 const ON_A_PHONE = {
-  start: [150, 385], left: [70, 725], right: [320, 725], skip: [355, 30], map: [330, 77], shoot: [42, 160],
+  start: [150, 385], left: [70, 725], right: [320, 725], map: [330, 77], shoot: [42, 160],
   arrow: [[137, 448], [195, 409], [252, 448], [224, 489]],
 };
 
@@ -55,9 +55,9 @@ test("a fair hunt is won by clicks, with sound, and is in the tally after a relo
   await visitor.shown();
   await visitor.click(...ON_A_DESKTOP.start);
   await visitor.titled("room 12");
-  await visitor.press("Escape");
-  await visitor.press("ArrowUp");
-  await visitor.press("Enter");
+  for (const key of ["Escape", "ArrowUp", "ArrowUp", "ArrowUp", "Enter"]) {
+    await visitor.press(key);
+  }
   assert.equal(await visitor.copied(), site + HUNT);
   await visitor.press("Escape");
   await hunt(visitor, ON_A_DESKTOP, "cave", WAY);

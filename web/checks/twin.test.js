@@ -98,6 +98,18 @@ test("a robot on a serial port is followed through noise, an unplug and a releas
   assert.ok(summary.alerts.some((alert) => alert.kind === "stall"));
 });
 
+test("a text field takes a paste", async (t) => {
+  const visitor = await visit(t, "#twin");
+  await visitor.shown();
+  await visitor.page.evaluate(() => navigator.clipboard.writeText("romi"));
+  await visitor.click(1100, 434);
+  for (const key of ["Control+v", "Control+v", "Shift+Home", "Control+c"]) {
+    await visitor.page.keyboard.press(key, { delay: key === "Shift+Home" ? 2000 : 0 });
+    await visitor.frames(4);
+  }
+  assert.equal(await visitor.copied(), "romiromi");
+});
+
 test("a demo finds its jammed wheel", async (t) => {
   const visitor = await visit(t, "#twin");
   await visitor.shown();

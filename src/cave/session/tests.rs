@@ -205,7 +205,7 @@ fn fair_hunts_are_tallied_once_and_practice_is_not() {
     let mut lost = open(&shelf, fair);
     let next_door = lost.hunt().map().tunnels(lost.hunt().room())[0];
     lost.take(&Turn::Shoot(vec![next_door])).unwrap();
-    let tally = open(&shelf, fair).save().fair_hunts.unwrap();
+    let tally = open(&shelf, Game::Expedition).save().fair_hunts.unwrap();
     assert_eq!((tally.won, tally.played), (1, 2));
 }
 

@@ -16,7 +16,7 @@ const SETUP: &str = "1,3,5,18,19,20";
 
 /// In the first room, and in the pause menu.
 const LEFT_TUNNEL: (u32, u32) = (130, 190);
-const HOME_TAB: (u32, u32) = (231, 50);
+const HOME_TAB: (u32, u32) = (231, 34);
 
 fn arguments<'a>(setup: &'a str, more: &[&'a str]) -> Vec<&'a str> {
     [

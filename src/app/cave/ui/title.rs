@@ -152,9 +152,9 @@ pub(super) fn pause(ui: &mut Ui, desk: &mut Desk) {
         );
         desk.offer(ui, row("New hunt"), Intent::Next);
     }
+    desk.offer_to_share(ui);
     desk.offer(ui, row("Settings"), Intent::Open(Mode::Settings));
     desk.offer(ui, row("All the games"), Intent::Open(Mode::Title));
-    desk.offer_to_share(ui);
     ui.add_space(4.0);
     for (hazard, sign, meaning) in LESSONS {
         ui.horizontal(|ui| {
