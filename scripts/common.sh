@@ -52,7 +52,7 @@ install_web_tools() {
 # Runs cargo for another platform, in a build folder of its own. The standard library comes by rustup,
 # or else from conda-forge with the compiler that matches it.
 cross() (
-    local target=$1 command=$2 version=1.96.0 route=()
+    local target=$1 command=$2 version=1.96.0 route=
     export CARGO_TARGET_DIR=$build/cross
     # conda-forge lacks this one. Building it from source would make the others' build scripts run again.
     [[ $target != *-windows-gnu ]] || CARGO_TARGET_DIR=$build/mingw
@@ -64,7 +64,7 @@ cross() (
         [[ -x $shelf/rust/bin/cargo ]] || "$conda" create -y -q -p "$shelf/rust" -c conda-forge \
             rust{,-src,-std-{wasm32-unknown-unknown,x86_64-pc-windows-msvc,aarch64-apple-darwin}}="$version"
         PATH=$shelf/rust/bin:$PATH
-        [[ $target != *-windows-gnu ]] || { export RUSTC_BOOTSTRAP=1; route=(-Zbuild-std); }
+        [[ $target != *-windows-gnu ]] || { export RUSTC_BOOTSTRAP=1; route=-Zbuild-std; }
     fi
-    cargo "$command" "${route[@]}" --locked --profile compact --target "$target" "${@:3}"
+    cargo "$command" ${route:+"$route"} --locked --profile compact --target "$target" "${@:3}"
 )

@@ -4,7 +4,12 @@
 set -euo pipefail
 crabbot=$1 examples=$2
 source "$(dirname "$0")/expect.sh"
-export XDG_CONFIG_HOME=$scratch XDG_CACHE_HOME=$scratch
+export XDG_CONFIG_HOME=$scratch XDG_CACHE_HOME=$scratch XDG_RUNTIME_DIR=$scratch
+
+if grep -qF "$project/" "$crabbot"; then
+    echo "FAILED: the binary names the checkout, which its users will not have"
+    exit 1
+fi
 
 cp -R "$project/tests/fixtures/submissions/uci-python" handed-in
 expect '"outcome":"gold"' "$crabbot" sim --headless --json --firmware "$examples/micropython/wumpus" --robot nanonav
