@@ -371,7 +371,7 @@ fn wasd_and_the_sticks_walk_and_look() {
 
     // Pause, Settings, Invert Y.
     rig.press(START);
-    for (downs, mode) in [(3, Mode::Settings), (5, Mode::Settings)] {
+    for (downs, mode) in [(4, Mode::Settings), (5, Mode::Settings)] {
         (0..downs).for_each(|_| rig.flick(DOWN));
         rig.press(A);
         assert_eq!(rig.mode(), mode);
