@@ -17,7 +17,7 @@ mod sensors;
 mod sharing;
 mod simulation;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 mod tick;
 mod verdict;
 

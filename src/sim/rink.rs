@@ -115,7 +115,7 @@ fn remove(world: &mut World, entities: &[Entity]) {
 }
 
 impl Rink {
-    /// At one time. More would be no quicker.
+    /// At one time. More would gain little.
     pub const MOST_ROBOTS: usize = 8;
 
     pub(super) fn admit(&mut self, mission: &Mission) -> Berth {

@@ -53,12 +53,12 @@ impl Entrant {
         }
     }
 
-    pub fn into_trace(mut self, verdict: &Verdict) -> Trace {
+    pub fn take_trace(&mut self, verdict: &Verdict) -> Trace {
         let path = &mut self.trace.path;
         // The end of a long run is the part that shows what went wrong.
         path.drain(..path.len().saturating_sub(MAX_PATH_POINTS));
         path.push(point(verdict.pose));
-        self.trace
+        std::mem::take(&mut self.trace)
     }
 }
 

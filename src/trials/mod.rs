@@ -82,9 +82,9 @@ impl Trials<'_> {
                 }
                 tick_together(&mut rink, &mut heat);
                 heat.iter_mut().for_each(Entrant::draw_path);
-                for entrant in heat.extract_if(.., |entrant| entrant.simulation.has_ended()) {
+                for mut entrant in heat.extract_if(.., |entrant| entrant.simulation.has_ended()) {
                     match (self.judge)(&entrant.simulation) {
-                        Some(verdict) => self.count(&mut lock().0, entrant, &verdict),
+                        Some(verdict) => self.count(&mut lock().0, &mut entrant, &verdict),
                         None => abandon(entrant.turn, None),
                     }
                 }
@@ -110,7 +110,7 @@ impl Trials<'_> {
         mission
     }
 
-    fn count(&self, tally: &mut Tally, entrant: Entrant, verdict: &Verdict) {
+    fn count(&self, tally: &mut Tally, entrant: &mut Entrant, verdict: &Verdict) {
         let (task, board) = (
             self.shard.task(entrant.turn),
             entrant.simulation.mission().board,
@@ -120,7 +120,7 @@ impl Trials<'_> {
             self.batch.level(task),
             board,
             verdict,
-            entrant.into_trace(verdict),
+            entrant.take_trace(verdict),
         );
         if self.lists_idle_runs && is_idle(verdict) {
             tally.idle.insert(task);

@@ -35,13 +35,16 @@ pub(in crate::host) fn is_taken(path: &Path) -> bool {
 }
 
 pub(in crate::host) fn settings_folder() -> Result<PathBuf, InputError> {
-    let named = var_os("XDG_CONFIG_HOME")
-        .or(var_os("APPDATA"))
-        .filter(|name| !name.is_empty());
-    let base = named
-        .map(PathBuf::from)
-        .or_else(|| Some(std::env::home_dir()?.join(".config")));
+    let base = users_folder(["XDG_CONFIG_HOME", "APPDATA"], ".config");
     Ok(base
         .ok_or_else(|| InputError::new("there is no home folder"))?
         .join("crabbot"))
+}
+
+/// The one that Unix's variable names, or Windows's, or else one in the home folder.
+pub(in crate::host) fn users_folder([unix, windows]: [&str; 2], in_home: &str) -> Option<PathBuf> {
+    let named = var_os(unix)
+        .or(var_os(windows))
+        .filter(|name| !name.is_empty());
+    (named.map(PathBuf::from)).or_else(|| Some(std::env::home_dir()?.join(in_home)))
 }

@@ -1,10 +1,10 @@
 //! Running the programs that emulation needs, and keeping what they build.
 
-use std::env::var_os;
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::host::files::disk::users_folder;
 use crate::host::process::{ProgramSpec, run_to_end};
 use crate::text::InputError;
 
@@ -17,12 +17,7 @@ pub(super) fn run(words: Vec<String>) -> Result<Result<String, String>, InputErr
 
 /// The folder for what is slow to build. It is ours alone while the file is held.
 pub(super) fn lock_cache() -> Result<(PathBuf, File), InputError> {
-    let named = var_os("XDG_CACHE_HOME")
-        .or(var_os("LOCALAPPDATA"))
-        .filter(|name| !name.is_empty());
-    let base = named
-        .map(PathBuf::from)
-        .or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    let base = users_folder(["XDG_CACHE_HOME", "LOCALAPPDATA"], ".cache");
     let folder = base.unwrap_or_default().join("crabbot");
     let lock = fs::create_dir_all(&folder)
         .and_then(|()| File::create(folder.join("lock")))

@@ -99,23 +99,20 @@ impl Twin {
     /// Follows a capture or a recording. A board, a robot or a profile joins the settings.
     pub(super) fn take_file(&mut self, file: &str, stage: &mut Stage) {
         let picker = &mut self.picker;
-        let (setting, what) = match (
-            is_toml(file),
-            files::load_robot(file),
-            files::load_profile(file),
-        ) {
-            (true, Ok(_), _) => (&mut picker.robot, "robot"),
-            (true, _, Ok(_)) => (&mut picker.profile, "profile"),
-            (true, Err(as_robot), Err(as_profile)) => {
-                return stage.announce(format!(
-                    "As a robot: {as_robot}\nAs a profile: {as_profile}"
-                ));
+        let (setting, what) = if is_toml(file) {
+            match (files::load_robot(file), files::load_profile(file)) {
+                (Ok(_), _) => (&mut picker.robot, "robot"),
+                (_, Ok(_)) => (&mut picker.profile, "profile"),
+                (Err(as_robot), Err(as_profile)) => {
+                    let both = format!("As a robot: {as_robot}\nAs a profile: {as_profile}");
+                    return stage.announce(both);
+                }
             }
-            _ if files::load_board(file, picker.rules()).is_ok() => (&mut picker.board, "board"),
-            _ => {
-                self.last_file = Some(file.to_owned());
-                return self.open(file);
-            }
+        } else if files::load_board(file, picker.rules()).is_ok() {
+            (&mut picker.board, "board")
+        } else {
+            self.last_file = Some(file.to_owned());
+            return self.open(file);
         };
         file.clone_into(setting);
         stage.announce(format!("{file} is now the {what}."));
