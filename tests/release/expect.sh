@@ -10,8 +10,8 @@ cd "$scratch" || exit
 
 # Usage: expect PATTERN COMMAND...
 expect() {
-    local printed
-    if printed=$("${@:2}" 2>&1) && grep -q -- "$1" <<<"$printed"; then
+    local printed=
+    if [[ $1 ]] && printed=$("${@:2}" 2>&1) && grep -q -- "$1" <<<"$printed"; then
         echo "ok: ${*:3}"
     else
         printf 'FAILED: %s\nIt was to succeed and print %s, and printed:\n%s\n' "${*:2}" "$1" "$printed"

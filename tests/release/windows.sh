@@ -20,7 +20,7 @@ windows() { timeout 300 wine crabbot.exe "$@"; }
 agree() { expect "$("$native" "${@:2}" | grep -o "\"$1\":[^,}]*" | head -1)" windows "${@:2}"; }
 
 agree score sim --headless --json --seed 3 --conditions demo-day
-agree successes trials --json --conditions demo-day --runs 40
+agree passed trials --json --conditions demo-day --runs 40
 gold=$("$native" prove --json --brain ./starter | grep -o '"gold":[0-9]*' | head -1)
 expect "$gold" windows prove --json --brain '".\my brains\starter.exe"'
 cp 'my brains/starter.exe' .
