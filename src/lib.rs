@@ -31,6 +31,7 @@ mod text;
 #[cfg(feature = "engine")]
 mod trials;
 mod twin;
+mod workbench;
 
 pub use arena::{Action, Percept};
 #[doc(hidden)]

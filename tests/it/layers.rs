@@ -24,6 +24,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("protocol", &[CORE]),
     ("circuit", &[CORE, "protocol"]),
     ("twin", &[CORE]),
+    ("workbench", &[CORE, "bundle"]),
     ("sim", &[CORE, "bevy"]),
     ("trials", &[CORE, "bundle sim"]),
     ("classroom", &[CORE, "bundle protocol"]),
@@ -31,18 +32,21 @@ const ALLOWED: &[(&str, &[&str])] = &[
         "host",
         &[
             CORE,
-            "bundle cave circuit protocol twin sim trials classroom",
+            "bundle cave circuit protocol twin sim trials classroom workbench",
         ],
     ),
     ("app/kit", &["text arena cave robot bevy"]),
     ("app/shell", &["text cave host bevy app/kit"]),
-    ("app/arena", &[CORE, "twin sim host bevy app/kit app/shell"]),
+    (
+        "app/arena",
+        &[CORE, "twin sim workbench host bevy app/kit app/shell"],
+    ),
     ("app/cave", &["text cave host bevy app/kit app/shell"]),
     (
         "cli",
         &[
             CORE,
-            "bundle protocol twin sim trials classroom host cave bevy app",
+            "bundle protocol twin sim trials classroom workbench host cave bevy app",
         ],
     ),
 ];
