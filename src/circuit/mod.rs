@@ -95,4 +95,8 @@ impl Driver for Circuit {
             None => self.chip.place(),
         }
     }
+
+    fn chip(&mut self) -> Option<&mut dyn Emulator> {
+        Some(&mut *self.chip)
+    }
 }

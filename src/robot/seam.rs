@@ -3,7 +3,7 @@
 use super::Decay;
 use super::parts::{Channel, MAX_SENSORS, Rule};
 use crate::arena::{Direction, Percept};
-use crate::chip::Place;
+use crate::chip::{Emulator, Place};
 use crate::mind::Agent;
 
 pub(crate) const TICK_SECONDS: f64 = 0.01;
@@ -90,6 +90,11 @@ pub(crate) trait Driver: Send {
 
     /// Where the user's own code is, once the run is over.
     fn place(&mut self) -> Option<Place> {
+        None
+    }
+
+    /// The emulated chip, if it is one, to look into.
+    fn chip(&mut self) -> Option<&mut dyn Emulator> {
         None
     }
 

@@ -43,6 +43,12 @@ crate::text::vocabulary! {
         Coasting = "coasting" "The driver coasts",
         Contrast = "contrast" "Floor contrast",
         SensorSpread = "sensor_spread" "Sensors differ by",
+        WallGrip = "wall_grip" "Walls' grip",
+        WallShine = "wall_shine" "Walls' brightness",
+        RangeError = "range_error" "Rangers are out by",
+        RangeNoise = "range_noise" "Ranger noise",
+        EchoLoss = "echo_loss" "Echoes lost",
+        Daylight = "daylight" "Stray infrared",
     }
 }
 
@@ -80,6 +86,12 @@ impl Fault {
             Self::Coasting => (0.0, [0.0, 1.0], [0.0, 1.0]),
             Self::Contrast => (1.0, [0.7, 1.0], [0.0, 2.0]),
             Self::SensorSpread => (0.0, [0.15; 2], [0.0, 1.0]),
+            Self::WallGrip => (0.3, [0.15, 0.6], [0.0, 2.0]),
+            Self::WallShine => (1.0, [0.7, 1.1], [0.0, 4.0]),
+            Self::RangeError => (0.0, [0.0, 0.03], [0.0, 0.5]),
+            Self::RangeNoise => (0.0, [0.0, 0.02], [0.0, 0.5]),
+            Self::EchoLoss => (0.0, [0.0, 0.05], [0.0, 1.0]),
+            Self::Daylight => (0.0, [0.0, 0.1], [0.0, 1.0]),
         };
         FaultFacts {
             clean,
@@ -91,6 +103,11 @@ impl Fault {
     /// Whether `worn` alone draws it.
     fn is_wear(self) -> bool {
         (Self::GearDrag..=Self::Coasting).contains(&self)
+    }
+
+    /// Whether it means nothing on a floor with no walls.
+    pub fn needs_walls(self) -> bool {
+        (Self::WallGrip..=Self::Daylight).contains(&self)
     }
 
     /// Reads `NAME=VALUE`.
@@ -143,8 +160,17 @@ pub(super) fn generator(seed: u64, stream: SeedStream) -> ChaCha8Rng {
 }
 
 impl Conditions {
-    /// Users share seeds, so new faults must draw after all of these.
+    /// For a floor with no walls.
     pub fn draw(preset: Preset, seed: u64) -> Self {
+        let mut day = Self::draw_among_walls(preset, seed);
+        for fault in Fault::ALL.into_iter().filter(|fault| fault.needs_walls()) {
+            day.set(fault, fault.facts().clean);
+        }
+        day
+    }
+
+    /// Users share seeds, so new faults must draw after all of these.
+    pub fn draw_among_walls(preset: Preset, seed: u64) -> Self {
         let mut rng = generator(seed, SeedStream::Conditions);
         let [downhill, misplaced_toward] = [(); 2].map(|()| TAU * rng.random::<f64>());
         let values = Fault::ALL.map(|fault| {
@@ -238,7 +264,7 @@ mod tests {
     #[test]
     fn demo_day_fills_each_range_evenly() {
         let draws: Vec<_> = (0..4000)
-            .map(|seed| Conditions::draw(Preset::DemoDay, seed))
+            .map(|seed| Conditions::draw_among_walls(Preset::DemoDay, seed))
             .collect();
         for (fault, least, most) in [
             (Fault::MotorMismatch, -0.15, 0.15),
@@ -251,6 +277,9 @@ mod tests {
             (Fault::LightNoise, 0.0, 0.05),
             (Fault::IrLoss, 0.0, 0.2),
             (Fault::Contrast, 0.7, 1.0),
+            (Fault::WallShine, 0.7, 1.1),
+            (Fault::RangeError, 0.0, 0.03),
+            (Fault::EchoLoss, 0.0, 0.05),
         ] {
             let mut quarters = [0; 4];
             for draw in &draws {
