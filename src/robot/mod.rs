@@ -8,6 +8,7 @@ pub(crate) mod parts;
 mod seam;
 mod settings;
 mod spec;
+mod walls;
 
 pub(crate) use control::{Autopilot, Thought};
 pub(crate) use geometry::{Body, Grid, Pose, wrap_degrees};
@@ -16,3 +17,4 @@ pub(crate) use motor::{Decay, Drivetrain, Effort, Motor, Power, load};
 pub(crate) use seam::{Commands, Delivery, Driver, Pilot, Sensors, TICK_SECONDS};
 pub(crate) use settings::RobotText;
 pub(crate) use spec::{GRAVITY_MM_S2, RobotSpec};
+pub(crate) use walls::{Contact, Face, Hit, Hull, Point, Wall, Walls};

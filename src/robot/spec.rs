@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use self::Slot::{Driver, Number, Optional};
 use super::parts::RobotFile;
-use super::{Decay, Drivetrain, Pose};
+use super::{Decay, Drivetrain, Hull, Pose};
 use crate::text::InputError;
 use crate::text::keys::{Read, Value};
 
@@ -34,6 +34,18 @@ pub(crate) struct RobotSpec {
     pub wheel_ratio: f64,
     /// How far the centre of mass lies behind the axle.
     pub weight_behind_mm: Option<f64>,
+    /// These four are the hull as the file gives it: see [`Self::hull`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub length_mm: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub width_mm: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hull_ahead_mm: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub corner_mm: Option<f64>,
+    /// It is set down this far behind the start, or with its tail against any wall that is nearer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub set_back_mm: Option<f64>,
     pub free_rpm: f64,
     pub stall_torque_nm: f64,
     /// The share of full command below which a motor does not turn.
@@ -74,12 +86,17 @@ impl Key {
 }
 
 #[rustfmt::skip]
-const KEYS: [Key; 26] = [
+const KEYS: [Key; 31] = [
     Key { section: "body", name: "mass_kg", slot: |spec| Number(&mut spec.mass_kg, [0.02, 20.0]) },
     Key { section: "body", name: "wheel_diameter_mm", slot: |spec| Number(&mut spec.wheel_diameter_mm, [15.0, 250.0]) },
     Key { section: "body", name: "track_mm", slot: |spec| Number(&mut spec.track_mm, [30.0, 500.0]) },
     Key { section: "body", name: "wheel_ratio", slot: |spec| Number(&mut spec.wheel_ratio, [0.8, 1.25]) },
     Key { section: "body", name: "weight_behind_mm", slot: |spec| Optional(&mut spec.weight_behind_mm, [0.0, 250.0]) },
+    Key { section: "body", name: "length_mm", slot: |spec| Optional(&mut spec.length_mm, [20.0, 1000.0]) },
+    Key { section: "body", name: "width_mm", slot: |spec| Optional(&mut spec.width_mm, [20.0, 1000.0]) },
+    Key { section: "body", name: "hull_ahead_mm", slot: |spec| Optional(&mut spec.hull_ahead_mm, [-500.0, 500.0]) },
+    Key { section: "body", name: "corner_mm", slot: |spec| Optional(&mut spec.corner_mm, [0.0, 500.0]) },
+    Key { section: "body", name: "set_back_mm", slot: |spec| Optional(&mut spec.set_back_mm, [0.0, 1000.0]) },
     Key { section: "motors", name: "free_rpm", slot: |spec| Number(&mut spec.free_rpm, [0.0, 3000.0]) },
     Key { section: "motors", name: "stall_torque_nm", slot: |spec| Number(&mut spec.stall_torque_nm, [0.0, 20.0]) },
     Key { section: "motors", name: "dead_band", slot: |spec| Number(&mut spec.dead_band, [0.0, 0.9]) },
@@ -111,6 +128,11 @@ impl Default for RobotSpec {
             track_mm: 120.0,
             wheel_ratio: 1.0,
             weight_behind_mm: None,
+            length_mm: None,
+            width_mm: None,
+            hull_ahead_mm: None,
+            corner_mm: None,
+            set_back_mm: None,
             free_rpm: 120.0,
             stall_torque_nm: 0.10,
             dead_band: 0.0,
@@ -166,7 +188,7 @@ impl RobotSpec {
     }
 
     /// Each key with its section, such as `motors.free_rpm`.
-    pub(super) fn keys() -> impl Iterator<Item = String> {
+    pub fn keys() -> impl Iterator<Item = String> {
         (KEYS.iter()).map(|key| format!("{}.{}", key.section, key.name))
     }
 
@@ -193,6 +215,18 @@ impl RobotSpec {
             }
         }
         text
+    }
+
+    /// What meets a wall. It takes in the axle, from wheel to wheel.
+    pub fn hull(&self) -> Hull {
+        let length_mm = self.length_mm.unwrap_or(self.track_mm * 4.0 / 3.0);
+        let width_mm = (self.width_mm).map_or(self.track_mm * 1.25, |mm| mm.max(self.track_mm));
+        Hull {
+            length_mm,
+            width_mm,
+            ahead_mm: (self.hull_ahead_mm.unwrap_or(0.0)).clamp(-length_mm / 2.0, length_mm / 2.0),
+            corner_mm: (self.corner_mm.unwrap_or(0.0)).min(length_mm.min(width_mm) / 2.0),
+        }
     }
 
     pub fn has_encoders(&self) -> bool {

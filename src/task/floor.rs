@@ -7,7 +7,7 @@ use image::{GrayImage, Luma};
 use serde::{Deserialize, Serialize};
 
 use crate::arena::Size;
-use crate::robot::Grid;
+use crate::robot::{Grid, Walls};
 
 /// A floor sensor averages over a patch this wide.
 const SPOT_MM: f64 = 6.0;
@@ -38,9 +38,18 @@ pub(crate) struct Mat {
     /// Numbered rings, which people see and sensors do not.
     pub goals: Vec<[f64; 2]>,
     pub goal_radius_mm: f64,
+    pub walls: Walls,
 }
 
-impl Floor<'_> {
+impl<'a> Floor<'a> {
+    pub fn walls(self) -> &'a Walls {
+        static NONE: Walls = Walls::NONE;
+        match self {
+            Self::Squares(_) => &NONE,
+            Self::Mat(mat) => &mat.walls,
+        }
+    }
+
     /// The share of a sensor's spot that is white.
     pub fn whiteness(self, grid: Grid, Size { columns, rows }: Size, (x, y): (f64, f64)) -> f64 {
         let half = grid.square_mm / 2.0;
@@ -111,6 +120,7 @@ impl Mat {
             width_mm,
             goals,
             goal_radius_mm,
+            walls: Walls::NONE,
         }
     }
 

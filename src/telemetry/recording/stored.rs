@@ -9,7 +9,7 @@ use crate::text::InputError;
 /// Raised when an older reader would misread a newer file. Readers skip topics that they do not know.
 const FORMAT_VERSION: u64 = 2;
 
-/// The robot of a version 1 recording. It is frozen, however `RobotSpec` grows.
+/// The robot of a version 1 recording. Each key that has been added since may be absent.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "RobotSpec")]
 pub(in crate::telemetry) struct RobotVersion1 {
@@ -19,6 +19,16 @@ pub(in crate::telemetry) struct RobotVersion1 {
     wheel_ratio: f64,
     #[serde(default)]
     weight_behind_mm: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    length_mm: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    width_mm: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    hull_ahead_mm: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    corner_mm: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    set_back_mm: Option<f64>,
     free_rpm: f64,
     stall_torque_nm: f64,
     dead_band: f64,
