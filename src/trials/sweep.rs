@@ -72,7 +72,9 @@ fn usual_range(fault: Fault) -> [f64; 2] {
         Fault::Stiction => [0.0, 0.5],
         Fault::BatterySag => [0.0, 0.4],
         Fault::BackwardMismatch => [-0.7, 1.3],
-        Fault::MotorLag | Fault::Coasting => [0.0, 1.0],
+        Fault::MotorLag | Fault::Coasting | Fault::EchoLoss | Fault::Daylight => [0.0, 1.0],
+        Fault::WallGrip | Fault::WallShine => [0.0, 2.0],
+        Fault::RangeError | Fault::RangeNoise => [0.0, 0.4],
     }
 }
 
