@@ -6,6 +6,7 @@ pub(crate) mod clutter;
 pub(crate) mod constants;
 pub(crate) mod includes;
 mod ini;
+mod packing;
 pub(crate) mod place;
 mod platformio;
 mod python;

@@ -12,6 +12,9 @@ mod controls;
 #[cfg(feature = "engine")]
 pub(crate) mod devices;
 pub(crate) mod files;
+mod firmware;
+#[cfg(feature = "engine")]
+pub(crate) mod jobs;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) mod native;
 #[cfg(feature = "engine")]
@@ -31,7 +34,6 @@ pub(crate) mod twin;
 #[cfg(target_family = "wasm")]
 #[warn(dead_code, unused_imports)]
 pub(crate) mod web;
-#[cfg(not(target_family = "wasm"))]
 mod wired;
 
 #[cfg(not(target_family = "wasm"))]
@@ -47,9 +49,9 @@ use step::Step;
 pub(crate) use {
     background_run::BackgroundRun,
     controls::{Activity, Control, Controls},
-    page::{Offer, Page, THE_DOWNLOAD},
+    page::{Offer, Page, Sheet, THE_DOWNLOAD},
     pilot::PilotSpec,
     plan::{MissionOptions, Program},
-    platform::{DriverSpec, desktop, firmware, on_interrupt, page},
+    platform::{DriverSpec, desktop, on_interrupt, page},
     run::Run,
 };

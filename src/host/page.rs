@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::jobs::Job;
+
 /// Something that the user has handed to the window.
 #[cfg_attr(
     not(target_family = "wasm"),
@@ -31,12 +33,31 @@ pub(crate) trait Page {
     fn reveal(&self);
     /// Each opens one of the browser's dialogs. What is chosen comes as an [`Offer`].
     fn choose_file(&self);
+    fn choose_folder(&self);
     fn choose_port(&self);
     fn watch_offers(&self, report: Box<dyn Fn(Offer)>);
     /// If the browser refuses, the page shows the text to copy by hand, and `done` is not called.
     fn copy(&self, text: &str, done: Box<dyn FnOnce()>);
     /// Of a recording that was made in this visit.
     fn download(&self, name: &str);
+    fn keep_job(&self, job: &Job);
+    fn kept_job(&self) -> Option<Job>;
+    /// Lays an editor over the picture, for as long as this is called in every frame.
+    /// Gives the file's new text, once the user has paused in typing it.
+    fn edit(&self, sheet: Sheet) -> Option<String>;
+}
+
+/// A file in the page's editor.
+#[derive(serde::Serialize)]
+pub(crate) struct Sheet<'a> {
+    pub file: &'a str,
+    pub text: &'a str,
+    /// It is marked, and scrolled to.
+    pub line: Option<u32>,
+    /// Whether the program failed there.
+    pub is_fault: bool,
+    /// Its left, top, width and height, as shares of the window's.
+    pub rect: [f32; 4],
 }
 
 /// For everything that needs a process or a socket.

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{NOT_UTF8, UNREADABLE, printable};
 
 /// A mistake in something that the user supplied. The message names the cause and the cure.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct InputError {
     pub file: Option<String>,
     pub line: Option<usize>,

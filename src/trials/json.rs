@@ -225,7 +225,7 @@ mod tests {
             batch,
             shard: "2/3".parse().unwrap(),
             versions: &[plan.clone(), plan],
-            is_interrupted: || false,
+            is_interrupted: &|| false,
             abreast: 2,
             workers: &|work| work(),
             keep: Keep {

@@ -11,6 +11,7 @@ mod findings;
 mod guesses;
 mod json;
 mod junit;
+mod lap;
 mod page;
 mod picks;
 mod results;
@@ -29,6 +30,7 @@ pub(crate) use batch::{Against, Batch, Request};
 use entrant::{Entrant, Played};
 use findings::Findings;
 use guesses::Guesses;
+pub(crate) use lap::Lap;
 use results::Coverage;
 pub(crate) use results::{Results, Shard};
 pub(crate) use sweep::Sweep;
@@ -63,7 +65,7 @@ pub(crate) struct Trials<'a, V> {
     pub shard: Shard,
     /// One for each level of a sweep, or the two that are compared, or the only one.
     pub versions: &'a [V],
-    pub is_interrupted: fn() -> bool,
+    pub is_interrupted: &'a (dyn Fn() -> bool + Sync),
     /// How many runs a worker plays side by side, on one rink.
     pub abreast: usize,
     pub workers: Workers<'a>,

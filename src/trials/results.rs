@@ -4,10 +4,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Batch;
 use super::findings::Findings;
 use super::tally::Tally;
 use super::times::{Seconds, Times};
+use super::{Batch, Sweep};
 use crate::text::{InputError, listed};
 
 /// Every `count`th task, starting from the `number`th.
@@ -22,6 +22,12 @@ impl Shard {
         number: 1,
         count: 1,
     };
+
+    /// That of one task alone, among so many.
+    pub fn lone(task: u64, count: u64) -> Self {
+        let number = task + 1;
+        Self { number, count }
+    }
 
     pub fn share_of(self, tasks: u64) -> u64 {
         (tasks + self.count - self.number) / self.count
@@ -109,6 +115,17 @@ impl Results {
             merged.ok_or_else(|| InputError::new("name the shards' files after --merge"))?;
         merged.planned = merged.batch.tasks();
         Ok(merged.in_order())
+    }
+
+    /// Adds a shard of the same batch, as it comes in.
+    pub fn joined(earlier: Option<Self>, shard: Self) -> Result<Self, InputError> {
+        let shards = earlier.into_iter().chain([shard]);
+        Self::merge(shards.map(|shard| ("".as_ref(), Ok(shard))))
+    }
+
+    /// With its values as they were run.
+    pub fn sweep(&self) -> Option<&Sweep> {
+        self.batch.sweep.as_ref()
     }
 
     /// What is missing, if anything is.

@@ -139,6 +139,7 @@ impl MissionArgs {
             grid: self.grid.grid()?,
             time_limit: self.time_limit,
             physics_steps: self.physics_steps,
+            held: Default::default(),
         };
         for (name, value) in self.settings {
             options.set(name, value);

@@ -1,6 +1,8 @@
 //! Users' files: reading them within a limit, finding them by name, and writing them whole.
 
+mod held;
 mod kind;
+mod origin;
 
 use std::fs;
 use std::io::{self, ErrorKind, Read};
@@ -15,7 +17,9 @@ use crate::telemetry::Profile;
 use crate::text::{InputError, decode_text, printable};
 pub(crate) use disk::{exists, note_input, outputs, write};
 pub(super) use disk::{open, settings_folder};
+pub(crate) use held::Held;
 pub(crate) use kind::Kind;
+pub(super) use origin::Origin;
 
 /// Boards, robots, caves and profiles are a few lines; anything longer is the wrong file.
 const MAX_TEXT_KIB: u64 = 256;
@@ -23,8 +27,16 @@ const MAX_PICTURE_KIB: u64 = 32 << 10;
 
 pub(crate) fn read_bytes(path: &Path, most_kib: u64) -> Result<Vec<u8>, InputError> {
     note_input(path);
+    read_within(open(path), path, most_kib)
+}
+
+fn read_within(
+    file: io::Result<impl Read>,
+    path: &Path,
+    most_kib: u64,
+) -> Result<Vec<u8>, InputError> {
     let (mut bytes, most) = (Vec::new(), most_kib * 1024);
-    let read = open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes));
+    let read = file.and_then(|file| file.take(most + 1).read_to_end(&mut bytes));
     if read.map_err(|error| unreadable(path, &error))? as u64 <= most {
         return Ok(bytes);
     }
@@ -93,25 +105,49 @@ pub(crate) fn robot_text(name: &str) -> Result<String, InputError> {
         .or_else(|unknown| file_or_named(name, Err(unknown), |text| Ok(text.to_owned())))
 }
 
-/// The task of a built-in floor, or else of a file, with its picture.
-pub(crate) fn load_task(name: &str, grid: Grid) -> Result<AnyTask, InputError> {
-    let unknown = InputError::new(format!(
-        "no such floor; name a course file, or {}",
-        AnyTask::NAMES
-    ));
-    let open = |picture: &str| {
-        let path = Path::new(name).with_file_name(picture);
-        decode_picture(&read_bytes(&path, MAX_PICTURE_KIB)?).map_err(|error| error.in_file(path))
-    };
-    let is_picture = [".png", ".jpg", ".jpeg"]
-        .iter()
-        .any(|end| name.to_lowercase().ends_with(end));
-    match AnyTask::named(name, grid) {
-        Some(task) => Ok(task),
-        None if is_picture => Err(InputError::new(
-            "is a picture; name it in a course file, with its width_mm, the start and the waypoints (see Floors, in docs/robots.md)",
-        ).in_file(name)),
-        None => file_or_named(name, Err(unknown), |text| AnyTask::parse(text, open)),
+impl Held {
+    pub fn robot_text(&self, name: &str) -> Result<String, InputError> {
+        match self.get(name) {
+            Some(_) => self.read_text(name),
+            None => robot_text(name),
+        }
+    }
+
+    /// The task of a built-in floor, or else of a file, with its picture.
+    pub fn load_task(&self, name: &str, grid: Grid) -> Result<AnyTask, InputError> {
+        self.load_task_noting(name, grid, |_, _| {})
+    }
+
+    /// `note` is given the picture's path and bytes.
+    pub fn load_task_noting(
+        &self,
+        name: &str,
+        grid: Grid,
+        note: impl FnOnce(&Path, &[u8]),
+    ) -> Result<AnyTask, InputError> {
+        let unknown = InputError::new(format!(
+            "no such floor; name a course file, or {}",
+            AnyTask::NAMES
+        ));
+        let open = |picture: &str| {
+            let path = Path::new(name).with_file_name(picture);
+            let bytes = self.read_bytes(&path, MAX_PICTURE_KIB)?;
+            note(&path, &bytes);
+            decode_picture(&bytes).map_err(|error| error.in_file(path))
+        };
+        let is_picture = [".png", ".jpg", ".jpeg"]
+            .iter()
+            .any(|end| name.to_lowercase().ends_with(end));
+        match AnyTask::named(name, grid) {
+            Some(task) => Ok(task),
+            None if is_picture => Err(InputError::new(
+                "is a picture; name it in a course file, with its width_mm, the start and the waypoints (see Floors, in docs/robots.md)",
+            ).in_file(name)),
+            None if self.get(name).is_some() => {
+                AnyTask::parse(&self.read_text(name)?, open).map_err(|error| error.in_file(name))
+            }
+            None => file_or_named(name, Err(unknown), |text| AnyTask::parse(text, open)),
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::bundle::clutter::{is_clutter, is_our_output, is_picture};
 use crate::bundle::{Bundle, Language, MAX_DEPTH, Recipe, Room, is_archive, place};
+pub(super) use crate::host::files::Origin;
 use crate::host::files::{note_input, read_bytes};
 use crate::text::InputError;
 
@@ -24,28 +25,6 @@ pub(super) enum Scope {
     HandedIn,
     /// What lies nearest, or the PlatformIO project or the library that it is in.
     Project,
-}
-
-/// Where a bundle came from.
-pub(super) struct Origin {
-    /// As the user wrote it.
-    pub path: PathBuf,
-    /// The folder or the archive that the places start from.
-    pub root: PathBuf,
-    /// The place that `path` stands for.
-    pub named: String,
-    lacks_a_source: bool,
-}
-
-impl Origin {
-    /// Gives an error about a place, or about none, the user's own path.
-    pub fn locate(&self, error: InputError) -> InputError {
-        let path = match &error.file {
-            Some(at) if *at != self.named => self.root.join(at),
-            _ => self.path.clone(),
-        };
-        error.in_file(path)
-    }
 }
 
 /// Loads a program that is to be run, and marks its files so that no output takes their place.

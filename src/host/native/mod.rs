@@ -4,6 +4,8 @@ pub(crate) mod board_folder;
 mod brain;
 pub(crate) mod checkup;
 pub(crate) mod classroom;
+#[cfg(feature = "engine")]
+pub(super) mod crew;
 pub(crate) mod desktop;
 pub(crate) mod digest;
 pub(super) mod disk;

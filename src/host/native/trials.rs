@@ -61,7 +61,7 @@ impl Campaign {
             batch,
             shard: self.shard,
             versions: &versions,
-            is_interrupted: interrupted,
+            is_interrupted: &interrupted,
             workers: &workers(jobs),
             keep,
             progress,

@@ -63,7 +63,8 @@ impl Lineup {
 }
 
 impl MissionOptions {
-    fn at(&self, sweep: &Sweep, value: f64) -> Self {
+    /// With one of a sweep's values.
+    pub fn at(&self, sweep: &Sweep, value: f64) -> Self {
         let mut options = self.clone();
         match sweep.fault {
             Some(fault) => options.faults.push((fault, value)),

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use lineup::Lineup;
+use serde::{Deserialize, Serialize};
 
+use super::files::Held;
 use super::firmware::Firmware;
 use super::submission::{Limits, Submission};
 use super::{BrainSpec, DriverSpec, PilotSpec, files};
@@ -21,7 +23,8 @@ use crate::task::tell_pits;
 use crate::text::{InputError, quoted};
 
 /// Each field is the option of `crabbot sim` that has its name.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct MissionOptions {
     pub program: Program,
     pub baud: u32,
@@ -41,9 +44,11 @@ pub(crate) struct MissionOptions {
     pub grid: Grid,
     pub time_limit: Option<f64>,
     pub physics_steps: u8,
+    /// No option: files in memory, which the options may name.
+    pub held: Held,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Program {
     Agent(AgentKind),
     Submission(PathBuf),
@@ -83,6 +88,7 @@ impl Default for MissionOptions {
             grid: Grid::default(),
             time_limit: None,
             physics_steps: 1,
+            held: Held::default(),
         }
     }
 }
@@ -130,6 +136,13 @@ impl MissionOptions {
         })
     }
 
+    /// The mission of a seed, with nothing built or started.
+    pub fn mission(&self, seed: Option<u64>) -> Result<Mission, InputError> {
+        Ok(self
+            .missions(None, &self.robot_text()?, drop)?
+            .of_seed(seed))
+    }
+
     /// A later setting of a name takes the place of an earlier one.
     pub fn set(&mut self, name: String, value: String) {
         self.settings.retain(|(earlier, _)| *earlier != name);
@@ -165,12 +178,12 @@ impl MissionOptions {
             }
             Ok(())
         };
-        let firmware = Firmware::prepare_edited(path, parts, libraries, timeout, edit)?;
+        let firmware = Firmware::prepare_edited(&self.held, path, parts, libraries, timeout, edit)?;
         Ok((PilotSpec::Firmware(firmware.into()), holds))
     }
 
     fn robot_text(&self) -> Result<RobotText, InputError> {
-        let text = RobotText::parse(&files::robot_text(&self.robot)?);
+        let text = RobotText::parse(&self.held.robot_text(&self.robot)?);
         (text.map_err(|error| error.in_file(&self.robot))?).with_settings(&self.settings)
     }
 
@@ -197,7 +210,7 @@ impl MissionOptions {
             parts: parts.into(),
             settings: self.settings.clone(),
             needs_gold: self.need_gold,
-            task: files::load_task(&self.floor, self.grid)?,
+            task: self.held.load_task(&self.floor, self.grid)?,
             facing: self.facing,
             time_limit: self.time_limit,
             physics_steps: self.physics_steps.into(),

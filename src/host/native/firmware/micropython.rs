@@ -5,26 +5,20 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use crate::bundle::{Bundle, Upload, charge_for_time, embed, place};
+use crate::bundle::Bundle;
 use crate::chip::Emulator;
 use crate::chip::micropython::{Channel, MicroPython};
+use crate::host::firmware::RUNTIME;
 use crate::host::native::folder::{no_room, write_out};
 use crate::host::native::installed;
 use crate::host::native::process::{Program, ProgramSpec};
 use crate::protocol::{Breakdown, Wire};
 use crate::text::InputError;
 
-const RUNTIME: [(&str, &str); 36] = embed!("assets/micropython":
-    "_absent.py", "_addresses.py", "_arguments.py", "_blank.py", "_board.py", "_buses.py", "_clock.py", "_console.py",
-    "_drivers.py", "_faults.py", "_flash.py", "_imports.py", "_launch.py", "_logging.py", "_memory.py", "_network.py",
-    "_offline.py", "_overlay.py", "_pins.py", "_pwm.py", "_second_core.py", "_select.py", "_socket.py", "_streams.py",
-    "_system.py", "_tasks.py", "_time.py", "_timers.py", "_traceback.py", "_uart.py", "_wire.py", "aioble.py",
-    "bluetooth.py", "machine.py", "neopixel.py", "rp2.py"
-);
 /// For our modules and the board's heap, at 64 bits a word. `_memory.py` fills what is left over.
 const HEAP: &str = "heapsize=1M";
 
-pub(super) struct Scripts {
+pub(in crate::host) struct Scripts {
     interpreter: PathBuf,
     runtime: TempDir,
     main: String,
@@ -32,16 +26,7 @@ pub(super) struct Scripts {
 }
 
 impl Scripts {
-    pub fn prepare(upload: Upload) -> Result<Self, InputError> {
-        let Upload {
-            mut files,
-            entry: main,
-            ..
-        } = upload;
-        let sources = files.places().filter(|at| place::extension(at) == "py");
-        for at in sources.map(String::from).collect::<Vec<_>>() {
-            files.put(&at, charge_for_time(files.bytes(&at)));
-        }
+    pub fn prepare(main: String, files: Bundle) -> Result<Self, InputError> {
         let runtime = TempDir::new().map_err(no_room)?;
         write_out(&Bundle::of(&RUNTIME), runtime.path())?;
         Ok(Self {

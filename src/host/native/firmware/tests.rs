@@ -4,7 +4,6 @@ use tempfile::TempDir;
 
 use super::folder::write_out;
 use super::*;
-use crate::bundle::Bundle;
 use crate::chip::image::Image;
 
 #[test]
