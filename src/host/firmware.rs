@@ -13,6 +13,7 @@ use crate::chip::avr::{self, Avr};
 use crate::robot::Pilot;
 use crate::robot::parts::{Parts, Sensor};
 use crate::text::InputError;
+use crate::workbench::examples;
 
 /// The modules that stand in for those of a MicroPython board.
 pub(super) const RUNTIME: [(&str, &str); 37] = embed!("assets/micropython":
@@ -53,6 +54,12 @@ impl Firmware {
         let load = |bytes: &[u8], is_hex| wired.load(bytes, is_hex).map(Code::Avr).map_err(locate);
         let code = match upload.language {
             Language::MicroPython => Code::Scripts(scripts_of(upload)?),
+            Language::Sketch
+                if held.covers(path)
+                    && let Some(elf) = examples::image_of(&upload, wired.chip()) =>
+            {
+                load(elf, false)?
+            }
             Language::Sketch => load(&compile(&upload, &origin, wired.chip(), libraries)?, false)?,
             Language::Image => load(
                 upload.files.bytes(&upload.entry),

@@ -6,6 +6,8 @@
 
 #[cfg(feature = "engine")]
 mod background_run;
+#[cfg(feature = "engine")]
+pub(crate) mod browse;
 mod clock;
 #[cfg(feature = "engine")]
 mod controls;

@@ -8,12 +8,12 @@ use crate::text::{percent, percent_to, printable};
 /// A robot stands a value at which this share of its runs succeed.
 pub(super) const STANDS_AT: f64 = 0.95;
 
-pub(super) struct Curve<'a> {
+pub(crate) struct Curve<'a> {
     pub sweep: &'a Sweep,
     pub points: Vec<Point>,
 }
 
-pub(super) struct Point {
+pub(crate) struct Point {
     pub value: f64,
     pub success: Rate,
     pub seconds: Option<Seconds>,
@@ -26,7 +26,7 @@ impl Point {
 }
 
 impl Results {
-    pub(super) fn curve(&self) -> Option<Curve<'_>> {
+    pub fn curve(&self) -> Option<Curve<'_>> {
         let sweep = self.batch.sweep.as_ref()?;
         let point = |(level, &value)| Point {
             value,

@@ -137,7 +137,7 @@ impl Results {
     }
 
     /// The times of the runs that succeeded, at one level or at all. An older shard has none.
-    pub(super) fn seconds(&self, level: Option<usize>) -> Option<Seconds> {
+    pub fn seconds(&self, level: Option<usize>) -> Option<Seconds> {
         let (mut times, mut passed) = (Times::default(), 0);
         for (at, rate) in &self.tally.levels {
             if level.is_none_or(|level| level == *at) {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub(super) struct Times(BTreeMap<i64, u64>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(super) struct Seconds {
+pub(crate) struct Seconds {
     pub median: f64,
     pub best: f64,
     pub worst: f64,

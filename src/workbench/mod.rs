@@ -1,3 +1,8 @@
-//! The logic of the workbench: what its editors change, with nothing that draws.
+//! The logic of the workbench, with nothing that draws: its examples, and what its editors change.
 
+pub(crate) mod edits;
+pub(crate) mod examples;
 pub(crate) mod floor;
+pub(crate) mod leads;
+pub(crate) mod odds;
+pub(crate) mod syntax;

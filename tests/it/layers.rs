@@ -39,7 +39,10 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("app/shell", &["text cave host bevy app/kit"]),
     (
         "app/arena",
-        &[CORE, "twin sim workbench host bevy app/kit app/shell"],
+        &[
+            CORE,
+            "bundle twin sim trials workbench host bevy app/kit app/shell",
+        ],
     ),
     ("app/cave", &["text cave host bevy app/kit app/shell"]),
     (

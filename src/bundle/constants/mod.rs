@@ -6,7 +6,7 @@ mod python;
 mod tests;
 mod value;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use value::Declared;
@@ -38,6 +38,34 @@ impl Upload {
             holds = holds.min(self.rewrite(at, definition, value)?);
         }
         Ok(holds)
+    }
+
+    /// The user's own plain numbers that can be set by their names alone, in the order of their source.
+    pub fn numbers(&self, chip: &str) -> Vec<(String, f64)> {
+        let mut sources = Vec::from_iter(self.sources("", chip).unwrap_or_default());
+        sources.retain(|at| !is_in_library(at));
+        sources.sort_by_key(|at| *at != self.entry);
+        let all = Vec::from_iter(sources.iter().flat_map(|at| self.defined_in(at)));
+        let mut counts = BTreeMap::new();
+        for (_, definition) in &all {
+            *counts.entry(&definition.name).or_insert(0) += 1;
+        }
+        let number = |(at, definition): &(String, Definition)| {
+            let text = str::from_utf8(&self.files.bytes(at)[definition.span.clone()]).ok()?;
+            let value = value::number_in(text)?;
+            (definition.obstacle.is_none() && counts[&definition.name] == 1)
+                .then(|| (definition.name.clone(), value))
+        };
+        all.iter().filter_map(number).collect()
+    }
+
+    fn defined_in(&self, at: &str) -> Vec<(String, Definition)> {
+        let read = match self.language {
+            Language::MicroPython => python::definitions,
+            _ => c::definitions,
+        };
+        let definitions = read(self.files.bytes(at)).into_iter();
+        Vec::from_iter(definitions.map(|definition| (at.to_owned(), definition)))
     }
 
     fn rewrite(
@@ -83,16 +111,8 @@ impl Upload {
                 .map(String::from)
                 .collect();
         }
-        let read = match self.language {
-            Language::MicroPython => python::definitions,
-            _ => c::definitions,
-        };
-        let in_file = |at: &String| {
-            let definitions = read(self.files.bytes(at)).into_iter();
-            Vec::from_iter(definitions.map(|definition| (at.clone(), definition)))
-        };
-        let (mut found, others): (Vec<_>, Vec<_>) =
-            (sources.iter().flat_map(in_file)).partition(|(_, known)| known.name == name);
+        let all = sources.iter().flat_map(|at| self.defined_in(at));
+        let (mut found, others): (Vec<_>, Vec<_>) = all.partition(|(_, known)| known.name == name);
         if found.iter().any(|(at, _)| !is_in_library(at)) {
             found.retain(|(at, _)| !is_in_library(at));
         }

@@ -170,3 +170,24 @@ fn fuzz_constants() {
         );
     }
 }
+
+#[test]
+fn the_numbers_on_offer_are_plain_and_have_one_definition() {
+    let sketch = "#define KP 2.5f\nconst int CRUISE = -95, PIN = A0;\nlong wait = 100UL;\n\
+                  namespace a { int twice = 1; }\nnamespace b { int twice = 2; }\n\
+                  void setup() { int local = 3; }\nvoid loop() {}";
+    let named = |numbers: &[(&str, f64)]| Vec::from_iter(numbers.iter().map(|n| (n.0.into(), n.1)));
+    assert_eq!(
+        program(&[("a.ino", sketch)]).numbers("uno"),
+        named(&[("KP", 2.5), ("CRUISE", -95.0), ("wait", 100.0)])
+    );
+    let scripts = [
+        ("main.py", "import gear\nSPEED = 0.5\nNAME = 'x'\n"),
+        ("gear.py", "RATIO = const(48)\n"),
+        ("unused.py", "OTHER = 1\n"),
+    ];
+    assert_eq!(
+        program(&scripts).numbers("rp2040"),
+        named(&[("SPEED", 0.5), ("RATIO", 48.0)])
+    );
+}

@@ -156,6 +156,10 @@ pub(super) fn rewrite(
     })
 }
 
+pub(super) fn number_in(text: &str) -> Option<f64> {
+    Number::parse(text).map(|number| number.value)
+}
+
 fn has_a_fraction(expression: &str) -> bool {
     static POINT: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?-u)\b[0-9]+\.|\.[0-9]").expect("it is valid"));
