@@ -3,6 +3,7 @@
 from array import array
 
 import _clock
+import _globals
 import _memory
 import _wire
 from micropython import const
@@ -133,6 +134,8 @@ def _take_turn(wake: int) -> None:
 def _stop_to_tell_place() -> None:
     global change_at
     _clock.outside_at = change_at = _clock.FOR_EVER
+    # Before any `finally` of the program's has changed them.
+    _globals.tell()
     _clock.at(_clock.now + _clock.HANDLER_GRACE_US + 1, lambda _: None)
     _clock.throw(_clock.Halt(""))
 

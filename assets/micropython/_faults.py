@@ -2,6 +2,7 @@
 
 import _clock
 import _console
+import _globals
 import _memory
 import _wire
 from _traceback import traceback_of
@@ -19,6 +20,7 @@ def end_with(error: BaseException) -> None:
         _wire.hint(
             f"There is {error}. If it is a file that you upload to the board, put it beside the program, or in lib/."
         )
+    _globals.tell()
     kind = CRASHED
     if isinstance(error, _clock.Halt):
         kind = ASLEEP if error.args[0] is None else HALTED

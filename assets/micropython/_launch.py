@@ -8,6 +8,7 @@ import _board
 import _clock
 import _faults
 import _flash
+import _globals
 import _memory
 import _pins
 import _pwm
@@ -107,7 +108,7 @@ def run(main: str, seed: int) -> None:
     _install(seed)
     has_boot = main != "boot.py" and _flash.kind_of("/boot.py") == _flash.FILE
     scripts = ["boot.py"] * has_boot + [main]
-    namespace = _namespace(scripts)
+    namespace = _globals.namespace = _namespace(scripts)
     _memory.shrink_heap()
     _clock.stack_limit = _memory.stack_limit()
     try:

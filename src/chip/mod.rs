@@ -4,11 +4,13 @@ mod agenda;
 pub(crate) mod avr;
 mod boards;
 pub(crate) mod image;
+mod inspection;
 pub(crate) mod micropython;
 mod signals;
 
 pub(crate) use agenda::{Agenda, Stimulus};
 pub(crate) use boards::{Chip, Pin};
+pub(crate) use inspection::{Global, Inspection};
 pub(crate) use signals::{Drive, Input, Link, PinSet, Wave};
 
 /// Microseconds since power-on: the one clock that chips and parts share.
@@ -20,6 +22,16 @@ pub(crate) trait Emulator: Send {
 
     /// Where the user's own code is now, if that can be told.
     fn place(&mut self) -> Option<Place>;
+
+    /// The user's own variables, once [`Self::place`] has been asked.
+    fn globals(&self) -> Vec<Global> {
+        Vec::new()
+    }
+
+    /// By pin, as a share of the supply, of 65,535. A wave has its mean, and a pin that floats has none.
+    fn levels(&self) -> Vec<Option<u16>> {
+        Vec::new()
+    }
 }
 
 /// All that is wired to a chip. Any call may add to the agenda.

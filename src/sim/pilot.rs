@@ -20,7 +20,13 @@ struct OurController {
 
 /// With what the motors' drivers usually do between pulses.
 #[derive(Component)]
-struct UserDriver(SyncCell<Box<dyn Driver>>, Decay);
+pub(super) struct UserDriver(SyncCell<Box<dyn Driver>>, Decay);
+
+impl UserDriver {
+    pub fn get(&mut self) -> &mut dyn Driver {
+        &mut **self.0.get()
+    }
+}
 
 pub(super) fn install(
     world: &mut World,

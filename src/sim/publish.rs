@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::body::Chassis;
+use super::pilot::UserDriver;
 use super::referee::{self, Referee};
 use super::tick::{Output, Phase, Readings, Ticks};
 use super::{Fault, Mission};
@@ -15,6 +16,7 @@ use crate::telemetry::{Event, Field, Outfit, PoseSource, Record, Sample};
 
 /// Fifty lines a second fit through 115,200 baud.
 const TICKS_PER_SAMPLE: u64 = 2;
+const TICKS_PER_LOOK_AT_PINS: u64 = 5;
 const FULL_BATTERY_VOLTS: f64 = 6.0;
 
 #[derive(Resource)]
@@ -70,7 +72,7 @@ pub(super) fn install(
     }
     world.insert_resource(outbox);
     schedule.add_systems(
-        (publish_robot, publish_game, publish_end)
+        (publish_robot, publish_pins, publish_game, publish_end)
             .chain()
             .after(referee::watch)
             .in_set(Phase::Publish),
@@ -118,6 +120,20 @@ fn publish_robot(
         }
         outbox.send(Event::Sample(Box::new(sample)));
         outbox.send(Event::Truth(chassis.0));
+    }
+}
+
+fn publish_pins(
+    mut drivers: Query<&mut UserDriver>,
+    clock: Res<Ticks>,
+    mut outbox: ResMut<Outbox>,
+) {
+    if clock.0 % TICKS_PER_LOOK_AT_PINS == 1
+        && let Ok(mut driver) = drivers.single_mut()
+        && let Some(chip) = driver.get().chip()
+    {
+        let rough = |level: Option<u16>| level.map(|level| (level >> 8) as u8);
+        outbox.send(Event::Pins(chip.levels().into_iter().map(rough).collect()));
     }
 }
 

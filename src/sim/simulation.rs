@@ -7,6 +7,7 @@ use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 
 use super::body::{Chassis, first_pose};
+use super::pilot::UserDriver;
 use super::publish::Outbox;
 use super::referee::Referee;
 use super::rink::{Berth, Rink};
@@ -15,8 +16,9 @@ use super::tick::{Output, Ticks};
 use super::verdict::Testimony;
 use super::{Mission, Verdict, operator, pilot, publish, referee, sensors};
 use crate::arena::Game;
+use crate::chip::Inspection;
 use crate::robot::parts::Sensor;
-use crate::robot::{Body, Pilot};
+use crate::robot::{Body, Driver, Pilot};
 use crate::task::Yardstick;
 use crate::telemetry::Record;
 
@@ -30,6 +32,15 @@ pub(crate) struct Simulation {
     berth: Option<Berth>,
     mission: Mission,
     sensors: Vec<Sensor>,
+    /// Of a user's program, as the run ended.
+    last_look: Inspection,
+}
+
+fn look_into(driver: &mut dyn Driver) -> Inspection {
+    Inspection {
+        place: driver.place(),
+        globals: driver.chip().map_or_else(Vec::new, |chip| chip.globals()),
+    }
 }
 
 fn schedule() -> Schedule {
@@ -111,6 +122,7 @@ impl Simulation {
             berth: None,
             mission: mission.clone(),
             sensors,
+            last_look: Inspection::default(),
         }
     }
 
@@ -136,12 +148,22 @@ impl Simulation {
             .for_each(|berth| rink.release(berth));
         // A user's program ends with its run, and frees its port.
         if let Some(mut driver) = pilot::dismiss(&mut self.world) {
+            let (hints, warnings) = (driver.hints(), driver.warnings());
+            self.last_look = look_into(&mut *driver);
             self.world.insert_resource(Testimony {
-                hints: driver.hints(),
-                warnings: driver.warnings(),
-                place: driver.place(),
+                hints,
+                warnings,
+                place: self.last_look.place.clone(),
                 lost_step: driver.lost_step(),
             });
+        }
+    }
+
+    /// Where a user's program is, and what it holds. This may end it, so the run must go no further.
+    pub fn inspect(&mut self) -> Inspection {
+        match self.world.get_mut::<UserDriver>(self.robot) {
+            Some(mut driver) => look_into(driver.get()),
+            None => self.last_look.clone(),
         }
     }
 

@@ -8,14 +8,14 @@ use crate::robot::parts::Sensor;
 use crate::robot::{Body, Grid, Pose, RobotSpec};
 use crate::task::AnyTask;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {
     /// Seconds since the stream began. It never falls, even when the robot reboots.
     pub t: f64,
     pub event: Event,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Event {
     /// The first record of every stream.
     Setup(Box<Setup>),
@@ -38,6 +38,8 @@ pub(crate) enum Event {
     Ghost(Pose),
     /// Where the simulated body really is.
     Truth(Body),
+    /// The level on each pin of an emulated chip, of 255. A pin that floats has none.
+    Pins(Vec<Option<u8>>),
     /// The robot is on a new square; home comes first.
     Entered(Square),
     Sensed {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::arena::Direction;
 
 crate::text::vocabulary! {
@@ -58,7 +60,7 @@ impl Field {
 }
 
 /// Every field is optional, and every value is finite.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Sample {
     known: [Option<f64>; Field::ALL.len()],
     pub shoot: Option<Direction>,

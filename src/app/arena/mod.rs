@@ -18,6 +18,9 @@ use stage::{Shown, Stages};
 pub(crate) use simulator::Simulator;
 pub(crate) use twin::Twin;
 
+/// The screens that have a stage.
+const STAGED: [Screen; 2] = [Screen::Simulator, Screen::Twin];
+
 /// The steps of a frame, in order. The panels come after them all.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Step {
@@ -29,8 +32,7 @@ enum Step {
 
 /// The simulator and twin screens. Insert a [`Simulator`] or a [`Twin`] to start one with something to show.
 pub(crate) fn plugin(app: &mut App) {
-    let shows_arena =
-        |screen: Res<State<Screen>>| matches!(**screen, Screen::Simulator | Screen::Twin);
+    let shows_arena = |screen: Res<State<Screen>>| STAGED.contains(&screen);
     app.init_resource::<Stages>()
         .configure_sets(
             Update,
@@ -53,7 +55,7 @@ fn fold(mut stage: Shown) {
 
 /// Once it has been read, or its screen has been left for one that has no stage of its own.
 fn take_down_notice(mut stage: Shown, screen: Res<State<Screen>>, mut pace: ResMut<Pace>) {
-    let has_left = screen.is_changed() && matches!(**screen, Screen::Home | Screen::Cave);
+    let has_left = screen.is_changed() && !STAGED.contains(&screen);
     if (stage
         .notice
         .take_if(|notice| has_left || notice.has_been_read()))

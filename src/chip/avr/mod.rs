@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub(crate) use program::Program;
 
-use super::{Bench, Chip, Crash, Emulator, Micros, Place, Span};
+use super::{Bench, Chip, Crash, Emulator, Global, Micros, Place, Span};
 use cpu::{Cpu, Exit, Fault, Kind};
 use faults::Mishap;
 use io::{Io, Sleep};
@@ -269,5 +269,15 @@ impl Emulator for Avr {
 
     fn place(&mut self) -> Option<Place> {
         self.place_from(self.cpu.pc)
+    }
+
+    fn globals(&self) -> Vec<Global> {
+        let variables = (self.program.variables).get_or_init(|| self.program.image.variables());
+        variables.read(&self.cpu.data[..=usize::from(self.cpu.ram_end())])
+    }
+
+    fn levels(&self) -> Vec<Option<u16>> {
+        let level = |&line| self.io.wires.pins.voltage(line);
+        self.model.pins.iter().map(level).collect()
     }
 }

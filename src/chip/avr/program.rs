@@ -1,12 +1,12 @@
 //! An image made ready to run. All runs of it share one.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::cpu::Code;
 use super::landmarks::{self, Landmark};
 use super::model::Model;
 use crate::chip::Chip;
-use crate::chip::image::Image;
+use crate::chip::image::{Image, Variables};
 
 #[derive(Clone)]
 pub(crate) struct Program(pub(super) Arc<Decoded>);
@@ -20,6 +20,7 @@ pub(super) struct Decoded {
     pub end_of_variables: Option<u16>,
     /// The address of `__brkval`, which has the end of the heap.
     pub heap_top: Option<u16>,
+    pub variables: OnceLock<Variables>,
 }
 
 impl Program {
@@ -39,6 +40,7 @@ impl Program {
             end_of_variables: landmarks::end_of_variables(model, &code, &image)
                 .filter(|_| has_one_stack),
             heap_top: heap_top.filter(|&address| has_one_stack && address < model.ram_end),
+            variables: OnceLock::new(),
             image,
             code,
             landmarks,

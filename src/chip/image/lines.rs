@@ -17,13 +17,19 @@ const SHELVES: [&str; 3] = ["libraries", ".pio", ".platformio"];
 /// Those of Arduino's core and the compiler.
 const TOOLS: [&str; 6] = ["cores", "variants", "avr", "avr-libc", "gcc", "libgcc"];
 
-pub(super) fn place_of(elf: &[u8], call_stack: &[u32]) -> Option<Place> {
+pub(super) type Bytes<'a> = gimli::EndianSlice<'a, gimli::LittleEndian>;
+
+pub(super) fn dwarf_of(elf: &[u8]) -> Option<gimli::Dwarf<Bytes<'_>>> {
     let file = Elf::parse(elf).ok()?;
     let section = |id: gimli::SectionId| {
         let bytes = (file.section_by_name(id.name())).map_or(Ok(&[][..]), |found| found.data());
         bytes.map(|bytes| gimli::EndianSlice::new(bytes, gimli::LittleEndian))
     };
-    let context = Context::from_dwarf(gimli::Dwarf::load(section).ok()?).ok()?;
+    gimli::Dwarf::load(section).ok()
+}
+
+pub(super) fn place_of(elf: &[u8], call_stack: &[u32]) -> Option<Place> {
+    let context = Context::from_dwarf(dwarf_of(elf)?).ok()?;
     let rows = context.find_location_range(0, RAM).ok()?;
     let paths: BTreeSet<&str> = rows.filter_map(|(.., location)| location.file).collect();
     let homes = Homes::among(paths);

@@ -4,11 +4,14 @@ mod elf;
 mod hex;
 mod lines;
 mod maker;
+mod shape;
 #[cfg(test)]
 mod tests;
+mod variables;
 
 pub(crate) use lines::OWN_FILES;
 pub(crate) use maker::for_another_chip;
+pub(crate) use variables::Variables;
 
 use super::{Chip, Place};
 use crate::text::{InputError, decode_text};
@@ -71,6 +74,11 @@ impl Image {
     /// The debug data is read at each call.
     pub fn place_of(&self, call_stack: &[u32]) -> Option<Place> {
         lines::place_of(&self.elf, call_stack)
+    }
+
+    /// None are known in a .hex.
+    pub fn variables(&self) -> Variables {
+        Variables::of(&self.elf).unwrap_or_default()
     }
 
     fn store(&mut self, address: u64, bytes: &[u8]) -> Result<(), InputError> {

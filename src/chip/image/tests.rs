@@ -5,6 +5,7 @@ use super::*;
 use crate::text::fuzz;
 
 const ELF: &[u8] = include_bytes!("../../../tests/fixtures/images/blink.elf");
+const VARIABLES: &[u8] = include_bytes!("../../../tests/fixtures/images/variables.elf");
 const HEX: &str = include_str!("../../../tests/fixtures/images/blink.hex");
 
 fn blink() -> Image {
@@ -62,6 +63,45 @@ fn a_place_is_the_innermost_line_that_is_the_users_own() {
             line.map(|line| Place { file, line })
         );
     }
+}
+
+/// The values are those that its source starts them with.
+#[test]
+fn each_kind_of_variable_reads_as_its_source_has_it() {
+    use object::{Object, ObjectSection};
+    let file = elf::Elf::parse(VARIABLES).unwrap();
+    let first_values = file.section_by_name(".data").unwrap().data().unwrap();
+    let ram = [&[0; 0x100][..], first_values, &[0; 0x100]].concat();
+    let image = Image::read(VARIABLES, false, Chip::Uno).unwrap();
+    let globals = image.variables().read(&ram);
+    let rows = globals
+        .iter()
+        .map(|it| format!("{} = {}", it.name, it.value));
+    assert_eq!(
+        Vec::from_iter(rows),
+        [
+            "mode = SEEKING",
+            "way = BACK",
+            "far = -70000",
+            "ticks = 4000000000",
+            "gain = 1.5",
+            "key = 'x' (120)",
+            "small = -3",
+            "word = \"hi\"",
+            "message = \"yo\"",
+            "nothing = null",
+            "grid = [[1, 2, 3], [4, 5, -6]]",
+            "many = [7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, … 20 in all]",
+            "wheel.pin = 9",
+            "wheel.speed = -0.25",
+            "wheel.isOn = true",
+            "wheel.gear = 5",
+            "wheel.trim = -2",
+            "route = [{x: 1, y: 2}, {x: 3, y: 4}]",
+            "calls = 12",
+        ]
+    );
+    assert!(blink().variables().read(&[]).is_empty());
 }
 
 #[test]
@@ -165,6 +205,8 @@ fn assert_fits(bytes: &[u8], is_hex: bool) {
     if let Ok(image) = Image::read(bytes, is_hex, Chip::Uno) {
         assert!((1..=32 << 10).contains(&image.flash.len()) && image.eeprom.len() <= 1 << 10);
         assert!((image.place_of(&[0xB4, 0xAC])).is_none_or(|place| place.line > 0));
+        let globals = image.variables().read(&[1; 0x900]);
+        assert!(globals.iter().all(|global| global.value.len() < 5000));
     }
 }
 
@@ -183,13 +225,15 @@ fn fuzz_hex_files() {
 fn fuzz_elf_files() {
     fuzz::run(&[ELF], |bytes| assert_fits(bytes, false));
     // A change of length seldom gets past the table of sections, so these stay in their place.
-    let start = memchr::memmem::find(ELF, b"GCC: (GNU)").unwrap();
-    for (index, piece) in ELF[start..].chunks(2048).enumerate() {
-        fuzz::run(&[piece], |changed| {
-            let mut bytes = ELF.to_vec();
-            let within = bytes.iter_mut().skip(start + index * 2048).take(2048);
-            within.zip(changed).for_each(|(byte, new)| *byte = *new);
-            assert_fits(&bytes, false);
-        });
+    for elf in [ELF, VARIABLES] {
+        let start = memchr::memmem::find(elf, b"GCC: (GNU)").unwrap();
+        for (index, piece) in elf[start..].chunks(2048).enumerate() {
+            fuzz::run(&[piece], |changed| {
+                let mut bytes = elf.to_vec();
+                let within = bytes.iter_mut().skip(start + index * 2048).take(2048);
+                within.zip(changed).for_each(|(byte, new)| *byte = *new);
+                assert_fits(&bytes, false);
+            });
+        }
     }
 }

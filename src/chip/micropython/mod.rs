@@ -12,7 +12,8 @@ mod words;
 use pads::Pads;
 use words::{Ending, Message, Word};
 
-use super::{Bench, Crash, Emulator, Link, Micros, Place, Span, Stimulus};
+use super::inspection::MOST_GLOBALS;
+use super::{Bench, Crash, Emulator, Global, Link, Micros, Place, Span, Stimulus};
 use crate::text::quoted;
 
 /// Lines of ASCII to and from an interpreter that runs `assets/micropython/_launch.py`.
@@ -38,6 +39,8 @@ pub(crate) struct MicroPython {
     queued: Vec<u8>,
     /// What still holds while it sleeps.
     asleep: Span,
+    /// It tells them as it stops.
+    globals: Vec<Global>,
 }
 
 enum State {
@@ -58,6 +61,7 @@ impl MicroPython {
             mail: Vec::new(),
             queued: Vec::new(),
             asleep: Span::default(),
+            globals: Vec::new(),
         }
     }
 
@@ -123,8 +127,15 @@ impl MicroPython {
                     (self.state, self.wake) = (State::AwaitingTurn, wake);
                     return Ok(());
                 }
+                Word::Global(global) => self.keep(global),
                 Word::End(ending, text) => return self.end(ending, &text),
             }
+        }
+    }
+
+    fn keep(&mut self, global: Global) {
+        if self.globals.len() < MOST_GLOBALS {
+            self.globals.push(global);
         }
     }
 
@@ -215,6 +226,7 @@ impl Emulator for MicroPython {
             loop {
                 match self.receive().ok()?.1 {
                     Word::End(_, text) => break self.end(Ending::ForGood, &text).ok()?,
+                    Word::Global(global) => self.keep(global),
                     Word::I2cWrite { .. } | Word::I2cRead { .. } => {
                         self.send(Message::Answer(&[0]));
                     }
@@ -226,5 +238,13 @@ impl Emulator for MicroPython {
             State::Over(place) => place.clone(),
             _ => None,
         }
+    }
+
+    fn globals(&self) -> Vec<Global> {
+        self.globals.clone()
+    }
+
+    fn levels(&self) -> Vec<Option<u16>> {
+        self.pads.voltages()
     }
 }

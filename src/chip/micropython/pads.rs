@@ -68,6 +68,11 @@ impl Pads {
             .collect()
     }
 
+    pub fn voltages(&self) -> Vec<Option<u16>> {
+        let pins = self.drives.into_iter().zip(self.inputs);
+        pins.map(|(drive, input)| voltage(drive, input)).collect()
+    }
+
     pub fn settle_turn(&mut self, edges_taken: usize, measured: PinSet) {
         self.edges.drain(..edges_taken.min(self.edges.len()));
         self.analog.0 |= measured.0;

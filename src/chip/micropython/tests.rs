@@ -90,7 +90,7 @@ ValueError: 3";
 fn fuzz_micropython_words() {
     let sample = "\
 . 0 0 0 0 0\nd 5 3 1\nw 9 4 30000 1000000\ni 12 3 12\nt 13 0 b'493243'\ns 20 0 b'68690a'\nl 21 2
-n 22 1 b'21'\nq 30 0 b'6b00'\nW 30 104 1\nR 40 104 1 6\n. 10000 15000 8 0 5\nx 15000 0 b'45'";
+n 22 1 b'21'\nq 30 0 b'6b00'\nW 30 104 1\nR 40 104 1 6\n. 10000 15000 8 0 5\ng 15000 0 b'613d31'\nx 15000 0 b'45'";
     fuzz::run(&[sample.as_bytes()], |bytes| {
         let (mut chip, mut bench) = (saying(&String::from_utf8_lossy(bytes)), Bare::default());
         bench.0.add(5000, Stimulus::Pin(Pin(3), Input::LOW));

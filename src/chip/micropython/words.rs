@@ -15,10 +15,11 @@
 //! | `W` | address, whether it stops | a write to I2C. Answered with one more than the bytes acknowledged |
 //! | `R` | address, whether it stops, count | a read. Answered with whether a device is there, and the bytes |
 //! | `.` | wake, pins read, pins measured, state | it waits for a turn |
+//! | `g` | 0, name=value | a global variable, as it stops |
 //! | `x` | ending, traceback | it is over |
 
 use super::pads::{PIN_COUNT, Turn};
-use crate::chip::{Drive, Link, Micros, Note, Pin, PinSet, Span, Wave};
+use crate::chip::{Drive, Global, Link, Micros, Note, Pin, PinSet, Span, Wave};
 use crate::text::printable;
 
 /// In one message.
@@ -54,6 +55,7 @@ pub(super) enum Word {
         edges_taken: usize,
         did: Span,
     },
+    Global(Global),
     End(Ending, String),
 }
 
@@ -117,6 +119,12 @@ impl Word {
                         has_ended: state & 2 != 0,
                     },
                 }
+            }
+            "g" => {
+                let row = fields.number::<u8>().and_then(|_| fields.text())?;
+                let (name, value) = row.split_once('=').unwrap_or((row.as_str(), ""));
+                let [name, value] = [name, value].map(|text| printable(text).into_owned());
+                Self::Global(Global { name, value })
             }
             "x" => Self::End(
                 fields.one_of(&[Ending::Exception, Ending::Reset, Ending::ForGood])?,

@@ -27,6 +27,8 @@ pub(in crate::app::arena) struct Stream {
     ghost: Track<Body>,
     source: Track<PoseSource>,
     pub trail: Track<Pose>,
+    /// Each pin's level, of 255.
+    pub pins: Track<Vec<Option<u8>>>,
     pub log: VecDeque<LogLine>,
     pub outfit: Outfit,
     /// Every number that the robot has printed, by name.
@@ -65,6 +67,7 @@ impl Stream {
             ghost: Track::default(),
             source: Track::default(),
             trail: Track::default(),
+            pins: Track::default(),
             log: VecDeque::new(),
             outfit: Outfit::default(),
             fields: Vec::new(),
@@ -90,6 +93,7 @@ impl Stream {
             }
             Event::Sample(sample) => self.push_sample(t, &sample),
             Event::Outfit(outfit) => self.outfit = *outfit,
+            Event::Pins(levels) => self.pins.push(t, levels),
             Event::Log(text) | Event::Printed(text) => self.push_log(t, &printable(&text)),
             Event::Truth(body) => {
                 self.truth.push(t, body);

@@ -95,7 +95,7 @@ impl Pins {
     }
 
     /// As a share of the supply, of 65,535. A wave has its mean, and a line that floats has none.
-    pub(super) fn voltage(&self, line: Line) -> Option<u16> {
+    pub fn voltage(&self, line: Line) -> Option<u16> {
         let pad = self.pad(line);
         match (pad.drive, pad.input) {
             (Drive::Low, _) => Some(0),
