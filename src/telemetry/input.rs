@@ -19,6 +19,9 @@ pub(crate) struct Preamble {
     /// What `--set` changed in a simulated run.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub settings: BTreeMap<String, String>,
+    /// The text that `setup.robot` was read from, which also has the wiring and the sensors.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub robot_file: Option<String>,
 }
 
 impl Preamble {
@@ -30,6 +33,7 @@ impl Preamble {
             columns: None,
             frame_start: false,
             settings: BTreeMap::new(),
+            robot_file: None,
         }
     }
 }

@@ -10,6 +10,8 @@ pub(crate) struct Overrides {
     pub rules: Option<Rules>,
     pub grid: Option<Grid>,
     pub robot: Option<RobotSpec>,
+    /// The text that `robot` was read from.
+    pub robot_file: Option<String>,
     pub profile: Option<Profile>,
     pub columns: Option<ColumnNames>,
     pub board: Option<Board>,
@@ -42,6 +44,10 @@ impl Overrides {
             profile: self.profile.clone().unwrap_or(recorded.profile),
             columns: self.columns.clone().or(recorded.columns),
             frame_start: self.frame_start || recorded.frame_start,
+            robot_file: match self.robot {
+                Some(_) => self.robot_file.clone(),
+                None => recorded.robot_file,
+            },
             ..recorded
         }
     }

@@ -152,6 +152,7 @@ impl Args {
                 rules: (self.rules.is_some() || rules != named).then_some(rules),
                 grid: Some(self.grid.grid()?).filter(|grid| *grid != Grid::default()),
                 robot: self.robot.as_deref().map(files::load_robot).transpose()?,
+                robot_file: self.robot.as_deref().map(files::robot_text).transpose()?,
                 profile: self
                     .profile
                     .as_deref()
