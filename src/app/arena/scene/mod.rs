@@ -60,7 +60,7 @@ pub(super) fn plugin(app: &mut App) {
                 .chain()
                 .in_set(Step::Draw),
         );
-    for screen in [Screen::Simulator, Screen::Twin] {
+    for screen in super::STAGED {
         let spawn = (
             camera::spawn,
             spawn_sun,
