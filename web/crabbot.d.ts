@@ -1,2 +1,2 @@
 // wasm-bindgen writes crabbot.js.
-export default function start(options: { module_or_path: Response }): Promise<unknown>;
+export default function start(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;

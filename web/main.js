@@ -1,33 +1,29 @@
 // Fetches the program, and starts it.
 
 import start from "./crabbot.js";
+import { setProgram } from "./crew.js";
 import { fail, progress, say } from "./curtain.js";
 import { acceptDrops } from "./files.js";
+import { compilePacked } from "./packed.js";
 import { attend, hasWebGl2 } from "./page.js";
 
-/** It is packed here, since a plain file server would send all its megabytes. */
-async function fetchProgram() {
-  const response = await fetch(new URL("crabbot.packed", import.meta.url));
-  if (!response.ok || !response.body) {
-    throw new Error(`the server answered ${response.status}`);
-  }
-  const counter = new TransformStream({
-    transform(chunk, stream) {
-      progress.value += chunk.length;
-      stream.enqueue(chunk);
-    },
-    flush: () => say("Lighting the torch…"),
-  });
-  const unpacked = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
-  return new Response(unpacked, { headers: { "Content-Type": "application/wasm" } });
-}
+/** @type {Transformer<Uint8Array<ArrayBuffer>>} */
+const counter = {
+  transform(chunk, stream) {
+    progress.value += chunk.length;
+    stream.enqueue(chunk);
+  },
+  flush: () => say("Lighting the torch…"),
+};
 
 if (hasWebGl2) {
   say(`Fetching ${(progress.max / 1e6).toFixed(0)} MB…`);
   attend();
   acceptDrops();
   try {
-    await start({ module_or_path: await fetchProgram() });
+    const program = await compilePacked("crabbot.packed", counter);
+    setProgram(program);
+    await start({ module_or_path: program });
   } catch (error) {
     fail(`Crabbot could not be loaded (${error}). Check the connection, and that the browser is up to date.`);
   }

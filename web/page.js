@@ -29,6 +29,9 @@ export function hasThePointer() {
  * @param {KeyboardEvent} event
  */
 function shieldShortcuts(event) {
+  if (event.target instanceof Element && event.target.closest("#editor")) {
+    return;
+  }
   const { key, altKey } = event;
   const isChord = event.ctrlKey || event.metaKey;
   if (isChord && "cvx".includes(key)) {

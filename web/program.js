@@ -1,11 +1,13 @@
 // Calls into the program: its tasks' turns, and what the user hands to it.
 
-/** @typedef {(kind: "file" | "port" | "refusal", text: string, bytes?: Uint8Array) => void} Report */
+/** @typedef {(kind: "drop" | "file" | "inner file" | "folder" | "port" | "refusal", text: string, bytes?: Uint8Array) => void} Report */
 
 /** Gives the program's tasks a turn. */
 export let work = () => {};
 /** @type {Report} */
 export let offer = () => {};
+/** Asks for a frame. */
+export let wake = () => {};
 let timer = 0;
 
 /** @param {() => void} turn */
@@ -22,4 +24,9 @@ export function workIn(milliseconds) {
 /** @param {Report} report */
 export function watchOffers(report) {
   offer = report;
+}
+
+/** @param {() => void} waker */
+export function setWaker(waker) {
+  wake = waker;
 }

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # A folder on `sys.path` that is on no disk.
 SHELF = "/.board"
+SEARCHED = ["", "/lib", SHELF, ".frozen"]
 LOADER = b"import _imports\n_imports.load(globals())"
 # The board's modules that go by another name among our files.
 FILES = {
@@ -46,7 +47,7 @@ UNSEARCHED = {
     "usocket": "_socket",
     "utime": "_time",
 }
-COMPUTERS_OWN = ("btree", "ffi", "termios")
+COMPUTERS_OWN = ("btree", "ffi", "js", "jsffi", "termios")
 # The board takes a program's file of such a name in place of its own module.
 HIDEABLE = ("io", "machine", "os", "platform", "random", "time")
 
@@ -168,7 +169,7 @@ def install() -> None:
     _flash.mount(FlashAndShelf())
     sys.path[:] = [SHELF]
     _modules["umachine"] = __import__("machine")
-    sys.path[:] = ["", "/lib", SHELF, ".frozen"]
+    sys.path[:] = SEARCHED
     for name in COMPUTERS_OWN:
         _modules[Missing(name)] = None
     for name in HIDEABLE:

@@ -18,6 +18,10 @@ enum Command {
 
 /// Opens the screen that the page's link asks for, which goes on after this returns.
 pub fn run_command_line() -> ExitCode {
+    if web::is_worker() {
+        web::carry_out_order();
+        return ExitCode::SUCCESS;
+    }
     web::start_tasks();
     if let Err(failure) = open(&web::link_fragment()) {
         web::refuse_link(&failure.to_string());
@@ -26,7 +30,9 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn open(fragment: &str) -> Result<(), Failure> {
-    let words = Invocation::words_in(fragment)?;
+    let (fragment, files) = Invocation::split_files(fragment);
+    let words = Invocation::words_in(&fragment)?;
+    files.map(web::keep_linked).transpose()?;
     if words.is_empty() {
         return window::open_home(&Default::default());
     }

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::jobs::Job;
-
 /// Something that the user has handed to the window.
 #[cfg_attr(
     not(target_family = "wasm"),
@@ -40,11 +38,12 @@ pub(crate) trait Page {
     fn copy(&self, text: &str, done: Box<dyn FnOnce()>);
     /// Of a recording that was made in this visit.
     fn download(&self, name: &str);
-    fn keep_job(&self, job: &Job);
-    fn kept_job(&self) -> Option<Job>;
     /// Lays an editor over the picture, for as long as this is called in every frame.
     /// Gives the file's new text, once the user has paused in typing it.
     fn edit(&self, sheet: Sheet) -> Option<String>;
+    fn end_frame(&self);
+    /// For when the editor or a worker has news.
+    fn wake_with(&self, waker: Box<dyn Fn()>);
 }
 
 /// A file in the page's editor.

@@ -4,17 +4,25 @@
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::script;
-use crate::text::InputError;
+use super::worker::is_worker;
+use crate::bundle::{Bundle, Language, place};
+use crate::host::files::Held;
+use crate::text::{InputError, decode_text};
 
-/// No file that is dropped can be in a folder, so none can pass for a setting.
 const SETTINGS: &str = "crabbot";
+/// A robot file or a profile that was dropped is stored here too, so that a link to it outlasts a reload.
+const DROPPED: &str = "crabbot/dropped";
+const MOST_STORED_BYTES: usize = 32 << 10;
 /// Of a recording. `web/files.js` has the same limit for a file that is dropped.
 const MOST_BYTES: usize = 256 << 20;
 
 static FILES: Mutex<BTreeMap<PathBuf, Bytes>> = Mutex::new(BTreeMap::new());
+/// Whether the programs here came before the drop that is under way.
+static ARE_PROGRAMS_OLD: AtomicBool = AtomicBool::new(false);
 
 type Bytes = Arc<Mutex<Vec<u8>>>;
 
@@ -50,17 +58,70 @@ fn lock<Held>(shared: &Mutex<Held>) -> MutexGuard<'_, Held> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Gives its name, which is never that of another file: that one may be in use.
-pub(in crate::host) fn keep_dropped(name: &str, content: Vec<u8>) -> PathBuf {
-    let is_another = |path: &Path| open(path).is_ok_and(|file| *lock(&file.bytes) != content);
+pub(super) fn begin_drop() {
+    ARE_PROGRAMS_OLD.store(true, Ordering::Relaxed);
+}
+
+/// Whether it is in a folder, or is a source.
+fn is_of_a_program(path: &Path) -> bool {
+    let at = path.to_string_lossy();
+    place::depth(&at) > 0 || place::is_source(&at)
+}
+
+/// A folder of the user's may have any name, but must not pass for ours.
+pub(super) fn apart_from_settings(name: &str) -> PathBuf {
+    match name.strip_prefix(SETTINGS) {
+        Some(rest) if Path::new(name).starts_with(SETTINGS) => format!("Crabbot{rest}").into(),
+        _ => name.into(),
+    }
+}
+
+/// A program's files take the place of the last program's. Any other gets a name of its own, since its namesake may be in use.
+pub(super) fn keep_dropped(name: &str, content: Vec<u8>) -> PathBuf {
+    let path = apart_from_settings(name);
+    if is_of_a_program(&path) {
+        if ARE_PROGRAMS_OLD.swap(false, Ordering::Relaxed) {
+            lock(&FILES).retain(|path, _| !is_of_a_program(path));
+        }
+        keep(&path, content);
+        return path;
+    }
+    let differs = |bytes: &Bytes| *lock(bytes) != content;
+    let is_another = |path: &Path| lock(&FILES).get(path).is_some_and(differs);
     let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-    let (mut path, mut copy) = (PathBuf::from(name), 1);
+    let (mut path, mut copy) = (path, 1);
     while is_another(&path) {
         copy += 1;
         path = format!("{stem} ({copy}){extension}").into();
     }
+    if place::extension(name) == "toml" && content.len() <= MOST_STORED_BYTES {
+        let key = Path::new(DROPPED).join(&path);
+        script::store(&key.to_string_lossy(), Some(&decode_text(&content)));
+    }
     keep(&path, content);
     path
+}
+
+/// The files that a link carries.
+pub(crate) fn keep_linked(text: &str) -> Result<(), InputError> {
+    let files = Bundle::from_link_text(text)?;
+    (files.places()).for_each(|at| keep(at.as_ref(), files.bytes(at).to_vec()));
+    Ok(())
+}
+
+/// A file or a folder, and with a source, the others that came with it.
+pub(super) fn program(path: &Path) -> Held {
+    let language = Language::of(&path.to_string_lossy());
+    let is_source = is_file(path) && language.is_some_and(|language| language != Language::Image);
+    let folder = path.parent().filter(|_| is_source);
+    let mut files = Held::default();
+    for (at, bytes) in lock(&FILES).iter() {
+        let is_beside = folder.is_some_and(|folder| at.starts_with(folder)) && is_of_a_program(at);
+        if is_beside || at.starts_with(path) {
+            files.put(&at.to_string_lossy(), lock(bytes).clone());
+        }
+    }
+    files
 }
 
 fn keep(path: &Path, content: Vec<u8>) {
@@ -74,12 +135,13 @@ pub(in crate::host) fn download(path: &Path) {
 }
 
 pub(in crate::host) fn open(path: &Path) -> io::Result<File> {
-    let bytes = match path.starts_with(SETTINGS) {
-        true => {
-            script::stored(&path.to_string_lossy()).map(|text| Arc::new(text.into_bytes().into()))
-        }
-        false => lock(&FILES).get(path).cloned(),
+    let key = match path.starts_with(SETTINGS) {
+        true => path.to_owned(),
+        false => Path::new(DROPPED).join(path),
     };
+    let stored = || Some(Arc::new(script::stored(key.to_str()?)?.into_bytes().into()));
+    let bytes = lock(&FILES).get(path).cloned();
+    let bytes = bytes.or_else(|| (!is_worker()).then(stored).flatten());
     let bytes = bytes.ok_or(ErrorKind::NotFound)?;
     Ok(File { bytes, position: 0 })
 }
@@ -116,10 +178,14 @@ pub(in crate::host) fn rename(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 pub(crate) fn exists(path: impl AsRef<Path>) -> bool {
+    is_file(&path) || lock(&FILES).keys().any(|file| file.starts_with(&path))
+}
+
+pub(in crate::host) fn is_file(path: impl AsRef<Path>) -> bool {
     open(path.as_ref()).is_ok()
 }
 
-pub(in crate::host) use {exists as is_file, exists as is_taken};
+pub(in crate::host) use exists as is_taken;
 
 pub(in crate::host) fn settings_folder() -> Result<PathBuf, InputError> {
     Ok(SETTINGS.into())

@@ -1,19 +1,20 @@
-//! A web page: one thread, no processes, and files that last for the visit.
+//! A web page: one thread, workers in place of processes, and files that last for the visit.
 
+pub(super) mod crew;
 pub(super) mod disk;
+pub(super) mod firmware;
 pub(crate) mod port;
 mod programs;
 mod script;
 pub(crate) mod speaker;
 mod tasks;
+mod worker;
 
+pub(crate) use disk::keep_linked;
 pub(crate) use programs::{BrainSpec, DriverSpec};
 pub(crate) use script::{link_fragment, refuse_link, start_tasks};
 pub(crate) use tasks::Task;
-
-pub(crate) mod firmware {
-    pub(crate) use super::programs::Firmware;
-}
+pub(crate) use worker::{carry_out_order, is_worker};
 
 pub(crate) mod submission {
     pub(crate) use super::programs::{Limits, Submission};

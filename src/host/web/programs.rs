@@ -1,14 +1,13 @@
-//! A page can start no process, so each kind of user's program is refused here, and none exists.
+//! A page can start no process, so each kind of program that needs one is refused here, and none exists.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use crate::arena::{Board, Game, Rules};
-use crate::bundle::Upload;
 use crate::host::THE_DOWNLOAD;
 use crate::protocol::brain::Brain;
 use crate::robot::Pilot;
-use crate::robot::parts::{Parts, Sensor};
+use crate::robot::parts::Sensor;
 use crate::text::InputError;
 
 pub(super) fn in_the_download(what: &str) -> InputError {
@@ -16,7 +15,7 @@ pub(super) fn in_the_download(what: &str) -> InputError {
 }
 
 fn refusal<Never>() -> Result<Never, InputError> {
-    Err(in_the_download("Running your own program"))
+    Err(in_the_download("Running a brain, a driver or a student's agent"))
 }
 
 #[derive(Clone)]
@@ -24,8 +23,6 @@ pub(crate) enum BrainSpec {}
 
 #[derive(Clone)]
 pub(crate) enum DriverSpec {}
-
-pub(crate) enum Firmware {}
 
 pub(crate) struct Limits;
 
@@ -51,22 +48,6 @@ impl BrainSpec {
 
 impl DriverSpec {
     pub fn new(_: &str, _: u32, _: Duration) -> Result<Self, InputError> {
-        refusal()
-    }
-
-    pub fn start(&self, _: Vec<Sensor>, _: u64) -> Result<Pilot, InputError> {
-        match *self {}
-    }
-}
-
-impl Firmware {
-    pub fn prepare_edited(
-        _: &Path,
-        _: &Parts,
-        _: &[PathBuf],
-        _: Duration,
-        _: impl FnOnce(&mut Upload) -> Result<(), InputError>,
-    ) -> Result<Self, InputError> {
         refusal()
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use wasm_bindgen::prelude::*;
 
 use super::{disk, tasks};
-use crate::host::{Offer, Page};
+use crate::host::{Offer, Page, Sheet};
 use crate::text::printable;
 
 #[wasm_bindgen(raw_module = "./host.js")]
@@ -32,14 +32,31 @@ extern "C" {
     fn set_work(work: JsValue);
     #[wasm_bindgen(js_name = workIn)]
     pub(super) fn work_in(milliseconds: f64);
+    #[wasm_bindgen(js_name = setWaker)]
+    fn set_waker(waker: JsValue);
     #[wasm_bindgen(js_name = watchOffers)]
     fn watch_offers(report: JsValue);
+
+    #[wasm_bindgen(js_name = workerCount)]
+    pub(super) fn worker_count() -> u32;
+    #[wasm_bindgen(js_name = startCrew)]
+    pub(super) fn start_crew(job: &str, orders: Vec<String>, needs_python: bool) -> u32;
+    #[wasm_bindgen(js_name = takeNews)]
+    pub(super) fn take_news(crew: u32) -> Vec<String>;
+    #[wasm_bindgen(js_name = dismissCrew)]
+    pub(super) fn dismiss_crew(crew: u32);
+
+    fn edit(sheet: &str) -> Option<String>;
+    #[wasm_bindgen(js_name = endFrame)]
+    fn end_frame();
 
     pub(super) fn stored(key: &str) -> Option<String>;
     /// Returns whether the browser took it. With no text, the key is removed.
     pub(super) fn store(key: &str, text: Option<&str>) -> bool;
     #[wasm_bindgen(js_name = chooseFile)]
     fn choose_file();
+    #[wasm_bindgen(js_name = chooseFolder)]
+    fn choose_folder();
     pub(super) fn download(name: &str, bytes: &[u8]);
     /// Has the browser ask before the page is left.
     #[wasm_bindgen(js_name = guardUntilDownloaded)]
@@ -113,6 +130,10 @@ impl Page for Script {
         choose_file();
     }
 
+    fn choose_folder(&self) {
+        choose_folder();
+    }
+
     fn choose_port(&self) {
         choose_port();
     }
@@ -121,6 +142,9 @@ impl Page for Script {
         let translate = move |kind: String, text: String, bytes: Option<Vec<u8>>| {
             report(match (&*kind, bytes) {
                 ("file", Some(bytes)) => Offer::File(disk::keep_dropped(&text, bytes)),
+                ("drop", _) => return disk::begin_drop(),
+                ("inner file", Some(bytes)) => return drop(disk::keep_dropped(&text, bytes)),
+                ("folder", _) => Offer::File(disk::apart_from_settings(&text)),
                 ("port", _) => Offer::Port(text),
                 _ => Offer::Refusal(printable(&text).into_owned()),
             });
@@ -134,5 +158,17 @@ impl Page for Script {
 
     fn download(&self, name: &str) {
         disk::download(Path::new(name));
+    }
+
+    fn edit(&self, sheet: Sheet) -> Option<String> {
+        edit(&serde_json::json!(sheet).to_string())
+    }
+
+    fn end_frame(&self) {
+        end_frame();
+    }
+
+    fn wake_with(&self, waker: Box<dyn Fn()>) {
+        set_waker(Closure::<dyn Fn()>::new(waker).into_js_value());
     }
 }

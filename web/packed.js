@@ -1,0 +1,14 @@
+// WebAssembly that scripts/web has packed, since a plain file server would send all its megabytes.
+
+/**
+ * @param {string} name
+ * @param {Transformer<Uint8Array<ArrayBuffer>>} [watcher] Sees the bytes as they come.
+ */
+export async function compilePacked(name, watcher) {
+  const response = await fetch(new URL(name, import.meta.url));
+  if (!response.ok || !response.body) {
+    throw new Error(`the server answered ${response.status}`);
+  }
+  const unpacked = response.body.pipeThrough(new TransformStream(watcher)).pipeThrough(new DecompressionStream("gzip"));
+  return WebAssembly.compileStreaming(new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }));
+}
