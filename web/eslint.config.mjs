@@ -4,5 +4,5 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["checks/*", "tests/referees/*"], languageOptions: { globals: globals.node } },
+  { files: ["checks/**", "tests/referees/*"], languageOptions: { globals: globals.node } },
 ];

@@ -75,7 +75,7 @@ export function acceptDrops() {
 }
 
 /**
- * @param {Partial<HTMLInputElement>} kind
+ * @param {{ multiple?: boolean, webkitdirectory?: boolean }} kind
  * @param {(files: File[]) => Promise<Offer[]>[]} readAll
  */
 function choose(kind, readAll) {

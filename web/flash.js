@@ -3,7 +3,8 @@
 /** @typedef {{ bytes: Uint8Array, size: number }} Content */
 /** @typedef {{ content?: Content, names: string[], position: number, flags: number }} Opened */
 
-const [EBADF, EEXIST, EINVAL, EISDIR, ENOENT, ENOSPC, ENOTDIR, ENOTEMPTY] = [8, 20, 28, 31, 44, 51, 54, 55];
+// A program sees these as they are, so they are the board's numbers and not Emscripten's.
+const [ENOENT, EBADF, EEXIST, ENOTDIR, EISDIR, EINVAL, ENOSPC, ENOTEMPTY] = [2, 9, 17, 20, 21, 22, 28, 39];
 const [O_ACCMODE, O_RDONLY, O_WRONLY, O_CREAT, O_TRUNC, O_APPEND] = [3, 0, 1, 0o100, 0o1000, 0o2000];
 const [S_IFDIR, S_IFREG, DT_DIR, DT_REG, AT_REMOVEDIR] = [0o40755, 0o100644, 4, 8, 0x200];
 const [STAT_BYTES, DIRENT_BYTES] = [96, 280];

@@ -18,6 +18,8 @@ const JUMP = Symbol("jump");
 
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
+export class Starved extends Error {}
+
 export class Interpreter {
   #flash = new Flash();
   #memory;
@@ -86,7 +88,7 @@ export class Interpreter {
   receive() {
     while (!this.#output.includes("\n")) {
       if (this.#hasBegun && !this.#input && !this.#roots) {
-        throw new Error("it waits for a turn that was not given");
+        throw new Starved("it waits for a turn that was not given");
       }
       this.#resume();
     }

@@ -53,8 +53,8 @@ class _Ports:
     def wait(self, most_ms: int) -> None:
         poller = _select.Poller()
         for stream, _, _ in self.waiting:
-            events = {event for other, event, _ in self.waiting if other is stream}
-            poller.register(stream, sum(events))
+            wanted = {event for other, event, _ in self.waiting if other is stream}
+            poller.register(stream, sum(wanted))
         for ready, events in poller.poll(most_ms):
             for stream, event, task in self.waiting:
                 if stream is ready and events & event:

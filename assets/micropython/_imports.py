@@ -85,7 +85,7 @@ def built_in(name: str) -> "Any":
         return __import__(name)
     except ImportError:
         _wire.hint(
-            f"The board has `{name}`, but this computer's MicroPython was built without it, as it always is on Windows."
+            f"The board has `{name}`, but this computer's MicroPython was built without it, as it always is on Windows and in a web page."
         )
         raise
     finally:

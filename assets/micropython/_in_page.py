@@ -6,6 +6,7 @@ So we pause it for that, and hold the program to the board's heap ourselves.
 
 import gc
 import sys
+from array import array
 
 from _overlay import overlay
 
@@ -43,6 +44,9 @@ import _board
 import _clock
 import _imports
 import _memory
+from _arguments import NOT_GIVEN
+from _pwm import PWM
+from _streams import open_heap
 from _traceback import OUR_FOLDER
 
 _attend = _board.attend
@@ -62,15 +66,28 @@ def _check_and_attend(wake: int) -> None:
 
 
 def _weigh(buffer: "Any") -> "Any":
-    if hasattr(buffer, "__len__") and len(buffer) >= LARGE_BUFFER and _room() < 0:
+    is_large = type(buffer) in (bytearray, array) and len(buffer) >= LARGE_BUFFER
+    if is_large and _room() < 0:
         raise _full()
     return buffer
+
+
+def _with_open_heap(method: "Any") -> "Any":
+    """Its sums pass 31 bits, which here takes the heap, as a hard handler may not."""
+
+    def call(self: object, value: object = NOT_GIVEN) -> "Any":
+        with open_heap:
+            return method(self) if value is NOT_GIVEN else method(self, value)
+
+    return call
 
 
 def __getattr__(name: str) -> None:
     if name != "running":
         raise AttributeError(name)
     _board.attend, _memory.weigh = _check_and_attend, _weigh
+    for method in ("deinit", "duty_ns", "duty_u16", "freq"):
+        setattr(PWM, method, _with_open_heap(getattr(PWM, method)))
     _imports.FILES.update(asyncio="_event_loop", uasyncio="_event_loop")
     # What is frozen into this interpreter is for web pages.
     _imports.SEARCHED.remove(".frozen")

@@ -61,6 +61,24 @@ impl Upload {
             entry,
         })
     }
+
+    /// For a sketch, what the IDE's Export Compiled Binary has left with it, if it has. The sources stay, to be shown.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn or_its_export(mut self) -> Self {
+        let sketch = format!("{}.", place::name(&self.entry));
+        let exports = self.files.under(place::folder(&self.entry)).filter(|at| {
+            place::name(at).starts_with(&sketch)
+                && place::ends_in(at, &["elf", "hex"])
+                && !at.contains("with_bootloader")
+        });
+        // An .elf knows its lines and its variables.
+        if let Some(export) = exports.min_by_key(|at| place::extension(at))
+            && self.language == Language::Sketch
+        {
+            (self.language, self.entry) = (Language::Image, export.to_owned());
+        }
+        self
+    }
 }
 
 /// The program that lies nearest the top.
@@ -113,5 +131,29 @@ fn entries_in<'a>(files: &'a Bundle, folder: &'a str) -> Vec<&'a str> {
         None => (files.directly_in(folder))
             .filter(|at| place::ends_in(at, &place::TABS) && starts_a_program(files.bytes(at)))
             .collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sketch_gives_way_to_its_own_export() {
+        let built = "build/arduino.avr.uno/Car.ino";
+        let [elf, hex] = ["elf", "hex"].map(|end| format!("{built}.{end}"));
+        let first_ide = [
+            "Car.ino.with_bootloader.standard.hex",
+            "Car.ino.standard.hex",
+        ];
+        for (beside, entry) in [
+            ([&*hex, &*elf], &*elf),
+            (first_ide, first_ide[1]),
+            (["Other.ino.hex", "Car.ino.eep"], "Car.ino"),
+        ] {
+            let files = Bundle::of(&[("Car.ino", ""), (beside[0], ""), (beside[1], "")]);
+            let upload = Upload::find(files, "Car.ino").unwrap().or_its_export();
+            assert_eq!(upload.entry, entry);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The simulator's controls, with no window: what each does to the mission, and the link that makes it again.
 
-use super::{PilotSpec, files};
+use super::{PilotSpec, files, page};
 use crate::arena::{Board, Rules, Square, built_in_boards};
 use crate::mind::{AgentKind, Only};
 use crate::sim::{Conditions, Fault, Mission, Preset};
@@ -13,6 +13,8 @@ pub(crate) struct Controls {
     pilot: PilotSpec,
     /// The program from the command line, which stays on offer beside our agents.
     users_pilot: Option<PilotSpec>,
+    /// The name of the robot, or of its file.
+    robot: Option<String>,
 }
 
 pub(crate) enum Control {
@@ -55,7 +57,14 @@ impl Controls {
             users_pilot: Some(pilot.clone()).filter(|pilot| !matches!(pilot, PilotSpec::Agent(_))),
             mission,
             pilot,
+            robot: None,
         }
+    }
+
+    /// Says where its robot came from.
+    pub fn of_robot(self, name: String) -> Self {
+        let robot = Some(name);
+        Self { robot, ..self }
     }
 
     pub fn mission(&self) -> &Mission {
@@ -111,6 +120,7 @@ impl Controls {
             Control::Robot(name) => {
                 let (robot, parts) = files::load_robot_with_parts(&name)?;
                 (mission.robot, mission.parts) = (robot, parts.into());
+                self.robot = Some(name);
             }
         }
         Ok(())
@@ -160,12 +170,16 @@ impl Controls {
         })
     }
 
-    /// The same for a reload, which forgets a dropped robot file, but need not lose the rest.
+    /// The same for a reload, which may name a robot file that the page has kept.
     pub fn address(&self, activity: &Activity) -> Option<Invocation> {
         self.invocation(activity).or_else(|| {
             let mut usual = self.clone();
             usual.obey(Control::Robot("default".to_owned())).ok()?;
-            usual.invocation(activity)
+            let file = self
+                .robot
+                .as_ref()
+                .filter(|name| page().is_some_and(|page| page.has_stored(name)));
+            Some(usual.invocation(activity)?.with("robot", file))
         })
     }
 }

@@ -93,6 +93,8 @@ pub(super) fn open(held: &Held, path: &Path) -> Result<(Upload, Origin), InputEr
         false => read(path)?,
     };
     let upload = Upload::find(files, &origin.named).map_err(|error| origin.locate(error))?;
+    #[cfg(target_family = "wasm")]
+    let upload = upload.or_its_export();
     Ok((upload, origin))
 }
 

@@ -38,6 +38,8 @@ pub(crate) trait Page {
     fn copy(&self, text: &str, done: Box<dyn FnOnce()>);
     /// Of a recording that was made in this visit.
     fn download(&self, name: &str);
+    /// Whether a file that was dropped will still be there after a reload.
+    fn has_stored(&self, name: &str) -> bool;
     /// Lays an editor over the picture, for as long as this is called in every frame.
     /// Gives the file's new text, once the user has paused in typing it.
     fn edit(&self, sheet: Sheet) -> Option<String>;

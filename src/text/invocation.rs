@@ -11,7 +11,11 @@ const MAX_LINK_BYTES: usize = 2000;
 
 /// Each command that a link may hold, with its options. None of them writes a file.
 #[cfg(any(test, target_family = "wasm"))]
-const IN_LINKS: [(&str, &str); 3] = [
+const IN_LINKS: [(&str, &str); 4] = [
+    (
+        "workbench",
+        "firmware robot floor board conditions set time-limit seed example tab runs sweep",
+    ),
     (
         "sim",
         "board rules pits seed agent quiz robot floor conditions fault square-mm line-mm count-from time-limit \
@@ -58,6 +62,16 @@ impl Invocation {
         format!("{}{mark}{query}", self.command)
     }
 
+    /// A link without the files that it carries, which have a limit of their own, and those.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn split_files(fragment: &str) -> (String, Option<&str>) {
+        let Some((before, onwards)) = fragment.split_once("&files=") else {
+            return (fragment.to_owned(), None);
+        };
+        let (files, after) = onwards.split_at(onwards.find('&').unwrap_or(onwards.len()));
+        (format!("{before}{after}"), Some(files))
+    }
+
     /// The arguments that a link stands for. An empty one has none.
     #[cfg(any(test, target_family = "wasm"))]
     pub fn words_in(fragment: &str) -> Result<Vec<String>, InputError> {
@@ -74,7 +88,9 @@ impl Invocation {
             .find(|row| row.0 == command)
             .ok_or_else(|| {
                 let command = quoted(command, 30);
-                InputError::new(format!("{command} is no screen; use sim, twin or cave"))
+                InputError::new(format!(
+                    "{command} is no screen; use workbench, sim, twin or cave"
+                ))
             })?;
         let known: Vec<&str> = known.split(' ').collect();
         let mut words = vec![command.to_owned()];
@@ -128,11 +144,17 @@ mod tests {
     }
 
     #[test]
+    fn a_links_files_are_none_of_its_words() {
+        let split = Invocation::split_files("workbench?robot=a&files=UEs-_&seed=2");
+        assert_eq!(split, ("workbench?robot=a&seed=2".into(), Some("UEs-_")));
+    }
+
+    #[test]
     fn a_link_cannot_ask_for_a_file_to_be_written() {
         for (fragment, cure) in [
             ("sim?record=x", "use board, rules"),
             ("cave?save-sounds=x", "cannot carry"),
-            ("export", "use sim, twin or cave"),
+            ("export", "use workbench, sim, twin or cave"),
             (&"x".repeat(2001), "longer than 2000"),
         ] {
             let problem = Invocation::words_in(fragment).unwrap_err().message;

@@ -76,7 +76,8 @@ impl Args {
         } else if !is_by_hand && self.moves.is_some() {
             return Err(InputError::new("--moves are a person's; add --agent human"));
         }
-        let plan = self.mission.clone().options()?.plan(notify)?;
+        let options = self.mission.clone().options()?;
+        let plan = options.plan(notify)?;
         let mission = plan.missions.of_seed(self.mission.seed);
         let activity = match (self.quiz, &self.edit) {
             _ if is_by_hand => Activity::ByHand(self.moves.clone().unwrap_or_default()),
@@ -84,7 +85,8 @@ impl Args {
             (_, Some(rows)) => Activity::Editing(Board::unfinished(rows, mission.rules)?),
             _ => Activity::Watching,
         };
-        Ok((Controls::new(mission, plan.pilot), activity))
+        let controls = Controls::new(mission, plan.pilot).of_robot(options.robot);
+        Ok((controls, activity))
     }
 }
 

@@ -23,18 +23,24 @@ impl Job {
 
     /// Changes one of the upload's files, in memory. From then on the whole program is held.
     pub fn edit(&mut self, at: &str, text: String) -> Result<(), InputError> {
-        let upload = self.upload()?;
-        let folder = self.options.hold(&upload);
+        let (upload, origin) = firmware::open(&self.options.held, self.program()?)?;
+        // A sketch's libraries may lie beside it.
+        let folder = match upload.language {
+            Language::Sketch if origin.root.is_absolute() => origin.root.to_string_lossy().into(),
+            _ => name_of(&upload).to_owned(),
+        };
+        self.options.hold(&upload, &folder);
         self.options.held.put(&place::join(&folder, at), text);
         Ok(())
     }
 
-    /// Those of the program, the robot and the floor that are not held.
+    /// Those of the program, the robot, the floor and the board that are not held.
     pub fn files_on_disk(&self) -> Vec<PathBuf> {
         let MissionOptions {
             held, robot, floor, ..
         } = &self.options;
-        let mut paths = vec![robot.into(), floor.into()];
+        let names = [robot, floor].into_iter().chain(&self.options.board);
+        let mut paths = Vec::from_iter(names.map(PathBuf::from));
         let _ = held.load_task_noting(floor, self.options.grid, |picture, _| {
             paths.push(picture.to_owned());
         });
@@ -50,32 +56,39 @@ impl Job {
         paths
     }
 
-    /// One folder with the program, the robot's file, and the course with its picture.
     pub fn to_zip(&self) -> Result<Vec<u8>, InputError> {
-        self.in_one_folder()?.1.to_zip()
+        self.in_memory()?.held_files().to_zip()
     }
 
-    /// The same with the options, to follow the address of a page.
+    /// Its options and its files, to follow the address of a page.
     pub fn link(&self) -> Result<Invocation, InputError> {
-        let (options, files) = self.in_one_folder()?;
-        let link = options.after(Invocation::of("workbench"));
-        Ok(link.with("files", Some(files.to_link_text()?)))
+        let job = self.in_memory()?;
+        let link = job.options.after(Invocation::of("workbench"));
+        Ok(link.with("files", Some(job.held_files().to_link_text()?)))
     }
 
-    fn in_one_folder(&self) -> Result<(MissionOptions, Bundle), InputError> {
-        let (given, mut options) = (&self.options, self.options.clone());
+    fn held_files(&self) -> Bundle {
+        let mut files = Bundle::default();
+        (self.options.held.files()).for_each(|(at, bytes)| files.put(at, bytes));
+        files
+    }
+
+    /// The same, held in one folder: the program, the robot's file, and the course with its picture.
+    pub fn in_memory(&self) -> Result<Self, InputError> {
+        let (given, mut options, upload) = (&self.options, self.options.clone(), self.upload()?);
+        let folder = name_of(&upload);
         options.held = Held::default();
-        let folder = options.hold(&self.upload()?);
+        options.hold(&upload, folder);
         let is_file = |name: &str| given.held.get(name).is_some() || exists(name);
         if is_file(&given.robot) {
-            options.robot = place::join(&folder, "robot.toml");
+            options.robot = place::join(folder, "robot.toml");
             (options.held).put(&options.robot, given.held.robot_text(&given.robot)?);
         }
         if is_file(&given.floor) {
             let path = Path::new(&given.floor);
             let beside = |file: &Path| {
                 let inner = file.strip_prefix(path.parent()?).ok()?;
-                place::resolve(&folder, inner.to_str()?)
+                place::resolve(folder, inner.to_str()?)
             };
             let mut parts = vec![(beside(path), given.held.read_text(&given.floor)?.into())];
             (given.held).load_task_noting(&given.floor, given.grid, |picture, bytes| {
@@ -87,30 +100,30 @@ impl Job {
                 options.held.put(&options.floor, bytes);
             }
         }
-        let mut files = Bundle::default();
-        (options.held.files()).for_each(|(at, bytes)| files.put(at, bytes));
-        Ok((options, files))
+        let by_hand = self.by_hand.clone();
+        Ok(Self { options, by_hand })
+    }
+}
+
+fn name_of(upload: &Upload) -> &str {
+    match &*upload.files.name {
+        "" => "program",
+        name => name,
     }
 }
 
 impl MissionOptions {
-    /// Takes the program from memory from now on, and gives its folder.
-    fn hold(&mut self, upload: &Upload) -> String {
-        let Upload { files, entry, .. } = upload;
-        let folder = match &*files.name {
-            "" => "program",
-            name => name,
-        };
+    /// Takes the program from this folder in memory from now on.
+    fn hold(&mut self, Upload { files, entry, .. }: &Upload, folder: &str) {
         for at in files.places() {
             self.held.put(&place::join(folder, at), files.bytes(at));
         }
         if let Program::Firmware(path, _) = &mut self.program {
-            *path = match upload.language {
-                Language::Sketch if place::depth(entry) > 0 => folder.into(),
-                _ => place::join(folder, entry).into(),
+            *path = match place::depth(entry) {
+                0 => place::join(folder, entry).into(),
+                _ => folder.into(),
             };
         }
-        folder.to_owned()
     }
 
     /// Adds those that are not at their defaults to a command.

@@ -4,19 +4,23 @@
 
 mod by_hand;
 mod files;
+mod keeping;
 mod odds;
 mod orders;
+mod pending;
 #[cfg(test)]
 mod tests;
 mod watch;
 
 pub(crate) use by_hand::{Act, ByHand};
+pub(crate) use keeping::{keep, kept};
 pub(crate) use odds::Odds;
 pub(super) use orders::{News, Order, Post};
+pub(crate) use pending::Pending;
 use serde::{Deserialize, Serialize};
 pub(crate) use watch::{Ending, Watch};
 
-use super::{MissionOptions, PilotSpec, page};
+use super::{MissionOptions, PilotSpec};
 use crate::sim::Mission;
 use crate::text::InputError;
 
@@ -32,17 +36,6 @@ impl Job {
     /// Quick, since the program is not built.
     pub fn mission(&self, seed: Option<u64>) -> Result<Mission, InputError> {
         Ok(self.with_hands(self.options.mission(seed)?))
-    }
-
-    /// Has a page remember it, with its files, past a reload. A computer has its own files for that.
-    pub fn keep(&self) {
-        if let Some(page) = page() {
-            page.keep_job(self);
-        }
-    }
-
-    pub fn kept() -> Option<Self> {
-        page()?.kept_job()
     }
 
     fn prepare(&self, seed: Option<u64>) -> Result<(Mission, PilotSpec), InputError> {

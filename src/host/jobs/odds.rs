@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::{Deserialize, Serialize};
 
 use super::{Job, News, Order, Post};
+use crate::host::page;
 use crate::host::plan::Lineup;
 use crate::host::platform::crew::{Crew, in_parallel};
 use crate::text::{InputError, Invocation};
@@ -66,6 +67,18 @@ impl Job {
             results: None,
             error: None,
         }
+    }
+
+    /// What gives the same odds in a terminal, once the files are saved.
+    pub fn trials_command(&self, seed: u64, runs: u64, sweep: Option<Sweep>) -> String {
+        // A page's files are passed on as its zip.
+        let zipped = page().and_then(|_| self.in_memory().ok());
+        let options = &zipped.as_ref().unwrap_or(self).options;
+        (options.after(Invocation::of("trials")))
+            .with("seed", Some(seed).filter(|&seed| seed > 0))
+            .with("runs", Some(runs))
+            .with("sweep", sweep.map(String::from))
+            .to_string()
     }
 
     pub(super) fn play_share(&self, share: Share, post: &dyn Post) -> Result<(), InputError> {
@@ -140,16 +153,6 @@ impl Odds {
 
     pub fn is_running(&self) -> bool {
         self.crew.is_some()
-    }
-
-    /// What gives the same result in a terminal, once the files are saved.
-    pub fn command(&self) -> String {
-        let Asked { seed, runs, sweep } = self.asked.clone();
-        (self.job.options.after(Invocation::of("trials")))
-            .with("seed", Some(seed).filter(|&seed| seed > 0))
-            .with("runs", Some(runs))
-            .with("sweep", sweep.map(String::from))
-            .to_string()
     }
 
     /// The job and the seed that play this run again.

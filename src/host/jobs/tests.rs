@@ -84,7 +84,7 @@ fn the_odds_are_those_of_the_command_and_each_run_replays() {
     let request = Request {
         seed: 5,
         runs: Some(4),
-        sweep,
+        sweep: sweep.clone(),
         ..Request::default()
     };
     let keep = Keep {
@@ -96,7 +96,7 @@ fn the_odds_are_those_of_the_command_and_each_run_replays() {
     assert!(odds.results.as_ref().unwrap().to_page() == expected.to_page());
     assert_eq!((odds.runs.len(), odds.planned), (8, 8));
     let command = "crabbot trials --conditions demo-day --time-limit 1 --seed 5 --runs 4 --sweep ";
-    assert!(odds.command().starts_with(command), "{}", odds.command());
+    assert!(job.trials_command(5, 4, sweep).starts_with(command));
 
     let lap = (odds.runs.iter()).find(|lap| lap.outcome == Outcome::Timeout && lap.level == 0);
     let (again, seed) = odds.replay(lap.unwrap());
@@ -130,4 +130,13 @@ fn a_job_is_plain_data_and_packs_into_one_folder() {
     let start = "workbench?firmware=ours/main.py&robot=ours/robot.toml&time-limit=2&files=";
     let linked = Bundle::from_link_text(link.strip_prefix(start).unwrap()).unwrap();
     assert_eq!(linked.text("ours/main.py"), ECHO);
+}
+
+#[test]
+fn a_paused_run_tells_its_line() {
+    let job = holding(ECHO);
+    for (at, line) in [(0.05, 3), (0.5, 4)] {
+        let mut pending = job.inspect(None, at);
+        assert_eq!(until(|| pending.take()).unwrap().place.unwrap().line, line);
+    }
 }

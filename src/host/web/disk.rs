@@ -15,7 +15,7 @@ use crate::text::{InputError, decode_text};
 
 const SETTINGS: &str = "crabbot";
 /// A robot file or a profile that was dropped is stored here too, so that a link to it outlasts a reload.
-const DROPPED: &str = "crabbot/dropped";
+pub(super) const DROPPED: &str = "crabbot/dropped";
 const MOST_STORED_BYTES: usize = 32 << 10;
 /// Of a recording. `web/files.js` has the same limit for a file that is dropped.
 const MOST_BYTES: usize = 256 << 20;

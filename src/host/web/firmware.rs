@@ -69,7 +69,8 @@ impl Channel for Running {
     }
 
     fn receive(&mut self) -> Result<String, String> {
-        let stopped = |why: Option<String>| format!("MicroPython stopped: {}", why.unwrap_or_default());
+        let stopped =
+            |why: Option<String>| format!("MicroPython stopped: {}", why.unwrap_or_default());
         self.0.receive().map_err(|why| stopped(why.as_string()))
     }
 }

@@ -15,7 +15,9 @@ pub(super) fn in_the_download(what: &str) -> InputError {
 }
 
 fn refusal<Never>() -> Result<Never, InputError> {
-    Err(in_the_download("Running a brain, a driver or a student's agent"))
+    Err(in_the_download(
+        "Running a brain, a driver or a student's agent",
+    ))
 }
 
 #[derive(Clone)]

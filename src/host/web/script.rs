@@ -160,6 +160,10 @@ impl Page for Script {
         disk::download(Path::new(name));
     }
 
+    fn has_stored(&self, name: &str) -> bool {
+        stored(&format!("{}/{name}", disk::DROPPED)).is_some()
+    }
+
     fn edit(&self, sheet: Sheet) -> Option<String> {
         edit(&serde_json::json!(sheet).to_string())
     }
