@@ -19,6 +19,7 @@ mod chip;
 mod circuit;
 mod classroom;
 mod cli;
+mod draft;
 mod host;
 mod mind;
 mod protocol;

@@ -13,6 +13,8 @@ mod clock;
 mod controls;
 #[cfg(feature = "engine")]
 pub(crate) mod devices;
+#[cfg(feature = "engine")]
+mod draft;
 pub(crate) mod files;
 mod firmware;
 #[cfg(feature = "engine")]
@@ -51,6 +53,7 @@ use step::Step;
 pub(crate) use {
     background_run::BackgroundRun,
     controls::{Activity, Control, Controls},
+    draft::draft,
     page::{Offer, Page, Sheet, THE_DOWNLOAD},
     pilot::PilotSpec,
     plan::{MissionOptions, Program},

@@ -31,7 +31,7 @@ impl Wired {
             };
             return Err(InputError::new(format!(
                 "drives pins, so --robot must say what they are wired to. Name a kit ({kits}), or a \
-                 robot file with [wiring]: `crabbot robot NAME` prints one to start from"
+                 robot file with [wiring]: `crabbot robot --from PATH` drafts one from the program"
             )));
         };
         match (is_python, wiring.chip == Chip::Rp2040) {

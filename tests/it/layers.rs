@@ -24,6 +24,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("protocol", &[CORE]),
     ("circuit", &[CORE, "protocol"]),
     ("twin", &[CORE]),
+    ("draft", &["text bundle chip robot"]),
     ("workbench", &[CORE, "bundle"]),
     ("sim", &[CORE, "bevy"]),
     ("trials", &[CORE, "bundle sim"]),
@@ -32,7 +33,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
         "host",
         &[
             CORE,
-            "bundle cave circuit protocol twin sim trials classroom workbench",
+            "bundle cave circuit draft protocol twin sim trials classroom workbench",
         ],
     ),
     ("app/kit", &["text arena cave robot bevy"]),

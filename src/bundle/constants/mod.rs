@@ -141,7 +141,7 @@ impl Upload {
     }
 
     /// The files that it is made of. A name in any other would be set to no effect.
-    fn sources(&self, name: &str, chip: &str) -> Result<BTreeSet<String>, InputError> {
+    pub fn sources(&self, name: &str, chip: &str) -> Result<BTreeSet<String>, InputError> {
         match self.language {
             Language::Image => Err(InputError::new(
                 "is compiled already, so its constants cannot be set; give --firmware the sketch",

@@ -1,0 +1,183 @@
+//! One robot that a program may be for. They differ only in what the program leaves unsaid.
+
+use super::drivetrain::{self, Drivetrain};
+use super::inputs::{self, Kind};
+use super::kits::{self, Kit};
+use super::probe::CALM_US;
+use super::words::Meaning;
+use super::{Draft, Study, file, motors};
+use crate::chip::{Chip, Micros, Pin, PinSet};
+
+#[derive(Clone)]
+pub(crate) struct Candidate<'a> {
+    pub(super) study: &'a Study,
+    pub(super) chassis: Chassis,
+    pub(super) inputs: Vec<(Pin, Kind)>,
+    pub(super) bar: Bar,
+    /// The buttons to press, in turn.
+    pub(super) presses: Vec<Pin>,
+    doubt: f64,
+}
+
+#[derive(Clone)]
+pub(super) enum Chassis {
+    Kit(Kit),
+    Own(Drivetrain),
+}
+
+/// The floor sensors.
+#[derive(Clone, Default)]
+pub(super) struct Bar {
+    /// From left to right.
+    pub pins: Vec<Pin>,
+    pub knows_order: bool,
+    pub white_is_high: bool,
+    pub pitch_mm: f64,
+}
+
+pub(super) fn all(study: &Study) -> Vec<Candidate<'_>> {
+    let groupings = motors::groupings(study);
+    let grouped = Vec::from_iter(
+        groupings
+            .iter()
+            .take(1)
+            .flat_map(|(pair, _)| pair.iter().flat_map(|shape| shape.pins())),
+    );
+    if let Some(kit) = kits::recognise(study, &grouped) {
+        let mut inputs = inputs::classify(study, kit.pins().into_iter().collect());
+        inputs.retain(|(_, kind)| matches!(kind, Kind::Sonar { .. }));
+        let (chassis, bar, presses) = (Chassis::Kit(kit), Bar::default(), Vec::new());
+        return vec![Candidate {
+            study,
+            chassis,
+            inputs,
+            bar,
+            presses,
+            doubt: 0.0,
+        }];
+    }
+    let mut all = Vec::new();
+    for &(pair, unlikeliness) in &groupings {
+        let inputs = inputs::classify(study, pair.iter().flat_map(|shape| shape.pins()).collect());
+        let of_kind = |wanted| {
+            Vec::from_iter(
+                inputs
+                    .iter()
+                    .filter(|(_, kind)| *kind == wanted)
+                    .map(|&(pin, _)| pin),
+            )
+        };
+        let (pins, knows_order) = inputs::across(study, of_kind(Kind::Floor));
+        for (drivetrain, doubt) in drivetrain::fittings(study, pair, groupings.len() == 1) {
+            // With neither known, turning both round gives a mirror image, which drives no differently.
+            let may_mirror = !knows_order && drivetrain.knows_sides;
+            for (bar, more) in bars(&pins, knows_order, may_mirror) {
+                for (presses, most) in presses(study, drivetrain, of_kind(Kind::Button)) {
+                    all.push(Candidate {
+                        study,
+                        chassis: Chassis::Own(drivetrain),
+                        inputs: inputs.clone(),
+                        bar: bar.clone(),
+                        presses,
+                        doubt: unlikeliness + doubt + more + most,
+                    });
+                }
+            }
+        }
+    }
+    all.sort_by(|one, other| one.doubt.total_cmp(&other.doubt));
+    all
+}
+
+fn bars(pins: &[Pin], knows_order: bool, may_mirror: bool) -> Vec<(Bar, f64)> {
+    // Two sensors run either side of the tape, or both on it.
+    let pitches_mm: &[f64] = match pins.len() {
+        0 => return vec![(Bar::default(), 0.0)],
+        1 => &[16.0],
+        2 => &[44.0, 12.0],
+        3 => &[16.0, 24.0],
+        4 | 5 => &[16.0, 11.0],
+        _ => &[10.0, 15.0],
+    };
+    let mut bars = Vec::new();
+    for (&pitch_mm, doubt) in pitches_mm.iter().zip([0.0, 0.9]) {
+        for (white_is_high, more) in [(false, 0.0), (true, 0.2)] {
+            let mut bar = Bar {
+                pins: pins.to_vec(),
+                knows_order,
+                white_is_high,
+                pitch_mm,
+            };
+            bars.push((bar.clone(), doubt + more));
+            bar.pins.reverse();
+            bars.extend(may_mirror.then_some((bar, doubt + more + 0.3)));
+        }
+    }
+    bars
+}
+
+/// None, if it drove unprompted; else any one button, or one after another.
+fn presses(study: &Study, drivetrain: Drivetrain, buttons: Vec<Pin>) -> Vec<(Vec<Pin>, f64)> {
+    if buttons.is_empty() || starts_at(study, drivetrain).is_some_and(|start| start < CALM_US) {
+        return vec![(Vec::new(), 0.0)];
+    }
+    let mut presses = Vec::new();
+    for &first in buttons.iter().take(3) {
+        presses.push((vec![first], 0.0));
+        presses.extend(
+            buttons
+                .iter()
+                .take(3)
+                .map(|&second| (vec![first, second], 0.4)),
+        );
+    }
+    presses
+}
+
+/// When its motors first turned.
+pub(super) fn starts_at(study: &Study, drivetrain: Drivetrain) -> Option<Micros> {
+    let states = study.states.iter().zip(&study.usage.states);
+    let turns = |levels| {
+        drivetrain
+            .motors
+            .iter()
+            .any(|motor| motor.command(levels).is_some_and(|command| command != 0.0))
+    };
+    states
+        .filter(|(levels, _)| turns(levels))
+        .map(|(_, state)| state.first_at)
+        .min()
+}
+
+impl Candidate<'_> {
+    pub fn floor(&self) -> &'static str {
+        let program = &self.study.names.program;
+        let has_rangers = self.study.usage.rangers_on_the_bus > 0
+            || self.inputs.iter().any(|(_, kind)| kind.is_a_ranger());
+        match &self.chassis {
+            _ if program.has(Meaning::Wumpus) => "grid",
+            Chassis::Kit(kit) if !has_rangers || program.has(Meaning::Line) => kit.floor,
+            _ if !self.bar.pins.is_empty() => "oval",
+            _ if has_rangers && program.has(Meaning::Maze) => "maze",
+            _ => "room",
+        }
+    }
+
+    /// Its file, for the chip that the program was tried on.
+    pub fn on_trial(&self) -> String {
+        file::write(self, self.study.chip, None)
+    }
+
+    /// `outcome` says how it did on its floor, if it was tried there.
+    pub fn adopt(&self, outcome: Option<&str>) -> Draft {
+        let pins: PinSet = self.inputs.iter().map(|&(pin, _)| pin).collect();
+        let chip = match self.study.chip {
+            Chip::Nano if pins.iter().all(|pin| Chip::Uno.has(pin)) => Chip::Uno,
+            chip => chip,
+        };
+        Draft {
+            robot: file::write(self, chip, outcome),
+            floor: self.floor().to_owned(),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! What is on each of the other pins.
+
+use super::Study;
+use super::words::Meaning;
+use crate::chip::{Pin, PinSet};
+
+/// More than this many unnamed inputs with a pull are sensors, and not buttons.
+const MOST_BUTTONS: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    Floor,
+    Sonar {
+        trigger: Pin,
+    },
+    IrRange,
+    IrWall,
+    Obstacle,
+    Bumper,
+    Button,
+    Remote,
+    Encoder,
+    /// Such as a knob, which the simulator has no part for.
+    Other,
+}
+
+impl Kind {
+    pub fn is_a_ranger(self) -> bool {
+        matches!(
+            self,
+            Self::Sonar { .. } | Self::IrRange | Self::IrWall | Self::Obstacle
+        )
+    }
+}
+
+/// In the order in which the program lists them.
+pub(super) fn classify(study: &Study, motor_pins: PinSet) -> Vec<(Pin, Kind)> {
+    let Study { usage, names, .. } = study;
+    let sonars = study.sonars();
+    let seen =
+        (usage.read.0 | usage.armed.0) & !usage.outputs.0 | usage.measured.0 | usage.drained.0;
+    let in_the_text = (names.read.0 | names.measured.0) & !usage.outputs.0 & !names.written.0;
+    let serial = names
+        .soft_serial
+        .into_iter()
+        .flat_map(|(rx, tx, _)| [rx, tx]);
+    let spoken_for: PinSet = sonars.iter().flatten().copied().chain(serial).collect();
+    let pins = PinSet((seen | in_the_text) & !(spoken_for.0 | motor_pins.0 | usage.taken.0));
+    let pulled = PinSet(pins.0 & (usage.pulled_up.0 | usage.pulled_down.0) & !usage.armed.0);
+    let unnamed_pulled = pulled
+        .iter()
+        .filter(|&pin| named(study, pin).is_none())
+        .count();
+    let kind = |pin| {
+        let is_sideless = names.of(pin).side() == 0 && !names.of(pin).has(Meaning::Middle);
+        named(study, pin).unwrap_or(match () {
+            () if usage.drained.contains(pin) => Kind::Floor,
+            () if usage.armed.contains(pin) && !pulled.contains(pin) => Kind::Encoder,
+            () if pulled.contains(pin) && is_sideless && unnamed_pulled <= MOST_BUTTONS => {
+                Kind::Button
+            }
+            () if !study.looks_for_walls() || !sonars.is_empty() => Kind::Floor,
+            () if !study.is_analog(pin) => Kind::Obstacle,
+            () if names.program.has(Meaning::Emitter) => Kind::IrWall,
+            () => Kind::IrRange,
+        })
+    };
+    let sonars = sonars
+        .iter()
+        .map(|&[trigger, echo]| (echo, Kind::Sonar { trigger }));
+    let mut inputs = Vec::from_iter(pins.iter().map(|pin| (pin, kind(pin))).chain(sonars));
+    inputs.sort_by_key(|&(pin, _)| study.place_of(pin));
+    inputs
+}
+
+fn named(study: &Study, pin: Pin) -> Option<Kind> {
+    let (label, is_analog) = (study.names.of(pin), study.is_analog(pin));
+    let is_near = label.has(Meaning::Near) || label.has(Meaning::Range);
+    Some(match () {
+        () if label.has(Meaning::Battery)
+            || label.words.has(Meaning::Knob)
+            || label.has(Meaning::Echo) =>
+        {
+            Kind::Other
+        }
+        () if label.has(Meaning::Encoder) => Kind::Encoder,
+        () if label.has(Meaning::Line) => Kind::Floor,
+        () if label.has(Meaning::Button) && is_analog => Kind::Other,
+        () if label.has(Meaning::Bumper) => Kind::Bumper,
+        () if label.has(Meaning::Button) => Kind::Button,
+        () if label.words.has(Meaning::Remote) && !is_analog => Kind::Remote,
+        () if is_near && !is_analog => Kind::Obstacle,
+        () if is_near && study.names.program.has(Meaning::Emitter) => Kind::IrWall,
+        () if is_near => Kind::IrRange,
+        () => return None,
+    })
+}
+
+/// From left to right as far as their names tell, and whether they do.
+pub(super) fn across(study: &Study, mut pins: Vec<Pin>) -> (Vec<Pin>, bool) {
+    let side = |pin: &Pin| i32::from(study.names.of(*pin).side());
+    let slope: i32 = (0..)
+        .zip(&pins)
+        .map(|(at, pin)| side(pin) * (pins.len() as i32 - 1 - 2 * at))
+        .sum();
+    if slope < 0 {
+        pins.reverse();
+    }
+    // Where only the two ends are named, the rest lie between in their order.
+    pins.sort_by_key(|pin| -side(pin) * (1 + i32::from(study.names.of(*pin).has(Meaning::Outer))));
+    let is_known = pins.len() < 2 || pins.iter().any(|pin| side(pin) != 0);
+    (pins, is_known)
+}

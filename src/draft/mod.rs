@@ -1,0 +1,241 @@
+//! A robot file drafted from a program: from what it calls its pins, and what it does with them when it runs.
+
+mod candidate;
+mod drivetrain;
+mod file;
+mod inputs;
+mod kits;
+mod motors;
+mod moves;
+mod names;
+mod probe;
+mod rangers;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use serde::{Deserialize, Serialize};
+
+use crate::bundle::{Language, Upload};
+use crate::chip::{Chip, Emulator, Pin};
+use crate::text::InputError;
+pub(crate) use candidate::Candidate;
+use motors::Shape;
+use moves::{Levels, Move};
+use names::{Line, Names, pattern};
+use probe::Usage;
+use words::Meaning;
+
+/// Past this, the rest of a program's text is not read.
+const MOST_SOURCE_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Draft {
+    /// A robot file.
+    pub robot: String,
+    /// The `--floor` that suits it.
+    pub floor: String,
+}
+
+/// A program's own text.
+pub(crate) struct Reading {
+    lines: Vec<Line>,
+    language: Language,
+}
+
+/// All that is known of a program.
+pub(crate) struct Study {
+    chip: Chip,
+    names: Names,
+    moves: Vec<Move>,
+    usage: Usage,
+    /// Those of the run, in its order.
+    states: Vec<Levels>,
+}
+
+/// For something, or below zero against it.
+#[derive(Clone, Copy)]
+struct Evidence(f64);
+
+impl Evidence {
+    fn is_sure(self) -> bool {
+        self.0.abs() >= 2.0
+    }
+
+    /// Each answer with how unlikely it is. What a program says is never second-guessed, or its mistakes would be hidden.
+    fn choices(self) -> impl Iterator<Item = (bool, f64)> {
+        let other = (!self.is_sure()).then_some((self.0 < 0.0, 0.5 + self.0.abs()));
+        [(self.0 >= 0.0, 0.0)].into_iter().chain(other)
+    }
+}
+
+impl Reading {
+    pub fn of(upload: &Upload) -> Self {
+        let places = Chip::ALL
+            .iter()
+            .find_map(|chip| upload.sources("", chip.name()).ok());
+        let mut room = MOST_SOURCE_BYTES;
+        let fits = |at: &String| {
+            room.checked_sub(upload.files.bytes(at).len())
+                .map(|left| room = left)
+                .is_some()
+        };
+        let is_python = upload.language == Language::MicroPython;
+        let lines = |at: String| {
+            names::lines_of(
+                &upload
+                    .files
+                    .text(&at)
+                    .replace("\r\n", "\n")
+                    .replace('\r', "\n"),
+                is_python,
+            )
+        };
+        Self {
+            lines: places
+                .into_iter()
+                .flatten()
+                .filter(fits)
+                .flat_map(lines)
+                .collect(),
+            language: upload.language,
+        }
+    }
+
+    /// The likeliest, and another to try if it does not build for that. A Nano is an Uno with two more pins, so it stands for both.
+    pub fn chips(&self) -> (Chip, Option<Chip>) {
+        if self.language == Language::MicroPython {
+            return (Chip::Rp2040, None);
+        }
+        let names = Names::read(&self.lines, Chip::Mega);
+        let is_past_a_nano = |pin: Pin| (22..54).contains(&pin.0) || pin.0 >= 62;
+        let used = [names.written, names.read, names.measured]
+            .into_iter()
+            .flat_map(|pins| pins.iter());
+        let is_large = used
+            .chain(names.sonars.iter().flatten().copied())
+            .any(is_past_a_nano)
+            || self
+                .lines
+                .iter()
+                .any(|line| pattern!(r"\bSerial[123]\s*\.").is_match(&line.code));
+        let fits_an_uno = self.language == Language::Sketch
+            && !names.measures_others
+            && names.measured.0 >> 60 == 0;
+        let small = if fits_an_uno { Chip::Uno } else { Chip::Nano };
+        if is_large {
+            (Chip::Mega, Some(small))
+        } else {
+            (small, Some(Chip::Mega))
+        }
+    }
+
+    /// Runs it on a chip that has just been powered.
+    pub fn study(&self, emulator: &mut dyn Emulator, chip: Chip) -> Study {
+        let mut names = Names::read(&self.lines, chip);
+        let moves = moves::read(&self.lines, &mut names, chip);
+        let usage = probe::watch(
+            emulator,
+            chip,
+            names.pins_that_mean(Meaning::Button).collect(),
+        );
+        let levels = |state: &probe::State| {
+            let shares = state.levels.iter().map(|&level| f64::from(level) / 16.0);
+            (0..).map(Pin).zip(shares).collect()
+        };
+        Study {
+            states: usage.states.iter().map(levels).collect(),
+            chip,
+            names,
+            moves,
+            usage,
+        }
+    }
+}
+
+impl Study {
+    /// The robots that it may be for, the likeliest first.
+    pub fn candidates(&self) -> Result<Vec<Candidate<'_>>, InputError> {
+        let candidates = candidate::all(self);
+        if !candidates.is_empty() {
+            return Ok(candidates);
+        }
+        Err(InputError::new(match &self.usage.crash {
+            Some(crash) => format!("failed before it showed its motors' pins, so mend this first: {}", crash.message),
+            None => "sets no pins that look like two motors'. If it is the robot's own program, start from a kit's file, such as \
+                     `crabbot robot uno-car`, and give its pins there"
+                .to_owned(),
+        }))
+    }
+
+    /// Every setting of the outputs: those of the run, and those of its text.
+    fn settings(&self) -> impl Iterator<Item = &Levels> {
+        self.states
+            .iter()
+            .chain(self.moves.iter().map(|step| &step.levels))
+    }
+
+    /// Above zero for left.
+    fn side_of(&self, shape: Shape) -> i8 {
+        shape
+            .pins()
+            .iter()
+            .map(|&pin| self.names.of(pin).side())
+            .sum()
+    }
+
+    /// Orders pins as the program lists them, or else by number.
+    fn place_of(&self, pin: Pin) -> ((usize, usize), Pin) {
+        (self.names.of(pin).rank.unwrap_or((usize::MAX, 0)), pin)
+    }
+
+    fn is_analog(&self, pin: Pin) -> bool {
+        self.usage.measured.contains(pin) || self.names.measured.contains(pin)
+    }
+
+    fn looks_for_walls(&self) -> bool {
+        let program = &self.names.program;
+        !program.has(Meaning::Line)
+            && ["obstac", "avoid", "wall", "engel"]
+                .iter()
+                .any(|stem| program.mentions(stem))
+    }
+
+    /// Each trigger and its echo, whether or not the run got to it.
+    fn sonars(&self) -> Vec<[Pin; 2]> {
+        let in_order = |meaning| {
+            let mut pins = Vec::from_iter(
+                self.names
+                    .pins_that_mean(meaning)
+                    .filter(|&pin| self.names.of(pin).words.has(meaning)),
+            );
+            pins.sort_by_key(|&pin| self.place_of(pin));
+            pins
+        };
+        let is_used = |&[trigger, _]: &[Pin; 2]| {
+            self.usage.outputs.contains(trigger) || self.names.written.contains(trigger)
+        };
+        let named = in_order(Meaning::Trigger)
+            .into_iter()
+            .zip(in_order(Meaning::Echo))
+            .map(<[Pin; 2]>::from);
+        // The shield's latch is pulsed as briefly as a trigger.
+        let is_no_latch = |[trigger, _]: &[Pin; 2]| {
+            self.names.shield.is_empty() || ![4, 8, 12].contains(&trigger.0)
+        };
+        let seen = self.usage.sonars.iter().copied().filter(is_no_latch);
+        let mut sonars: Vec<[Pin; 2]> = Vec::new();
+        for sonar in (self.names.sonars.iter().copied())
+            .chain(seen)
+            .chain(named.filter(is_used))
+        {
+            if sonars
+                .iter()
+                .all(|known| !known.contains(&sonar[1]) && known[1] != sonar[0])
+            {
+                sonars.push(sonar);
+            }
+        }
+        sonars
+    }
+}
