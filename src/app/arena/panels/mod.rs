@@ -142,3 +142,21 @@ pub(super) fn choice<Value, Name: AsRef<str>>(
         });
     chosen
 }
+
+/// With a decimal point or a decimal comma.
+pub(super) fn typed_number(text: &str) -> Option<f64> {
+    let number = text.trim().replace(',', ".").replace('−', "-").parse().ok();
+    number.filter(|number: &f64| number.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_typed_as_anyone_writes_it_and_nothing_else_is_taken_for_one() {
+        let typed = ["0,5", " 0.5 ", "−2,5", "", "nan", "1,000.5", "half"].map(typed_number);
+        assert_eq!(typed[..3], [Some(0.5), Some(0.5), Some(-2.5)]);
+        assert_eq!(typed[3..], [None; 4]);
+    }
+}

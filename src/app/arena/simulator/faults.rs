@@ -82,7 +82,7 @@ fn row(ui: &mut Ui, fault: Fault, mut value: f64) -> Option<f64> {
         let slider = Slider::new(&mut value, range)
             .clamping(SliderClamping::Never)
             .update_while_editing(false)
-            .custom_parser(typed_number)
+            .custom_parser(panels::typed_number)
             .trailing_fill(is_on);
         if ui.add(slider.fixed_decimals(decimals)).changed() {
             let [least, most] = fault.facts().allowed;
@@ -91,12 +91,6 @@ fn row(ui: &mut Ui, fault: Fault, mut value: f64) -> Option<f64> {
     }
     ui.end_row();
     changed
-}
-
-/// With a decimal point or a decimal comma.
-fn typed_number(text: &str) -> Option<f64> {
-    let number = text.trim().replace(',', ".").replace('−', "-").parse().ok();
-    number.filter(|number: &f64| number.is_finite())
 }
 
 fn range_of(fault: Fault) -> RangeInclusive<f64> {
@@ -110,13 +104,6 @@ fn range_of(fault: Fault) -> RangeInclusive<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_number_is_typed_as_anyone_writes_it_and_nothing_else_is_taken_for_one() {
-        let typed = ["0,5", " 0.5 ", "−2,5", "", "nan", "1,000.5", "half"].map(typed_number);
-        assert_eq!(typed[..3], [Some(0.5), Some(0.5), Some(-2.5)]);
-        assert_eq!(typed[3..], [None; 4]);
-    }
 
     #[test]
     fn a_slider_reaches_clean_and_every_bad_day_and_nothing_that_a_link_would_refuse() {
