@@ -23,9 +23,9 @@ pub(super) struct WindowOptions {
 
 #[derive(clap::Args, Clone, Debug)]
 pub(super) struct GridOptions {
-    /// The distance from one floor line to the next
-    #[arg(long, value_name = "MM", default_value_t = Grid::default().square_mm, value_parser = number_in(100.0, 2000.0))]
-    square_mm: f64,
+    /// The distance from one floor line, or wall of a maze, to the next [default: 300, or 180 in a maze]
+    #[arg(long, value_name = "MM", value_parser = parse_square)]
+    pub square_mm: Option<f64>,
     /// The width of the floor lines
     #[arg(long, value_name = "MM", default_value_t = Grid::default().line_mm, value_parser = number_in(0.0, 200.0))]
     line_mm: f64,
@@ -33,13 +33,14 @@ pub(super) struct GridOptions {
 
 impl GridOptions {
     pub fn grid(&self) -> Result<Grid, InputError> {
-        if self.line_mm > self.square_mm / 3.0 {
+        let square_mm = self.square_mm.unwrap_or(Grid::default().square_mm);
+        if self.line_mm > square_mm / 3.0 {
             return Err(InputError::new(
                 "--line-mm must be at most a third of --square-mm",
             ));
         }
         Ok(Grid {
-            square_mm: self.square_mm,
+            square_mm,
             line_mm: self.line_mm,
         })
     }
@@ -80,6 +81,11 @@ pub(super) fn number_in(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, S
             .filter(|number| (least..=most).contains(number));
         number.ok_or_else(|| format!("give a number from {least} to {most}"))
     }
+}
+
+fn parse_square(text: &str) -> Result<f64, String> {
+    let cure = |_| "give a number from 100 to 2000, or 90 for a half-size maze".to_owned();
+    number_in(90.0, 2000.0)(text).map_err(cure)
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], String> {

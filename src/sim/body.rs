@@ -1,12 +1,13 @@
-//! The rigid bodies: a floor, and a chassis on two jointed wheels and a glider.
+//! The rigid bodies: a floor with any walls, and a chassis on two jointed wheels and a glider.
 //!
 //! Units are metres, with z up.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
+pub(super) use super::placing::first_pose;
 use super::{Fault, Mission};
-use crate::robot::{Body, Pose, RobotSpec};
+use crate::robot::{Body, Pose, RobotSpec, Wall, Walls};
 
 /// Each wheel with its gearbox. Much lighter wheels would need many more solver passes.
 const WHEEL_MASS_SHARE: f64 = 0.2;
@@ -14,6 +15,13 @@ const WHEEL_MASS_SHARE: f64 = 0.2;
 const FLOORS: Group = Group::GROUP_1;
 pub(super) const GLIDERS: Group = Group::GROUP_2;
 pub(super) const TYRES: Group = Group::GROUP_3;
+const WALLS: Group = Group::GROUP_4;
+pub(super) const HULLS: Group = Group::GROUP_5;
+
+/// Walls reach this far up and down, so that no crash throws a robot over one.
+const WALL_REACH_MM: f64 = 10_000.0;
+/// A hull is this much smaller, and is kept this far off. One that sank into a wall would snag on its joints.
+const SKIN_MM: f64 = 1.0;
 
 /// Where the robot really is. It follows the physics, and never drives it.
 #[derive(Component, Clone, Copy, Debug, Deref, DerefMut)]
@@ -23,25 +31,54 @@ pub(super) struct Chassis(pub Body);
 #[derive(Component)]
 pub(super) struct Jumped;
 
-/// Where the robot is really set down.
-pub(super) fn first_pose(mission: &Mission) -> Pose {
-    let conditions = &mission.conditions;
-    let (sin, cos) = conditions.misplaced_toward.sin_cos();
-    let off_centre = conditions.get(Fault::PlaceMm);
-    let start = mission.start();
-    Pose {
-        x: start.x + off_centre * cos,
-        y: start.y + off_centre * sin,
-        h: start.h + conditions.get(Fault::PlaceDeg),
-    }
-}
-
 /// One plane, since seams would snag. Pits are the referee's business.
 pub(super) fn floor_for(parts: Group) -> impl Bundle {
     (
         Collider::halfspace(Vec3::Z).expect("z is a direction"),
         Friction::coefficient(f32::MAX),
         CollisionGroups::new(FLOORS, parts),
+    )
+}
+
+/// As one shape, whose own tree finds the few that are near.
+pub(super) fn walls(walls: &Walls) -> impl Bundle + use<> {
+    let shape = |wall: &Wall| {
+        let ([x, y], [length, thickness]) = (wall.centre(), wall.size_mm());
+        let half = metres(length / 2.0, thickness / 2.0, WALL_REACH_MM);
+        (
+            metres(x, y, 0.0),
+            Quat::from_rotation_z(wall.radians() as f32),
+            Collider::cuboid(half.x, half.y, half.z),
+        )
+    };
+    (
+        Collider::compound(walls.iter().map(shape).collect()),
+        Friction::coefficient(f32::MAX),
+        CollisionGroups::new(WALLS, HULLS),
+    )
+}
+
+/// It has no mass, and meets only walls. It is level with the centre of mass, so that a bump does not tip the robot.
+fn hull(robot: &RobotSpec, grip: f64) -> impl Bundle + use<> {
+    let (hull, half_height) = (robot.hull(), robot.wheel_diameter_mm / 4.0);
+    // Even a disc needs a core with some size.
+    let corner = (hull.corner_mm - 2.0 * SKIN_MM).max(0.0);
+    let [along, across] = [hull.length_mm, hull.width_mm].map(|mm| mm / 2.0 - SKIN_MM - corner);
+    let half = metres(along, across, half_height);
+    let shape = match corner {
+        0.0 => Collider::cuboid(half.x, half.y, half.z),
+        _ => Collider::round_cuboid(half.x, half.y, half.z, (corner / 1000.0) as f32),
+    };
+    (
+        shape,
+        Transform::from_translation(metres(hull.ahead_mm, 0.0, half_height)),
+        ContactSkin((SKIN_MM / 1000.0) as f32),
+        ColliderMassProperties::Density(0.0),
+        Friction {
+            coefficient: grip as f32,
+            combine_rule: CoefficientCombineRule::Min,
+        },
+        CollisionGroups::new(HULLS, WALLS),
     )
 }
 
@@ -59,6 +96,10 @@ pub(super) fn spawn(world: &mut World, mission: &Mission, pose: Pose) -> [Entity
             chassis_mass(&robot),
         ))
         .id();
+    if !mission.task.floor().walls().is_empty() {
+        let grip = mission.conditions.get(Fault::WallGrip);
+        world.spawn((hull(&robot, grip), ChildOf(chassis)));
+    }
     let [left, right] = [0, 1].map(|side| {
         let radius_mm = robot.wheel_diameters_mm()[side] / 2.0;
         let hub = metres(0.0, [0.5, -0.5][side] * robot.track_mm, radius_mm);

@@ -8,6 +8,7 @@ use crate::robot::parts::Parts;
 use crate::robot::{Grid, Pose, RobotSpec};
 use crate::task::{AnyTask, Floor, Lines, Site};
 use crate::telemetry::Setup;
+use crate::text::InputError;
 
 #[derive(Clone)]
 pub(crate) struct Mission {
@@ -19,6 +20,8 @@ pub(crate) struct Mission {
     pub facing: Option<Direction>,
     pub robot: RobotSpec,
     pub parts: Arc<Parts>,
+    /// The text that `robot` and `parts` were read from, for a recording to keep.
+    pub robot_file: Option<Arc<str>>,
     pub conditions: Conditions,
     /// The names and values of `--set`, which the robot and the pilot have taken already.
     pub settings: Vec<(String, String)>,
@@ -43,6 +46,7 @@ impl Mission {
             facing: None,
             robot: RobotSpec::default(),
             parts: Arc::default(),
+            robot_file: None,
             conditions: Conditions::draw(Preset::Clean, 0),
             settings: Vec::new(),
             needs_gold: false,
@@ -71,11 +75,31 @@ impl Mission {
         }
     }
 
+    /// Refuses a start at which the hull is in a wall.
+    pub fn check_floor(&self) -> Result<(), InputError> {
+        // Rounding may leave a hull that is flush with a wall just inside it.
+        const LEEWAY_MM: f64 = 0.01;
+        let (hull, walls) = (self.robot.hull(), self.task.floor().walls());
+        let Some(overlap) = walls
+            .closest(hull, self.start(), 0.0)
+            .filter(|near| near.gap_mm < -LEEWAY_MM)
+        else {
+            return Ok(());
+        };
+        let [x, y] = overlap.at.map(|mm| mm.round() + 0.0);
+        Err(self.task.misfit(&format!(
+            "the robot, which is {:.0} mm long and {:.0} wide, would start inside the wall at ({x}, {y})",
+            hull.length_mm, hull.width_mm
+        )))
+    }
+
     pub fn site(&self) -> Site {
-        let Self {
-            board, rules, grid, ..
-        } = *self;
-        Site { board, rules, grid }
+        Site {
+            board: self.board,
+            rules: self.rules,
+            grid: self.grid,
+            hull: self.robot.hull(),
+        }
     }
 
     /// Where the robot is meant to be set down.
@@ -137,7 +161,11 @@ impl Missions {
         if let Some(seed) = seed.filter(|_| !self.board_is_given) {
             mission.board = Board::drawn(mission.rules, seed);
         }
-        mission.conditions = Conditions::draw(self.preset, mission.seed);
+        mission.task = mission.task.of_seed(mission.seed);
+        mission.conditions = match mission.task.floor().walls().is_empty() {
+            true => Conditions::draw(self.preset, mission.seed),
+            false => Conditions::draw_among_walls(self.preset, mission.seed),
+        };
         for &(fault, value) in &self.faults {
             mission.conditions.set(fault, value);
         }

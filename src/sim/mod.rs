@@ -4,10 +4,12 @@
 
 mod body;
 mod conditions;
+mod hit;
 mod mission;
 mod motors;
 mod operator;
 mod pilot;
+mod placing;
 mod publish;
 mod referee;
 mod rink;
@@ -20,6 +22,7 @@ mod tick;
 mod verdict;
 
 pub(crate) use conditions::{Conditions, Fault, Preset};
+pub(crate) use hit::Hit;
 pub(crate) use mission::{Mission, Missions};
 pub(crate) use rink::Rink;
 pub(crate) use simulation::{Simulation, tick_together};

@@ -4,12 +4,14 @@ use bevy::prelude::*;
 
 use super::Mission;
 use super::body::Chassis;
+use super::publish::Outbox;
 use super::tick::{Output, Phase, Readings, Ticks};
 use crate::arena::{Action, Game, Outcome, Percept, Square};
 use crate::mind::Order;
 use crate::robot::parts::Sensor;
-use crate::robot::{Pilot, Pose};
-use crate::task::{Evidence, Judge, Limits, Style, Tick};
+use crate::robot::{Hull, Pilot, Pose, Walls};
+use crate::task::{AnyTask, Evidence, Judge, Limits, Style, Tick, Touches};
+use crate::telemetry::{Event, Record};
 
 /// How long a robot may go without a new action (or, for a driver, a motor command).
 const PATIENCE_SECONDS: f64 = 30.0;
@@ -30,6 +32,8 @@ pub(super) struct Referee {
     pub is_held: bool,
     /// Firmware sees the floor only through sensors that the robot file wires.
     sees_floor: bool,
+    task: AnyTask,
+    hull: Hull,
     style: Style,
     limits: Limits,
     decided_at: Option<f64>,
@@ -62,6 +66,8 @@ pub(super) fn install(
         is_held: false,
         sees_floor: style != Style::Firmware
             || (mission.parts.sensors.iter()).any(Sensor::sees_floor),
+        task: mission.task.clone(),
+        hull: mission.robot.hull(),
         style,
         limits: Limits {
             time: mission.time_limit.unwrap_or(usual.time),
@@ -76,6 +82,7 @@ pub(super) fn watch(
     robot: Single<(&Chassis, &Readings, &Output)>,
     mut referee: ResMut<Referee>,
     clock: Res<Ticks>,
+    outbox: Option<ResMut<Outbox>>,
 ) {
     let (chassis, readings, output) = *robot;
     let now = clock.seconds();
@@ -99,6 +106,10 @@ pub(super) fn watch(
             thought: &output.thought,
             commands: &output.commands,
         });
+        if let (Some(side), Some(mut outbox)) = (referee.evidence.touches.fresh_side, outbox) {
+            let event = Event::Reason(format!("Its {side} touches a wall."));
+            outbox.records.push_back(Record { t: now, event });
+        }
     }
     if let Some(outcome) = referee.judge.outcome() {
         let parked = matches!(
@@ -113,8 +124,13 @@ impl Referee {
     fn rule_on(&mut self, tick: &Tick) {
         let (judge, evidence) = (&mut self.judge, &mut self.evidence);
         evidence.watch(tick, self.style);
+        let walls = self.task.floor().walls();
         if self.is_held {
             evidence.excuse();
+            evidence.touches.fresh_side = None;
+        } else if !walls.is_empty() {
+            let contact = walls.closest(self.hull, tick.pose, Walls::TOUCH_MM);
+            evidence.touches.watch(tick, self.hull, contact);
         }
         judge.hear(tick);
         match &tick.thought.begun {
@@ -127,7 +143,9 @@ impl Referee {
         }
         judge.follow(tick, evidence);
         evidence.note_milestones(judge.milestones());
-        if evidence.is_in_a_loop() {
+        if evidence.touches.is_stuck() {
+            judge.end(Outcome::Stranded);
+        } else if evidence.is_in_a_loop() {
             judge.end(Outcome::Loop);
         } else if tick.seconds >= self.limits.time
             || evidence.is_out_of_patience()
@@ -143,6 +161,7 @@ impl Referee {
         self.judge = (mission.task).judge(mission.site(), mission.start(), self.style);
         self.pose = pose;
         self.evidence.excuse();
+        self.evidence.touches = Touches::default();
     }
 
     /// A shot that the operator rules.

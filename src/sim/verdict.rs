@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::referee::Referee;
 use super::tick::Ticks;
-use super::{Conditions, Mission};
+use super::{Conditions, Hit, Mission};
 use crate::arena::{Outcome, Rules, Square};
 use crate::chip::Place;
 use crate::robot::Pose;
@@ -27,6 +27,10 @@ pub(crate) struct Verdict {
     pub score: i32,
     #[serde(flatten)]
     pub account: Account,
+    /// How many times it touched a wall.
+    pub touches: usize,
+    /// The last touch that it drove into freely.
+    pub hit: Option<Hit>,
     pub sim_seconds: f64,
     pub pose: Pose,
     pub trace_hash: String,
@@ -84,6 +88,8 @@ impl Verdict {
             shots: game.map_or_else(Vec::new, |game| game.shots.clone()),
             score: referee.score(),
             account,
+            touches: evidence.touches.count,
+            hit: (evidence.touches.crash.as_ref()).map(|crash| Hit::new(crash, mission)),
             sim_seconds: world.resource::<Ticks>().seconds(),
             pose: referee.pose.rounded(),
             trace_hash: format!("{:016x}", referee.trace_hash),
@@ -97,10 +103,21 @@ impl Verdict {
         }
     }
 
-    /// The fault, the place, the hints and the warnings, a line or a few for each.
+    /// What the robot did, such as "ran out of time".
+    pub fn deed(&self) -> &'static str {
+        (self.account.cause).map_or(self.outcome.describe(), |cause| cause.deed(self.outcome))
+    }
+
+    /// The hit that it failed by, if it did.
+    pub fn fatal_hit(&self) -> Option<&Hit> {
+        (self.hit.as_ref()).filter(|_| self.account.cause == Some(Cause::HitWall))
+    }
+
+    /// The fault, the hit, the place, the hints and the warnings, a line or a few for each.
     pub fn remarks(&self) -> Option<String> {
         let warnings = (self.warnings.iter()).map(|warning| format!("Warning: {warning}"));
         let remarks = (self.fault.iter().cloned())
+            .chain(self.fatal_hit().map(Hit::to_string))
             .chain(self.where_it_stopped())
             .chain(self.hints.iter().cloned())
             .chain(warnings);
@@ -114,7 +131,7 @@ impl Verdict {
         let is_untold = match self.outcome {
             Outcome::Timeout | Outcome::Loop => true,
             Outcome::Fault => !self.fault.as_ref()?.contains(&place),
-            _ => false,
+            _ => self.fatal_hit().is_some(),
         };
         is_untold.then(|| format!("The program was at {place}."))
     }

@@ -1,7 +1,8 @@
 //! What the referee notices of any run, from which its end and a failure's cause are told.
 
 use super::circling::{Circle, Circling};
-use super::{Cause, Limits};
+use super::{Cause, Limits, Touches};
+use crate::arena::Outcome;
 use crate::robot::{Commands, Pose, Sensors, Thought, wrap_degrees};
 
 /// A robot that has moved or turned less than this is still, as one that creeps on a slope nearly is.
@@ -56,6 +57,7 @@ pub(crate) struct Evidence {
     pub travelled_at_ms: u64,
     /// How many seconds it may be idle for.
     pub patience: f64,
+    pub touches: Touches,
     active_at: f64,
     under_way_at_ms: u64,
     /// When the question that is still unanswered was first put.
@@ -216,6 +218,23 @@ impl Evidence {
         ))
     }
 
+    /// Why a run failed, by what any task would notice.
+    pub(super) fn plain_cause(&self, outcome: Option<Outcome>) -> Option<Cause> {
+        Some(match outcome.unwrap_or(Outcome::Timeout) {
+            Outcome::Finished => return None,
+            Outcome::Fault => Cause::Program,
+            _ if !self.has_driven => Cause::NeverStarted,
+            _ if self.touches.is_to_blame() => Cause::HitWall,
+            Outcome::OffBoard => Cause::Overshot,
+            Outcome::Stranded => Cause::Stopped,
+            _ if self.is_parked() => Cause::Stopped,
+            _ if self.is_stuck() => Cause::Stalled,
+            _ if self.circle_seconds().is_some() => Cause::Circling,
+            _ if self.seconds_since(self.travelled_at_ms) < 5.0 => Cause::TooSlow,
+            _ => Cause::Unknown,
+        })
+    }
+
     /// When a trouble began that lasted to the end.
     pub fn onset_ms(&self, cause: Cause) -> Option<u64> {
         match cause {
@@ -224,6 +243,8 @@ impl Evidence {
             Cause::MissedKey => Some(self.asked_at_ms),
             Cause::Circling | Cause::Overshot => Some(self.milestones.1),
             Cause::Program => Some(self.now_ms),
+            Cause::HitWall => self.touches.crash.as_ref().map(|crash| crash.ms),
+            Cause::Stopped => Some(self.under_way_at_ms),
             _ => None,
         }
     }

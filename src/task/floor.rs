@@ -1,4 +1,4 @@
-//! What a robot drives on, as plain shapes: a board's lined squares, or a printed mat.
+//! What a robot drives on, as plain shapes: a board's lined squares, or a mat with any walls on it.
 
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -33,6 +33,7 @@ pub(crate) enum Lines {
 pub(crate) struct Mat {
     pub picture: GrayImage,
     pub width_mm: f64,
+    pub height_mm: f64,
     /// How white most of it is.
     pub background: f64,
     /// Numbered rings, which people see and sensors do not.
@@ -96,17 +97,13 @@ impl fmt::Debug for Mat {
         let mut pixels = DefaultHasher::new();
         self.picture.hash(&mut pixels);
         let goals = (&self.goals, self.goal_radius_mm);
-        (pixels.finish(), self.width_mm, goals).fmt(out)
+        (pixels.finish(), self.size_mm(), goals, &self.walls).fmt(out)
     }
 }
 
 impl Mat {
-    pub fn new(
-        picture: GrayImage,
-        width_mm: f64,
-        goals: Vec<[f64; 2]>,
-        goal_radius_mm: f64,
-    ) -> Self {
+    /// With no goals and no walls.
+    pub fn new(picture: GrayImage, [width_mm, height_mm]: [f64; 2]) -> Self {
         let mut counts = [0; 256];
         (picture.iter()).for_each(|&grey| counts[usize::from(grey)] += 1);
         let mut darker = 0;
@@ -118,15 +115,15 @@ impl Mat {
             background: median.unwrap_or(255) as f64 / 255.0,
             picture,
             width_mm,
-            goals,
-            goal_radius_mm,
+            height_mm,
+            goals: Vec::new(),
+            goal_radius_mm: 0.0,
             walls: Walls::NONE,
         }
     }
 
     pub fn size_mm(&self) -> [f64; 2] {
-        let pixel_mm = self.width_mm / f64::from(self.picture.width());
-        [self.width_mm, pixel_mm * f64::from(self.picture.height())]
+        [self.width_mm, self.height_mm]
     }
 
     pub fn contains(&self, x: f64, y: f64) -> bool {

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use super::{Evidence, Tick};
 use crate::arena::{Game, Outcome};
 use crate::robot::Pose;
+use crate::text::counted;
 
 /// It goes by where the body really is, whatever the program believes.
 ///
@@ -90,6 +91,30 @@ pub(crate) struct Account {
     pub figures: Map<String, Value>,
 }
 
+impl Account {
+    /// For a task with no board, which has one key of its own.
+    pub(super) fn off_the_board(
+        evidence: &Evidence,
+        cause: Option<Cause>,
+        progress: String,
+        (key, figure): (&str, Value),
+    ) -> Self {
+        let onset_ms = cause.and_then(|cause| evidence.onset_ms(cause));
+        let touches = evidence.touches.count;
+        let is_untold = touches > usize::from(cause == Some(Cause::HitWall));
+        let touched = format!("It touched a wall {}.", counted(touches, "time"));
+        Self {
+            on_plan: None,
+            cause,
+            went_wrong_at: onset_ms.map(|ms| ms as f64 / 1000.0),
+            left_home: true,
+            progress,
+            details: Vec::from_iter(is_untold.then_some(touched)),
+            figures: Map::from_iter([(key.to_owned(), figure)]),
+        }
+    }
+}
+
 crate::text::vocabulary! {
     pub(crate) enum Cause {
         Overshot = "overshot" "it ran on past the place where it should have stopped",
@@ -106,5 +131,19 @@ crate::text::vocabulary! {
         NoGold = "no_gold" "it left gold that could have been fetched with no risk",
         Circling = "circling" "it went round in circles",
         Rolled = "rolled" "it rolled down the slope with its motors off",
+        HitWall = "hit_wall" "it drove into a wall",
+        Stopped = "stopped" "it stopped before its task was done, and did not go on",
+        NoWay = "no_way" "the maze has no way through",
+    }
+}
+
+impl Cause {
+    /// What the robot did, in a run that it ended so.
+    pub fn deed(self, outcome: Outcome) -> &'static str {
+        match (self, outcome) {
+            (Self::HitWall, Outcome::Stranded) => "was stopped by a wall",
+            (Self::Stopped, _) => "came to a halt",
+            _ => outcome.describe(),
+        }
     }
 }

@@ -11,7 +11,6 @@ use crate::arena::{Board, Size};
 use crate::mind::Only;
 use crate::robot::Grid;
 use crate::sim::Mission;
-use crate::task::Floor;
 use crate::text::{InputError, shell_word};
 
 /// Each field is the option of `crabbot trials` that has its name.
@@ -144,10 +143,7 @@ impl Batch {
             size: size.unwrap_or(missions.largest_size()),
             grid: *grid,
             picks,
-            track: match task.floor() {
-                Floor::Squares(_) => None,
-                Floor::Mat(mat) => Some(Track::of(mat)),
-            },
+            track: Track::of(task),
         })
     }
 

@@ -3,14 +3,17 @@
 use std::borrow::{Borrow, BorrowMut};
 
 use super::batch::Role;
-use super::tally::{Trace, point};
+use super::tally::{Impact, Trace, point};
 use crate::arena::Board;
-use crate::robot::{Body, Pilot, Pose};
+use crate::robot::{Body, Pilot, Point, Pose};
 use crate::sim::{Mission, Simulation, Verdict};
+use crate::task::Floor;
 use crate::telemetry::Event;
 
 /// A path keeps a point each time the robot has moved this share of a square.
 const PATH_STEP: f64 = 0.04;
+/// A way through one is many times its width, so its steps are longer.
+const STEPS_ACROSS_A_MAZE: f64 = 100.0;
 const MAX_PATH_POINTS: usize = 2000;
 
 pub(super) struct Entrant {
@@ -47,7 +50,13 @@ impl Entrant {
     }
 
     pub fn draw_path(&mut self) {
-        let step_mm = PATH_STEP * self.simulation.mission().grid.square_mm;
+        let Mission { grid, task, .. } = self.simulation.mission();
+        let step_mm = match task.floor() {
+            Floor::Mat(mat) if !mat.walls.is_empty() => {
+                mat.width_mm.max(mat.height_mm) / STEPS_ACROSS_A_MAZE
+            }
+            _ => PATH_STEP * grid.square_mm,
+        };
         while self.keeps_path
             && let Some(record) = self.simulation.take_record()
         {
@@ -69,6 +78,12 @@ impl Entrant {
         // The end of a long run is the part that shows what went wrong.
         path.drain(..path.len().saturating_sub(MAX_PATH_POINTS));
         path.push(point(verdict.pose));
+        let hull = self.simulation.mission().robot.hull();
+        let whole = |place: Point| place.map(|mm| mm.round() as i32);
+        self.trace.impact = verdict.fatal_hit().map(|hit| Impact {
+            at: whole(hit.at),
+            hull: hull.outline(hit.pose).into_iter().map(whole).collect(),
+        });
         Played {
             board: self.simulation.mission().board,
             verdict,

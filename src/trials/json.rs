@@ -12,6 +12,7 @@ use super::guesses::{Doubts, Mover};
 use super::tally::{Rate, Tally, Warned};
 use super::times::Seconds;
 use crate::arena::Outcome;
+use crate::task::Cause;
 use crate::text::InputError;
 
 /// Part of every stored checksum, so it must not follow the program's version.
@@ -29,6 +30,8 @@ pub(crate) struct Json<'a> {
     success: Value,
     seconds: Option<Seconds>,
     on_plan_left_home: Option<Value>,
+    /// Of walls, in all of the runs.
+    touches: u64,
     causes: Vec<Value>,
     warnings: Vec<&'a str>,
     warned: Vec<Value>,
@@ -71,6 +74,7 @@ impl Results {
             success: rate(tally.success),
             on_plan_left_home: has_plan.then(|| rate(tally.on_plan_away)),
             seconds: self.seconds(None),
+            touches: tally.touches,
             causes: self.causes_json(tally, &batch.options),
             warnings: warnings(tally),
             warned: tally.warnings().into_iter().map(warned).collect(),
@@ -194,6 +198,9 @@ fn list_failures<Out: Serializer>(results: &&Results, out: Out) -> Result<Out::O
     out.collect_seq(results.tally.failures.iter().map(|failure| {
         let seed = results.batch.seed(failure.task);
         let mut entry = json!({ "seed": seed, "outcome": failure.outcome, "cause": failure.cause });
+        if failure.cause == Cause::HitWall {
+            entry["hit_at"] = json!(failure.end);
+        }
         if let Some((option, setting)) = results.batch.setting(failure.task) {
             entry[option] = setting.into();
         }

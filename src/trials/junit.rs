@@ -35,7 +35,7 @@ impl Results {
             cause,
             ..
         } = *failure;
-        let message = format!("The robot {}: {}.", outcome.describe(), cause.describe());
+        let message = format!("The robot {}: {}.", cause.deed(outcome), cause.describe());
         html! {
             failure type=(cause.name()) message=(message) {
                 (message) " (" (cause.name()) ")\n"

@@ -43,6 +43,13 @@ pub(crate) struct Tally {
     pub idle: BTreeSet<u64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     warnings: BTreeMap<String, Warned>,
+    /// Of walls.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub touches: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// The runs that had one warning, whether or not they succeeded.
@@ -57,7 +64,7 @@ pub(crate) struct Failure {
     pub task: u64,
     pub outcome: Outcome,
     pub cause: Cause,
-    /// Where it ended, in millimetres.
+    /// Where it ended, or hit a wall, in millimetres.
     pub end: [i32; 2],
 }
 
@@ -73,6 +80,15 @@ pub(crate) struct Example {
     pub conditions: String,
     /// How the user's program failed.
     pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub impact: Option<Impact>,
+}
+
+/// Where a run failed by hitting a wall, in millimetres.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Impact {
+    pub at: [i32; 2],
+    pub hull: Vec<[i32; 2]>,
 }
 
 /// What the page draws of a run.
@@ -80,6 +96,7 @@ pub(crate) struct Example {
 pub(crate) struct Trace {
     pub path: Vec<[i32; 2]>,
     pub wumpus_dead: bool,
+    pub impact: Option<Impact>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -135,6 +152,7 @@ impl Tally {
     pub fn add(&mut self, task: u64, level: usize, board: Board, verdict: &Verdict, trace: Trace) {
         let (outcome, cause) = (verdict.outcome, verdict.account.cause);
         self.runs += 1;
+        self.touches += verdict.touches as u64;
         *self.outcomes.entry(outcome).or_default() += 1;
         self.sim_milliseconds += (verdict.sim_seconds * 1000.0).round() as u64;
         self.left_home += u64::from(verdict.account.left_home);
@@ -167,7 +185,7 @@ impl Tally {
                 bins[((share * BINS as f64) as usize).min(BINS - 1)].record(passed);
             }
         }
-        let end = point(verdict.pose);
+        let end = (trace.impact.as_ref()).map_or(point(verdict.pose), |impact| impact.at);
         self.failures.extend(cause.map(|cause| Failure {
             task,
             outcome,
@@ -185,11 +203,13 @@ impl Tally {
             path: trace.path,
             conditions: verdict.conditions.describe(),
             message: verdict.remarks(),
+            impact: trace.impact,
         });
     }
 
     pub fn merge(&mut self, other: Self) {
         self.runs += other.runs;
+        self.touches += other.touches;
         for (outcome, count) in other.outcomes {
             *self.outcomes.entry(outcome).or_default() += count;
         }

@@ -60,6 +60,9 @@ impl fmt::Display for Results {
             .map(|(outcome, count)| format!("{} {count}", outcome.name()))
             .collect();
         writeln!(out, "  Outcomes     {}", outcomes.join(", "))?;
+        if (batch.track.as_ref()).is_some_and(|track| !track.walls.is_empty()) {
+            writeln!(out, "  Touches      {} of walls, in all", tally.touches)?;
+        }
 
         self.write_causes(out, tally, &batch.options)?;
         self.write_warnings(out, tally, &batch.options)?;

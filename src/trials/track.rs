@@ -3,7 +3,8 @@
 use image::imageops::thumbnail;
 use serde::{Deserialize, Serialize};
 
-use crate::task::Mat;
+use crate::robot::Wall;
+use crate::task::{AnyTask, Drawn, Floor};
 
 const LONGER_SIDE: f64 = 240.0;
 
@@ -16,10 +17,20 @@ pub(crate) struct Track {
     pub stretches: Vec<[u32; 3]>,
     pub waypoints: Vec<[f64; 2]>,
     pub radius: f64,
+    // An older shard has neither of these, and its checksum must still hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub walls: Vec<Wall>,
+    /// Each run has another floor of this kind.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drawn: Option<Drawn>,
 }
 
 impl Track {
-    pub fn of(mat: &Mat) -> Self {
+    /// `None` for a board.
+    pub fn of(task: &AnyTask) -> Option<Self> {
+        let Floor::Mat(mat) = task.floor() else {
+            return None;
+        };
         let size = mat.size_mm();
         let cell = size[0].max(size[1]) / LONGER_SIDE;
         let [columns, rows] = size.map(|mm| (mm / cell).ceil() as u32);
@@ -33,12 +44,20 @@ impl Track {
                 column += alike.len() as u32;
             }
         }
-        Self {
+        Some(Self {
             size,
             cell,
             stretches,
             waypoints: mat.goals.clone(),
             radius: mat.goal_radius_mm,
-        }
+            walls: mat.walls.iter().copied().collect(),
+            drawn: task.drawn(),
+        })
+    }
+
+    /// The floor of one run.
+    pub fn of_seed(&self, seed: u64) -> Self {
+        let drawn = self.drawn.and_then(|drawn| Self::of(&drawn.task(seed)));
+        drawn.unwrap_or_else(|| self.clone())
     }
 }

@@ -54,7 +54,7 @@ pub(crate) struct MissionArgs {
     /// default, original, romi, nanonav, zumo, elegoo, uno-car, or a robot file
     #[arg(long, value_name = "NAME|FILE", default_value_t = MissionOptions::default().robot)]
     robot: String,
-    /// grid, grid-black, paths, oval, or a course file
+    /// grid, grid-black, paths, oval, room, maze, or a course or maze file
     #[arg(long, value_name = "NAME|FILE", default_value_t = MissionOptions::default().floor)]
     floor: String,
     /// Set your robot down facing n, e, s or w
@@ -137,6 +137,7 @@ impl MissionArgs {
             settings: Vec::new(),
             need_gold: self.need_gold,
             grid: self.grid.grid()?,
+            has_square_mm: self.grid.square_mm.is_some(),
             time_limit: self.time_limit,
             physics_steps: self.physics_steps,
             held: Default::default(),

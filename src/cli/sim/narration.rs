@@ -58,11 +58,7 @@ fn words_for(event: &Event) -> Option<String> {
 
 pub(super) fn conclude(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
     let (account, sim_seconds) = (&verdict.account, verdict.sim_seconds);
-    let (deed, name, progress) = (
-        verdict.outcome.describe(),
-        verdict.outcome.name(),
-        &account.progress,
-    );
+    let (deed, name, progress) = (verdict.deed(), verdict.outcome.name(), &account.progress);
     writeln!(
         out,
         "\nThe robot {deed} ({name}): {progress}, in {sim_seconds:.1} s."

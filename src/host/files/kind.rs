@@ -7,6 +7,7 @@ use super::{MAX_TEXT_KIB, disk, unreadable};
 use crate::arena::{Board, Rules};
 use crate::cave::Map;
 use crate::robot::parts::RobotFile;
+use crate::task::MazeFile;
 use crate::telemetry::{Decoder, Profile, Reading, starts_a_recording};
 use crate::text::{InputError, UNREADABLE, decode_text};
 
@@ -17,7 +18,7 @@ crate::text::vocabulary! {
         Profile = "profile" "a profile, for the twin",
         Board = "board" "a board, for the simulator or the twin",
         Robot = "robot" "a robot file, for the simulator or the twin",
-        Course = "course" "a course, for `crabbot sim --floor`",
+        Course = "course" "a course or a maze, for `crabbot sim --floor`",
         Cave = "cave" "a cave, for `crabbot cave --map`",
         Program = "program" "a program",
         Picture = "picture" "a picture or a video",
@@ -116,6 +117,8 @@ impl Kind {
             Self::Board
         } else if samples.meaningful > 1 {
             Self::Capture
+        } else if is_meant_for_a_maze(&text, &lines) {
+            Self::Course
         } else if is_meant_for_a_board(&lines) {
             Self::Board
         } else if Map::parse(&text).is_ok() {
@@ -136,7 +139,7 @@ impl Kind {
             firsts.any(|first| keys.iter().any(|key| first.eq_ignore_ascii_case(key)))
         };
         let is_profile = has(&["[fields]", "[[match]]", "frame", "columns"]);
-        let is_course = has(&["picture", "waypoints"]);
+        let is_course = has(&["picture", "waypoints", "walls", "fence", "roam_seconds"]);
         let is_toml = name.contains(".toml")
             || (is_profile || is_course) && text.parse::<toml::Table>().is_ok()
             || text.contains('=') && RobotFile::parse(text).is_ok();
@@ -178,6 +181,14 @@ fn is_code(text: &str, lines: &[&str]) -> bool {
         || lines.iter().any(|line| line.starts_with("void setup("))
 }
 
+/// A board may be framed much like one, but has pits or a wumpus.
+fn is_meant_for_a_maze(text: &str, lines: &[&str]) -> bool {
+    let is_a_boards = |line: &&str| line.contains('|') && line.contains(['P', 'W', 'p', 'w']);
+    MazeFile::recognises(text)
+        && lines.iter().any(|line| line.contains('|'))
+        && !lines.iter().any(is_a_boards)
+}
+
 /// Whether it is in one of the three forms, whatever its mistake.
 fn is_meant_for_a_board(lines: &[&str]) -> bool {
     let marks = lines.concat().replace([' ', '\t', ',', ';', '"'], "");
@@ -212,6 +223,17 @@ mod tests {
         ("romi.txt", ROBOT, Kind::Robot),
         ("broken.toml", b"[body]\ntrack_mm = 1,5", Kind::Robot),
         ("lap.toml", b"picture = 'lap.png'\n", Kind::Course),
+        ("room.txt", b"fence = true\n", Kind::Course),
+        (
+            "maze.txt",
+            b"o---o---o\n| S   G |\no---o---o\n",
+            Kind::Course,
+        ),
+        (
+            "ragged.txt",
+            b"o---o---o\n| S  G |\no---o---o\n",
+            Kind::Course,
+        ),
         ("a.txt", b"...P\nWGP.\n....\n..P.\n", Kind::Board),
         ("short-row.txt", b"...P\nWGP\n....\n..P.\n", Kind::Board),
         ("typo.csv", b".,.,X\nW,G,P\n.,.,.\n", Kind::Board),

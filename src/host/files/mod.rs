@@ -126,7 +126,7 @@ impl Held {
         note: impl FnOnce(&Path, &[u8]),
     ) -> Result<AnyTask, InputError> {
         let unknown = InputError::new(format!(
-            "no such floor; name a course file, or {}",
+            "no such floor; name a course or maze file, or {}",
             AnyTask::NAMES
         ));
         let open = |picture: &str| {
@@ -141,7 +141,7 @@ impl Held {
         match AnyTask::named(name, grid) {
             Some(task) => Ok(task),
             None if is_picture => Err(InputError::new(
-                "is a picture; name it in a course file, with its width_mm, the start and the waypoints (see Floors, in docs/robots.md)",
+                "is a picture; name it in a course file, with its width_mm, the start and the waypoints (see docs/floors.md)",
             ).in_file(name)),
             None if self.get(name).is_some() => {
                 AnyTask::parse(&self.read_text(name)?, open).map_err(|error| error.in_file(name))

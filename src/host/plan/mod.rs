@@ -42,6 +42,8 @@ pub(crate) struct MissionOptions {
     pub settings: Vec<(String, String)>,
     pub need_gold: bool,
     pub grid: Grid,
+    /// `--square-mm` was given, if only at its default, which is not a maze's.
+    pub has_square_mm: bool,
     pub time_limit: Option<f64>,
     pub physics_steps: u8,
     /// No option: files in memory, which the options may name.
@@ -86,6 +88,7 @@ impl Default for MissionOptions {
             settings: Vec::new(),
             need_gold: false,
             grid: Grid::default(),
+            has_square_mm: false,
             time_limit: None,
             physics_steps: 1,
             held: Held::default(),
@@ -196,7 +199,7 @@ impl MissionOptions {
         let rules = self.rules.or(course_rules).unwrap_or_default();
         let load = |name| files::load_board_with_notes(name, rules);
         let (given, notes) = self.board.as_deref().map(load).transpose()?.unzip();
-        notes.into_iter().flatten().for_each(tell);
+        notes.into_iter().flatten().for_each(&tell);
         let rules = tell_pits(rules, self.pits, given.map(|board| board.size))?;
         let board = match given {
             Some(board) => rules.check_pits(board)?,
@@ -204,13 +207,17 @@ impl MissionOptions {
             None => built_in_boards()[0].board,
         };
         let RobotFile { spec, parts } = robot.read()?;
+        let mut task = self.held.load_task(&self.floor, self.grid)?;
+        if let Some(square_mm) = self.chosen_square_mm() {
+            task = task.with_square_mm(square_mm);
+        }
         let template = Mission {
             grid: self.grid,
             robot: spec,
             parts: parts.into(),
             settings: self.settings.clone(),
             needs_gold: self.need_gold,
-            task: self.held.load_task(&self.floor, self.grid)?,
+            task,
             facing: self.facing,
             time_limit: self.time_limit,
             physics_steps: self.physics_steps.into(),
@@ -220,12 +227,21 @@ impl MissionOptions {
         if let Some(objection) = template.objection(drives_motors) {
             return Err(InputError::new(objection));
         }
+        (template.check_floor()).map_err(|error| error.in_file(&self.floor))?;
+        for warning in template.task.warnings(spec.hull()) {
+            tell(warning.in_file(&self.floor).to_string());
+        }
         Ok(Missions {
             template,
             board_is_given: given.is_some(),
             preset: self.conditions,
             faults: self.faults.clone(),
         })
+    }
+
+    fn chosen_square_mm(&self) -> Option<f64> {
+        let is_chosen = self.has_square_mm || self.grid.square_mm != Grid::default().square_mm;
+        is_chosen.then_some(self.grid.square_mm)
     }
 
     /// The name and value of each option that is not at its default. A flag's value is empty.
@@ -255,7 +271,10 @@ impl MissionOptions {
             add("set", Some(format!("{name}={value}")));
         }
         add("need-gold", self.need_gold.then(String::new));
-        add("square-mm", Some(self.grid.square_mm.to_string()));
+        add(
+            "square-mm",
+            self.chosen_square_mm().map(|mm| mm.to_string()),
+        );
         add("line-mm", Some(self.grid.line_mm.to_string()));
         add("time-limit", self.time_limit.map(|limit| limit.to_string()));
         add("physics-steps", Some(self.physics_steps.to_string()));

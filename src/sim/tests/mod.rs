@@ -3,6 +3,7 @@
 mod hands;
 mod missions;
 mod motion;
+mod walls;
 
 use super::{Conditions, Fault, Mission, Preset, Rink, Simulation, Verdict, tick_together};
 use crate::arena::{Board, Rules, Size};

@@ -1,6 +1,6 @@
 //! Whether a course was driven: each waypoint in turn, whole laps, and a stop at the end.
 
-use serde_json::{Map, json};
+use serde_json::json;
 
 use super::{Course, ON_THE_SPOT_MM};
 use crate::arena::Outcome;
@@ -113,6 +113,7 @@ impl CourseJudge {
             Outcome::Finished => return None,
             Outcome::Fault => Cause::Program,
             _ if !evidence.has_driven => Cause::NeverStarted,
+            _ if evidence.touches.is_to_blame() => Cause::HitWall,
             _ if has_run_on => Cause::Overshot,
             Outcome::Timeout if evidence.is_stuck() => Cause::Stalled,
             // A circle may cross the line in each turn.
@@ -171,7 +172,7 @@ impl Judge for CourseJudge {
         if let Some(&goal) = self.course.mat.goals.get(self.reached) {
             self.approach(goal, pose, evidence);
         }
-        if self.course.stop_at_goal {
+        if self.course.file.stop_at_goal {
             self.await_rest(pose, evidence);
         } else if self.has_reached_all() {
             self.end(Outcome::Finished);
@@ -186,7 +187,7 @@ impl Judge for CourseJudge {
     fn stop(&mut self) {
         // Where it has to stop, it is judged where it rolls to.
         self.has_program_ended = true;
-        if !self.course.stop_at_goal {
+        if !self.course.file.stop_at_goal {
             self.end(Outcome::Stranded);
         }
     }
@@ -207,15 +208,10 @@ impl Judge for CourseJudge {
         let (reached, of) = (self.reached, self.course.mat.goals.len());
         let waypoints = json!({ "reached": reached, "of": of });
         let cause = self.cause(evidence, pose);
-        let onset_ms = cause.and_then(|cause| evidence.onset_ms(cause));
-        Account {
-            on_plan: None,
-            cause,
-            went_wrong_at: onset_ms.map(|ms| ms as f64 / 1000.0),
-            left_home: true,
-            progress: format!("{reached} of {of} waypoints"),
-            details: Vec::from_iter(self.shortcoming()),
-            figures: Map::from_iter([("waypoints".to_owned(), waypoints)]),
-        }
+        let progress = format!("{reached} of {of} waypoints");
+        let mut account =
+            Account::off_the_board(evidence, cause, progress, ("waypoints", waypoints));
+        account.details.extend(self.shortcoming());
+        account
     }
 }

@@ -3,21 +3,35 @@
 use maud::{Markup, html};
 
 use crate::arena::{Board, Size, Square};
-use crate::robot::Grid;
-use crate::trials::tally::{Example, Tally};
+use crate::robot::{Grid, Wall};
+use crate::trials::tally::{Example, Impact, Tally};
 use crate::trials::{Batch, Results, Track};
 
 const MAX_CROSSES: usize = 400;
+const FLOORS_SHOWN: usize = 4;
 
-/// Many runs, on their different boards, laid over one another.
+/// Whether each seed has its own walls, so that runs cannot be laid over one another.
+pub(super) fn varies(batch: &Batch) -> bool {
+    (batch.track.as_ref()).is_some_and(|track| track.drawn.is_some())
+}
+
+/// Many runs, on their different boards, laid over one another; or the first few, side by side.
 pub(super) fn overview(batch: &Batch, tally: &Tally) -> Markup {
+    if varies(batch) {
+        let mut first = Vec::from_iter(&tally.examples);
+        first.sort_by_key(|example| example.task);
+        first.truncate(FLOORS_SHOWN);
+        return html! {
+            div.floors { @for example in first { div { (single(batch, example)) p { (batch.title(example.task)) } } } }
+        };
+    }
     let content = html! {
         @for example in &tally.examples {
             (path(batch.grid, &example.path, if example.cause.is_some() { "path bad" } else { "path good" }))
         }
         @for failure in tally.failures.iter().take(MAX_CROSSES) { (cross(batch.grid, failure.end, 2.5)) }
     };
-    floor(batch, batch.size, "The paths of many runs", &content)
+    floor(batch, 0, batch.size, "The paths of many runs", &content)
 }
 
 /// The first failures at one level of a sweep, and where the rest ended.
@@ -28,23 +42,27 @@ pub(super) fn failures_at(results: &Results, level: usize) -> Markup {
         findings,
         ..
     } = results;
-    let paths = findings
-        .levels
-        .get(&level)
-        .into_iter()
-        .flat_map(|level| level.failed_paths.values());
-    let failures = tally
-        .failures
-        .iter()
-        .filter(|failure| batch.level(failure.task) == level);
+    let failures = (tally.failures.iter()).filter(|failure| batch.level(failure.task) == level);
+    let first = failures.clone().next().map_or(0, |failure| failure.task);
+    let is_shown = |task: u64| task == first || !varies(batch);
+    let failures = failures.filter(|failure| is_shown(failure.task));
+    let paths = (findings.levels.get(&level).into_iter())
+        .flat_map(|level| &level.failed_paths)
+        .filter_map(|(&task, points)| is_shown(task).then_some(points));
     let content = html! {
         @for points in paths { (path(batch.grid, points, "path bad few")) }
         @for failure in failures.take(MAX_CROSSES) { (cross(batch.grid, failure.end, 6.0)) }
     };
-    floor(batch, batch.size, "The paths of failed runs", &content)
+    floor(
+        batch,
+        first,
+        batch.size,
+        "The paths of failed runs",
+        &content,
+    )
 }
 
-/// One failed run, on its board.
+/// One run, on its board.
 pub(super) fn single(batch: &Batch, example: &Example) -> Markup {
     let (grid, mut board) = (batch.grid, example.board);
     if batch.track.is_some() {
@@ -57,10 +75,28 @@ pub(super) fn single(batch: &Batch, example: &Example) -> Markup {
         @for pit in board.pits.iter() { (disc(pit, "pit", 36, 'P')) }
         @if let Some(lair) = board.wumpus { (disc(lair, if example.wumpus_dead { "wumpus shot" } else { "wumpus" }, 28, 'W')) }
         @if let Some(gold) = board.gold { (disc(gold, "gold", 20, 'G')) }
-        (path(grid, &example.path, "path bad alone"))
-        @if let Some(&end) = example.path.last() { (cross(grid, end, 9.0)) }
+        (path(grid, &example.path, if example.cause.is_some() { "path bad alone" } else { "path alone" }))
+        @if let Some(Impact { at, hull }) = &example.impact {
+            polygon.hull points={ @for &corner in hull { (place(grid, corner)) " " } } {}
+            (cross(grid, *at, 9.0))
+        } @else if let (Some(&end), Some(_)) = (example.path.last(), example.cause) {
+            (cross(grid, end, 9.0))
+        }
     };
-    floor(batch, board.size, "The path of a failed run", &content)
+    floor(
+        batch,
+        example.task,
+        board.size,
+        "The path of one run",
+        &content,
+    )
+}
+
+fn wall(wall: &Wall, scale: f64) -> String {
+    let corners = wall
+        .corners()
+        .map(|[x, y]| format!("{:.1},{:.1}", x * scale, -y * scale));
+    format!("M{}z", corners.join(" "))
 }
 
 fn mat(track: &Track, grid: Grid, label: &str, content: &Markup) -> Markup {
@@ -70,6 +106,7 @@ fn mat(track: &Track, grid: Grid, label: &str, content: &Markup) -> Markup {
     html! {
         svg.floor role="img" aria-label=(label) viewBox=(format!("-20 {:.0} {:.0} {:.0}", -height - 20.0, width + 40.0, height + 40.0)) {
             path.track transform=(cells) d={ @for [row, column, length] in &track.stretches { "M" (column) " " (row) "h" (length) } } {}
+            @if !track.walls.is_empty() { path.walls d={ @for piece in &track.walls { (wall(piece, scale)) } } {} }
             @for [x, y] in &track.waypoints {
                 circle.waypoint cx=(format!("{:.1}", x * scale)) cy=(format!("{:.1}", -y * scale)) r=(format!("{:.1}", track.radius * scale)) {}
             }
@@ -78,9 +115,10 @@ fn mat(track: &Track, grid: Grid, label: &str, content: &Markup) -> Markup {
     }
 }
 
-fn floor(batch: &Batch, size: Size, label: &str, content: &Markup) -> Markup {
+/// That of one task, where they differ.
+fn floor(batch: &Batch, task: u64, size: Size, label: &str, content: &Markup) -> Markup {
     if let Some(track) = &batch.track {
-        return mat(track, batch.grid, label, content);
+        return mat(&track.of_seed(batch.seed(task)), batch.grid, label, content);
     }
     let (width, height) = (size.columns * 100, size.rows * 100);
     let columns = (0..=size.columns).map(|x| format!("M{} 50v-{height}", x * 100 - 50));

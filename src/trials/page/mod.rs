@@ -15,6 +15,10 @@ use crate::sim::Fault;
 use crate::text::page::{command, page};
 use crate::text::{counted, printable};
 
+fn lines(message: &str) -> Markup {
+    html! { pre { @for line in message.lines() { (printable(line)) "\n" } } }
+}
+
 impl Results {
     pub fn to_page(&self) -> String {
         let Self { batch, tally, .. } = self;
@@ -40,7 +44,7 @@ impl Results {
             (self.faults())
             (self.gallery())
         };
-        let small_print = "A run succeeds if it ends at home or finishes its course, and keeps to its plan where it has \
+        let small_print = "A run succeeds if it ends at home or finishes its task, and keeps to its plan where it has \
                            one. Under --only winnable, your program needs the gold too. Ranges are 95% Wilson intervals.";
         page("Crabbot trials", &body, small_print)
     }
@@ -54,6 +58,7 @@ impl Results {
                     span.good { "━" } " the first successes \u{2002} "
                     span.bad { "━" } " the first failures \u{2002} "
                     span.bad { "✕" } " where a failure ended"
+                    @if floor::varies(&self.batch) { br; "Each seed has its own walls. These are the first." }
                 }
             }
         }
@@ -114,9 +119,7 @@ impl Results {
                     (bar(cause.name(), count as u64, tally.failures.len() as u64, "bad"))
                     p.why { (cause.describe()) }
                     (command(&self.batch.replay(first.task)))
-                    @if let Some(message) = &first.message {
-                        pre { @for line in message.lines() { (printable(line)) "\n" } }
-                    }
+                    @if let Some(message) = &first.message { (lines(message)) }
                 }
             }
         }
@@ -158,7 +161,8 @@ impl Results {
                                     (floor::single(batch, example))
                                     figcaption {
                                         b { (cause.name()) } ", " (batch.title(example.task)) br;
-                                        "The robot " (example.outcome.describe()) "."
+                                        "The robot " (cause.deed(example.outcome)) "."
+                                        @if let (Some(_), Some(message)) = (&example.impact, &example.message) { (lines(message)) }
                                         p { (printable(&example.conditions)) }
                                         (command(&batch.replay(example.task)))
                                     }

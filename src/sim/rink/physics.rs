@@ -1,4 +1,4 @@
-//! Rapier's world: a floor on which several robots drive through one another.
+//! One world of Rapier's: a floor on which several robots drive through one another.
 //!
 //! Much of a step's cost is the same for eight robots as for one. None feels the others, to the last bit.
 //!
@@ -15,9 +15,10 @@ use bevy_rapier3d::rapier::dynamics::{
 };
 use bevy_rapier3d::rapier::geometry::{BroadPhaseBvh, BvhOptimizationStrategy};
 
-use super::motors::Motors;
-use super::{Fault, Mission, body};
+use super::{Berth, Rink};
 use crate::robot::{Body, GRAVITY_MM_S2, Pose, TICK_SECONDS};
+use crate::sim::motors::Motors;
+use crate::sim::{Fault, Mission, body};
 
 type Context = (
     &'static mut RapierContextSimulation,
@@ -26,31 +27,28 @@ type Context = (
     &'static mut RapierRigidBodySet,
 );
 
-pub(crate) struct Rink {
+pub(super) struct Physics {
     world: World,
     context: Entity,
     query: QueryState<Context>,
 }
 
-/// One robot's place on a rink. Each list of three is the chassis, the left wheel and the right.
-pub(super) struct Berth {
+/// One robot in it. Each list of three is the chassis, the left wheel and the right.
+pub(super) struct Handles {
     parts: [Entity; 3],
     bodies: [RigidBodyHandle; 3],
     axles: [ImpulseJointHandle; 2],
-    pub motors: Motors,
-    /// Where a hand has the robot. Meanwhile its body here only tells how the wheels turn.
-    pub held_at: Option<Pose>,
 }
 
 /// Rapier's sets, borrowed for a tick.
-pub(super) struct Physics<'a> {
+pub(super) struct Sets<'a> {
     simulation: &'a mut RapierContextSimulation,
     colliders: &'a mut RapierContextColliders,
     joints: &'a mut RapierContextJoints,
     bodies: &'a mut RapierRigidBodySet,
 }
 
-impl Default for Rink {
+impl Default for Physics {
     fn default() -> Self {
         let integration_parameters = IntegrationParameters {
             // The default tolerances suit metre-sized bodies.
@@ -116,15 +114,21 @@ fn remove(world: &mut World, entities: &[Entity]) {
     world.clear_trackers();
 }
 
-impl Rink {
-    /// At one time. More would gain little.
-    pub const MOST_ROBOTS: usize = 8;
-
-    pub(super) fn admit(&mut self, mission: &Mission) -> Berth {
-        self.admit_at(mission, body::first_pose(mission))
+impl Physics {
+    /// With the mission's walls. Each holds back a hull that is within `foresight_mm` as a step begins.
+    pub fn walled(mission: &Mission, foresight_mm: f64) -> Self {
+        let mut physics = Self::default();
+        let parameters = &mut physics.sets().simulation.integration_parameters;
+        parameters.normalized_prediction_distance =
+            foresight_mm as f32 / 1000.0 / parameters.length_unit;
+        physics
+            .world
+            .spawn(body::walls(mission.task.floor().walls()));
+        physics
     }
 
-    fn admit_at(&mut self, mission: &Mission, pose: Pose) -> Berth {
+    /// At rest.
+    pub fn add(&mut self, mission: &Mission, pose: Pose) -> (Handles, Motors) {
         let (world, conditions) = (&mut self.world, &mission.conditions);
         let parts = body::spawn(world, mission, pose);
         world
@@ -154,49 +158,47 @@ impl Rink {
         self.pull(bodies, down);
         for handle in bodies {
             // Rapier would hold a wheel to an eighth of a turn a step, which is 750 rpm.
-            self.physics().bodies.bodies[handle].set_allow_fast_rotation(true);
+            self.sets().bodies.bodies[handle].set_allow_fast_rotation(true);
         }
         let motors = Motors::new(&conditions.real_robot(mission.robot), conditions);
-        Berth {
+        let handles = Handles {
             parts,
             bodies,
             axles,
-            motors,
-            held_at: None,
-        }
+        };
+        (handles, motors)
     }
 
     fn pull(&mut self, bodies: [RigidBodyHandle; 3], down: Vec3) {
-        let (physics, gravity) = (self.physics(), down * (GRAVITY_MM_S2 / 1000.0) as f32);
+        let (sets, gravity) = (self.sets(), down * (GRAVITY_MM_S2 / 1000.0) as f32);
         for handle in bodies {
-            let body = &mut physics.bodies.bodies[handle];
+            let body = &mut sets.bodies.bodies[handle];
             body.reset_forces(false);
             body.add_force(gravity * body.mass_properties().effective_mass(), false);
         }
     }
 
-    /// From now on only its motors turn its wheels, and no slope.
-    pub(super) fn pick_up(&mut self, berth: &mut Berth, pose: Pose) {
-        self.pull(berth.bodies, Vec3::NEG_Z);
-        berth.held_at = Some(pose);
+    /// Frees a robot from the slope and from the walls.
+    pub fn lift(&mut self, robot: &Handles) {
+        self.pull(robot.bodies, Vec3::NEG_Z);
+        let sets = self.sets();
+        for &handle in sets.bodies.bodies[robot.bodies[0]].colliders() {
+            let collider = &mut sets.colliders.colliders[handle];
+            if collider.collision_groups().memberships.bits() == body::HULLS.bits() {
+                collider.set_enabled(false);
+            }
+        }
     }
 
-    /// At rest.
-    pub(super) fn set_down(&mut self, berth: &mut Berth, mission: &Mission, pose: Pose) {
-        // It leaves first, as a full rink has no room for another.
-        remove(&mut self.world, &berth.parts);
-        *berth = self.admit_at(mission, pose);
+    pub fn remove(&mut self, robot: &Handles) {
+        remove(&mut self.world, &robot.parts);
     }
 
-    pub(super) fn release(&mut self, berth: Berth) {
-        remove(&mut self.world, &berth.parts);
-    }
-
-    pub(super) fn physics(&mut self) -> Physics<'_> {
+    pub fn sets(&mut self) -> Sets<'_> {
         let context = self.query.get_mut(&mut self.world, self.context);
         let (simulation, colliders, joints, bodies) =
             context.expect("the context is never removed");
-        Physics {
+        Sets {
             simulation: simulation.into_inner(),
             colliders: colliders.into_inner(),
             joints: joints.into_inner(),
@@ -205,10 +207,10 @@ impl Rink {
     }
 }
 
-impl Physics<'_> {
+impl Sets<'_> {
     pub fn power(&mut self, berth: &Berth, commands: [f64; 2], seconds: f64) {
         let joints = &mut self.joints.impulse_joints;
-        for (side, axle) in berth.axles.into_iter().enumerate() {
+        for (side, axle) in berth.handles.axles.into_iter().enumerate() {
             let setting =
                 (berth.motors.setting(side, commands, seconds)).map(|number| number as f32);
             let motor = joints
@@ -245,9 +247,20 @@ impl Physics<'_> {
         );
     }
 
+    /// The fastest that any point of a robot moves, within this distance of its axle.
+    pub fn top_mm_per_second(&self, robot: &Handles, radius_mm: f64) -> f64 {
+        let chassis = &self.bodies.bodies[robot.bodies[0]];
+        let [speed, spin] =
+            [chassis.linvel(), chassis.angvel()].map(|rate| f64::from(rate.length()));
+        1000.0 * speed + spin * radius_mm
+    }
+
     /// Brings `chassis` to where the step has left it.
     pub fn follow(&self, berth: &mut Berth, chassis: &mut Body) {
-        let [body, wheels @ ..] = berth.bodies.map(|handle| &self.bodies.bodies[handle]);
+        let [body, wheels @ ..] = berth
+            .handles
+            .bodies
+            .map(|handle| &self.bodies.bodies[handle]);
         let (at, nose, axle) = (
             body.translation(),
             *body.rotation() * Vec3::X,
