@@ -30,6 +30,8 @@ pub(crate) enum Input {
     Open,
     /// A share of the supply, of 65,535.
     Driven(u16),
+    /// A bare contact to the supply or to ground, which overpowers even an output.
+    Tied(bool),
 }
 
 impl Input {
@@ -43,6 +45,8 @@ pub(crate) enum Link {
     /// MicroPython's console.
     Usb,
     Uart(u8),
+    /// Bits that the program times itself, on two ordinary pins. No emulator sees them as bytes.
+    Soft,
     Bluetooth,
 }
 

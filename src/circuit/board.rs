@@ -3,7 +3,9 @@
 use super::habits::Habits;
 use super::ports::Ports;
 use crate::chip::{Agenda, Bench, Chip, Drive, Link, Micros, Note, Pin, PinSet, Span};
-use crate::robot::parts::{Device, MotorDriver, Sensor, TICK_US, Wiring};
+use crate::robot::parts::{
+    Channel, Device, MotorDriver, Output, Sensor, SoftSerial, TICK_US, Wiring,
+};
 use crate::robot::{Commands, Delivery, Sensors};
 
 /// What an I2C bus reads when nothing pulls it down.
@@ -24,6 +26,7 @@ pub(super) struct Board {
     pub motors: [MotorDriver; 2],
     pub parts: Vec<Fitted>,
     pub ports: Ports,
+    pub soft_serial: Option<SoftSerial>,
     pub habits: Habits,
     agenda: Agenda,
     /// By pin.
@@ -31,7 +34,7 @@ pub(super) struct Board {
     motor_pins: [PinSet; 2],
     answering: PinSet,
     /// Which of the parts acknowledged the last start on the I2C bus.
-    addressed: Option<usize>,
+    addressed: Vec<usize>,
     /// What the tick in hand has given so far.
     commands: Commands,
 }
@@ -56,12 +59,13 @@ impl Board {
             now: 0,
             motors: wiring.motors.map(MotorDriver::new),
             ports: Ports::new(wiring.chip),
+            soft_serial: wiring.soft_serial,
             habits: Habits::new(wiring.chip, wired, sensing, hints),
             agenda: Agenda::default(),
             drives: vec![Drive::Open; wiring.chip.facts().pin_count.into()],
             motor_pins: wiring.motors.map(|motor| motor.pins().collect()),
             answering: pins(|device| device.answers()).collect(),
-            addressed: None,
+            addressed: Vec::new(),
             commands: Commands::default(),
             parts,
         }
@@ -78,6 +82,13 @@ impl Board {
     pub fn end_tick(&mut self, span: &Span) -> Commands {
         for part in &mut self.parts {
             part.device.end_tick(self.now, span);
+            match part.device.output() {
+                Some(Output::Bytes(bytes)) => {
+                    (self.ports).take(self.now, Link::Soft, &bytes, &mut self.commands);
+                }
+                Some(Output::Field(name, value)) => self.commands.fields.push((name, value)),
+                None => {}
+            }
         }
         self.habits.watch(self.now, span);
         let mut commands = self.close_tick(span.has_ended);
@@ -103,14 +114,16 @@ impl Board {
     }
 
     pub fn deliver(&mut self, delivery: &Delivery) {
+        // A module on the pins of a real serial port is reached through that.
+        if let Delivery::Bytes(Channel::SoftSerial, bytes) = delivery
+            && (self.soft_serial).is_some_and(|port| self.habits.taken.contains_key(&port.rx))
+        {
+            return self.deliver(&Delivery::Bytes(Channel::Serial, bytes.clone()));
+        }
         self.ports.deliver(self.now, delivery, &mut self.agenda);
         for part in &mut self.parts {
             part.device.deliver(self.now, delivery, &mut self.agenda);
         }
-    }
-
-    fn on_the_bus(&mut self) -> Option<&mut dyn Device> {
-        Some(&mut *self.parts[self.addressed?].device)
     }
 }
 
@@ -127,7 +140,7 @@ impl Bench for Board {
             if pins.contains(pin) {
                 // A chip may run a little past the end of a tick.
                 motor.reckon_to(at.min(self.now + TICK_US), &self.drives);
-                motor.time_pulse(at, pin, before, drive);
+                motor.follow(at, pin, drive, &self.drives);
             }
         }
         self.drives[usize::from(pin.0)] = drive;
@@ -148,24 +161,39 @@ impl Bench for Board {
     }
 
     fn i2c_start(&mut self, at: Micros, address: u8, is_read: bool) -> bool {
-        let acknowledges = |part: &mut Fitted| part.device.i2c_start(at, address, is_read);
-        self.addressed = self.parts.iter_mut().position(acknowledges);
-        if self.addressed.is_none() {
-            self.habits.unanswered.insert(address);
+        self.addressed.clear();
+        for (index, Fitted { device, .. }) in self.parts.iter_mut().enumerate() {
+            let is_taken = device.gives_way() && !self.addressed.is_empty();
+            if !is_taken && device.i2c_start(at, address, is_read) {
+                self.addressed.push(index);
+            }
         }
-        self.addressed.is_some()
+        match self.addressed[..] {
+            [] => _ = self.habits.unanswered.insert(address),
+            [one, other, ..] if is_read => self.habits.warn(&format!(
+                "It reads I2C address {address:#04x}, where {} and {} both answer. Each needs an address of its \
+                 own: for a VL53L0X, hold the others' `xshut` low while it is given one.",
+                self.parts[one].name, self.parts[other].name
+            )),
+            _ => {}
+        }
+        !self.addressed.is_empty()
     }
 
     fn i2c_write(&mut self, at: Micros, byte: u8) -> bool {
-        (self.on_the_bus().map(|device| device.i2c_write(at, byte))).is_some()
+        for &index in &self.addressed {
+            self.parts[index].device.i2c_write(at, byte);
+        }
+        !self.addressed.is_empty()
     }
 
     fn i2c_read(&mut self, at: Micros) -> u8 {
-        (self.on_the_bus()).map_or(IDLE_BUS, |device| device.i2c_read(at))
+        let bytes = (self.addressed.iter()).map(|&index| self.parts[index].device.i2c_read(at));
+        bytes.fold(IDLE_BUS, |bus, byte| bus & byte)
     }
 
     fn i2c_stop(&mut self, _: Micros) {
-        self.addressed = None;
+        self.addressed.clear();
     }
 
     fn note(&mut self, _: Micros, note: Note) {

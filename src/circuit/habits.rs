@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::chip::{Chip, Drive, Micros, Pin, PinSet, Span};
-use crate::robot::parts::Spell;
+use crate::robot::parts::{Pulses, Spell};
 use crate::text::printable;
 
 const MAX_REMARKS: usize = 8;
@@ -15,6 +15,7 @@ struct Spare {
     reads: Spell,
     measures: Spell,
     rose_at: Micros,
+    pulses: Pulses,
 }
 
 #[derive(Default)]
@@ -33,6 +34,10 @@ pub(super) struct Habits {
     pub senses: Spell,
     pub triggers: Spell,
     pub listens: Spell,
+    /// The pin of the last such trigger.
+    pub triggered: Option<Pin>,
+    /// The inputs on which a change would interrupt it.
+    pub armed: PinSet,
     /// I2C addresses.
     pub unanswered: BTreeSet<u8>,
     /// By what, and why.
@@ -68,11 +73,15 @@ impl Habits {
             }
         }
         if !self.wired.contains(pin) {
-            let rose_at = &mut self.spares[usize::from(pin.0)].rose_at;
+            let Spare {
+                rose_at, pulses, ..
+            } = &mut self.spares[usize::from(pin.0)];
+            pulses.follow(at, drive);
             if drive == Drive::High {
                 *rose_at = at;
             } else if before == Drive::High && at <= *rose_at + LONGEST_TRIGGER_US {
                 self.triggers.look(at);
+                self.triggered = Some(pin);
             }
         }
     }
@@ -82,6 +91,7 @@ impl Habits {
         if (span.read.0 | span.measured.0) & self.sensing.0 != 0 {
             self.senses.look(now);
         }
+        self.armed = span.armed;
         if span.listened {
             self.listens.look(now);
         }
@@ -117,6 +127,14 @@ impl Habits {
         // A lamp is toggled by reading it back.
         read.retain(|&pin| !self.outputs.contains(pin) || self.triggers.is_a_habit(now));
         [read, kept_up(|spare| spare.measures)]
+    }
+
+    /// The stray pins that have a servo's pulses, and not a motor's, which come far more often.
+    pub fn stray_servos(&self, now: Micros) -> Vec<Pin> {
+        let pins = (0..).map(Pin).zip(&self.spares);
+        let pulsed = pins
+            .filter(|(_, spare)| spare.pulses.width_us(now).is_some() && spare.pulses.are_slow());
+        self.stray(pulsed.map(|(pin, _)| pin).collect())
     }
 
     pub fn reads_of(&self, pin: Pin) -> Spell {

@@ -29,6 +29,7 @@ pub(super) fn all(board: &Board) -> Vec<String> {
     }
 
     let mut hints = board.habits.hints.clone();
+    hints.extend((board.parts.iter()).filter_map(|part| part.device.misuse(board.chip)));
     // A program that is still waiting to set out has had no cause to work its motors.
     let strays = about_stray_outputs(board).filter(|_| waits.is_empty());
     if let Some(hint) =
@@ -45,9 +46,11 @@ pub(super) fn all(board: &Board) -> Vec<String> {
     }
     hints.extend(about_driven_sensors(board));
     hints.extend(waits);
-    for (verb, pins) in [("reads", read), ("reads the voltage on", measured)] {
-        hints.extend(about_nothing(board.chip, verb, &pins));
-    }
+    let sonar = about_a_missing_sonar(board, &read).unwrap_or_default();
+    hints.extend(about_nothing(board.chip, "reads", &read).map(|hint| hint + &sonar));
+    hints.extend(about_nothing(board.chip, "reads the voltage on", &measured));
+    hints.extend(about_stray_servos(board));
+    hints.extend(about_stray_interrupts(board, &read));
     hints.extend(about_the_bus(board));
     hints
 }
@@ -136,6 +139,39 @@ fn about_a_missing_button(board: &Board, ending: &Ending, read: &[Pin]) -> Optio
     ))
 }
 
+fn about_a_missing_sonar(board: &Board, read: &[Pin]) -> Option<String> {
+    let habits = &board.habits;
+    let trigger = (habits.triggered).filter(|_| habits.triggers.is_a_habit(board.now))?;
+    let [trigger, echo] = [trigger, *read.first()?].map(|pin| board.chip.name_of(pin));
+    Some(match read {
+        [_] => format!(
+            " It also pulses pin {trigger}: if that is a sonar, add a [[sensor]] with `kind = \"sonar\"`, \
+             its trigger on {trigger} and its pin on {echo}."
+        ),
+        _ => " It also sends short pulses: give each sonar a [[sensor]] with `kind = \"sonar\"`."
+            .to_owned(),
+    })
+}
+
+fn about_stray_servos(board: &Board) -> Option<String> {
+    let pins = board.habits.stray_servos(board.now);
+    let hint = about_nothing(board.chip, "sends a servo's pulses on", &pins)?;
+    let pin = pins[0].0;
+    Some(format!(
+        "{hint} If one turns a sensor, give that `on_servo = {pin}`."
+    ))
+}
+
+/// SoftwareSerial waits so, with its pull-up on. A robot that has set out was not held up by it.
+fn about_stray_interrupts(board: &Board, read: &[Pin]) -> Option<String> {
+    let habits = &board.habits;
+    let mut pins = habits.stray(habits.armed);
+    pins.retain(|pin| !read.contains(pin) && habits.pulled_up.contains(*pin));
+    let has_set_out = board.motors.iter().any(MotorDriver::was_commanded);
+    let hint = about_nothing(board.chip, "waits for an interrupt on", &pins)?;
+    (!has_set_out).then(|| hint + " If that is SoftwareSerial, add `soft_serial` to [wiring], and an [[operator]] with `link = \"soft_serial\"`.")
+}
+
 fn about_a_missing_answer(board: &Board, ending: &Ending) -> Option<String> {
     let ports = &board.ports;
     let waited_since =
@@ -147,6 +183,7 @@ fn about_a_missing_answer(board: &Board, ending: &Ending) -> Option<String> {
     if let Some(said) = unanswered {
         let link = match said.link {
             Link::Bluetooth => ", with `link = \"ble\"`",
+            Link::Soft => ", with `link = \"soft_serial\"`",
             Link::Usb | Link::Uart(_) => "",
         };
         return Some(format!(
@@ -170,7 +207,8 @@ fn about_the_bus(board: &Board) -> impl Iterator<Item = String> {
             0x68 | 0x69 => format!(
                 "If that is an MPU6050, give a [[sensor]] with `kind = \"mpu6050\"` and `address = {address}`."
             ),
-            _ => "The only I2C sensor that is emulated is the MPU6050.".to_owned(),
+            0x29 => "If that is a VL53L0X, give a [[sensor]] with `kind = \"vl53l0x\"`.".to_owned(),
+            _ => "The only I2C sensors that are emulated are the MPU6050 and the VL53L0X.".to_owned(),
         };
         format!("It talks to I2C address {address:#04x}, where nothing answers. {cure}")
     })

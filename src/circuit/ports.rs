@@ -164,6 +164,8 @@ impl Ports {
                 self.radio_free_at = at + TICK_US;
                 (at, vec![Link::Bluetooth], bytes)
             }
+            // A part sends these, as edges.
+            Delivery::Bytes(Channel::SoftSerial, bytes) => (now, Vec::new(), bytes),
             Delivery::RemoteKey(_) => return,
         };
         self.has_been_sent_any = true;
@@ -183,7 +185,10 @@ impl Ports {
             &has_asked,
         ];
         let mut links = choices.iter().map(|is_chosen| {
-            let chosen = self.serial.iter().filter(|port| is_chosen(port));
+            let chosen = self
+                .serial
+                .iter()
+                .filter(|port| port.link != Link::Soft && is_chosen(port));
             Vec::from_iter(chosen.map(|port| port.link))
         });
         links

@@ -22,7 +22,11 @@ pub(super) fn all(board: &Board) -> Vec<String> {
         }));
     }
     for part in &board.parts {
-        warnings.extend(about_taking(board, &part.name, part.device.pins()));
+        // A real serial port is welcome to the pins of a serial module.
+        let pins = part.device.pins();
+        if !(board.soft_serial).is_some_and(|port| pins.contains(port.rx)) {
+            warnings.extend(about_taking(board, &part.name, pins));
+        }
         warnings.extend(part.device.warning(board.chip));
     }
     let left_on = MOTORS.iter().zip(board.habits.left_on);

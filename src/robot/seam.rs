@@ -21,6 +21,8 @@ pub(crate) struct Sensors {
     pub readings: [f64; MAX_SENSORS],
     /// What an accelerometer feels, in g: ahead, to the left, and up.
     pub acceleration: [f64; 3],
+    /// The stray infrared on a wall sensor, as a share of its full scale.
+    pub daylight: f64,
 }
 
 /// Something that the operator sends.

@@ -12,7 +12,7 @@ use crate::text::keys::{Read, Value};
 
 pub(crate) const GRAVITY_MM_S2: f64 = 9810.0;
 
-const BUILT_IN: [(&str, &str); 7] = [
+const BUILT_IN: [(&str, &str); 9] = [
     ("default", include_str!("../../assets/robots/default.toml")),
     (
         "original",
@@ -23,6 +23,11 @@ const BUILT_IN: [(&str, &str); 7] = [
     ("zumo", include_str!("../../assets/robots/zumo.toml")),
     ("elegoo", include_str!("../../assets/robots/elegoo.toml")),
     ("uno-car", include_str!("../../assets/robots/uno-car.toml")),
+    ("avoider", include_str!("../../assets/robots/avoider.toml")),
+    (
+        "micromouse",
+        include_str!("../../assets/robots/micromouse.toml"),
+    ),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -221,10 +226,12 @@ impl RobotSpec {
     pub fn hull(&self) -> Hull {
         let length_mm = self.length_mm.unwrap_or(self.track_mm * 4.0 / 3.0);
         let width_mm = (self.width_mm).map_or(self.track_mm * 1.25, |mm| mm.max(self.track_mm));
+        // The wheels are within it.
+        let most_ahead_mm = (length_mm / 2.0 - 10.0).max(0.0);
         Hull {
             length_mm,
             width_mm,
-            ahead_mm: (self.hull_ahead_mm.unwrap_or(0.0)).clamp(-length_mm / 2.0, length_mm / 2.0),
+            ahead_mm: (self.hull_ahead_mm.unwrap_or(0.0)).clamp(-most_ahead_mm, most_ahead_mm),
             corner_mm: (self.corner_mm.unwrap_or(0.0)).min(length_mm.min(width_mm) / 2.0),
         }
     }

@@ -138,6 +138,7 @@ impl Pads {
 /// None if the pin floats.
 fn voltage(drive: Drive, input: Input) -> Option<u16> {
     match (drive, input) {
+        (_, Input::Tied(is_high)) => Some(u16::MAX * u16::from(is_high)),
         (Drive::Low, _) | (Drive::PullDown, Input::Open) => Some(0),
         (Drive::High, _) | (Drive::PullUp, Input::Open) => Some(u16::MAX),
         (Drive::Wave(wave), _) => Some((wave.duty * f32::from(u16::MAX)) as u16),

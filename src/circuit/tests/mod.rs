@@ -3,6 +3,7 @@
 mod diagnoses;
 mod motors;
 mod ports;
+mod rangers;
 mod sensors;
 
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -184,11 +185,12 @@ fn an_ended_program_waits_for_the_operator_only_if_it_left_a_handler() {
 #[test]
 fn fuzz_what_a_chip_does() {
     let robot = format!(
-        "{CAR}left_encoder = {{ a = 2 }}\n[[sensor]]\nkind = 'mpu6050'\n[[sensor]]\nkind = 'button'\npin = 4
-[[sensor]]\nkind = 'floor'\npin = 3\nsignal = 'rc'"
+        "{CAR}soft_serial = {{ rx = 15, tx = 16 }}\nleft_encoder = {{ a = 2 }}\n[[sensor]]\nkind = 'mpu6050'\n[[sensor]]\nkind = 'button'\npin = 4
+[[sensor]]\nkind = 'floor'\npin = 3\nsignal = 'rc'
+[[sensor]]\nkind = 'vl53l0x'\nxshut = 13\n[[sensor]]\nkind = 'sonar'\ntrigger = 11\npin = 12\non_servo = 14"
     );
     let parts = RobotFile::parse(&robot).unwrap().parts;
-    let sample: &[u8] = b"\0\x05\x85\0\x07\x04\0\x03\x04\0\x03\0\x01\x01x\x01\x01\n\x02h\0\x03\0k\x04\0\0\x05\x04\x0c\x06\x05\x1b";
+    let sample: &[u8] = b"\0\x05\x85\0\x07\x04\0\x03\x04\0\x03\0\x01\x01x\x01\x01\n\x02h\0\x03\0k\x04\0\0\x05\x04\x0c\x06\x05\x1b\x02\x29\0\x03\0\0\x03\0\x02";
     crate::text::fuzz::run(&[sample], |bytes| {
         let (mut deeds, (feel, _felt)) = (bytes.as_chunks::<3>().0.to_vec().into_iter(), channel());
         let program = move |chip: &mut Turn| {

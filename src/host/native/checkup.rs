@@ -21,8 +21,11 @@ pub(crate) fn examine() -> Vec<(&'static str, State)> {
     let shown = |path: PathBuf| path.display().to_string();
     let place_of = |tool: Tool| tool.find().map(shown);
     let sketches = build_with(&CORE_LIBRARIES, Builder::cure_for_the_core);
-    let servo = (sketches.clone())
-        .and_then(|_| build_with(&["Servo"], |builder| builder.cure_for("Servo")));
+    let servo = (sketches.clone()).and_then(|_| {
+        build_with(&["Servo"], |builder| {
+            builder.cure_for("Servo.h").unwrap_or_default()
+        })
+    });
     vec![
         ("the window", window()),
         ("MicroPython programs", micropython().map(shown)),

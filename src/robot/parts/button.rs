@@ -5,10 +5,11 @@ use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use super::device::{Device, Ending, Hookup, Lead, SECOND_US, Spell, TICK_US};
+use super::key::{Form, Key};
 use super::part::Part;
 use super::wiring::Socket;
-use super::{Chip, LEVELS, Pin};
-use crate::chip::{Agenda, Drive, Micros, PinSet, Span};
+use super::{Chip, KindName, LEVELS, Pin};
+use crate::chip::{Agenda, Drive, Input, Micros, PinSet, Span};
 use crate::robot::Sensors;
 use crate::text::keys::{Read, Value};
 
@@ -25,6 +26,18 @@ pub(crate) struct Button {
     /// A recording has no need of it.
     #[serde(skip)]
     has_resistor: bool,
+}
+
+impl Button {
+    pub(super) const KEYS: &[Key] = &[
+        Key::PIN,
+        Key::new(
+            "pressed",
+            "its level while pressed",
+            Form::Word(&["low", "high"]),
+        ),
+        Key::new("resistor", "it has its own pull", Form::Flag),
+    ];
 }
 
 impl Part for Button {
@@ -45,6 +58,7 @@ impl Part for Button {
         rng.set_stream(FIRST_STREAM + hookup.index as u64);
         Some(Box::new(Contact {
             button: *self,
+            kind: hookup.sensor.kind.name(),
             name: hookup.sensor.name.clone(),
             index: hookup.index,
             lead: Lead::new(hookup.sensor.pin?),
@@ -53,6 +67,7 @@ impl Part for Button {
             was_held: false,
             is_adrift: false,
             flaw: None,
+            has_shorted: false,
             is_pressed: false,
             press: None,
             looks: Spell::default(),
@@ -66,6 +81,8 @@ impl Part for Button {
 
 struct Contact {
     button: Button,
+    /// A bumper is wired as a button is.
+    kind: KindName,
     name: String,
     index: usize,
     lead: Lead,
@@ -77,6 +94,7 @@ struct Contact {
     is_adrift: bool,
     /// The useless pull with which it was first read.
     flaw: Option<Drive>,
+    has_shorted: bool,
     is_pressed: bool,
     /// The latest.
     press: Option<Press>,
@@ -110,7 +128,12 @@ impl Contact {
             _ => !self.is_held(),
         };
         let is_high = looks_pressed == self.button.pressed_is_high;
-        self.lead.put_level(at, is_high, agenda);
+        if self.is_pressed && self.drive == if is_high { Drive::Low } else { Drive::High } {
+            self.has_shorted = true;
+            self.lead.put(at, Input::Tied(is_high), agenda);
+        } else {
+            self.lead.put_level(at, is_high, agenda);
+        }
     }
 }
 
@@ -120,11 +143,11 @@ impl Device for Contact {
     }
 
     fn answers(&self) -> bool {
-        !self.button.has_resistor
+        true
     }
 
     fn is_worked_by_hand(&self) -> bool {
-        true
+        self.kind == KindName::Button
     }
 
     fn begin_tick(&mut self, now: Micros, sensors: &Sensors, agenda: &mut Agenda) {
@@ -166,6 +189,13 @@ impl Device for Contact {
 
     fn warning(&self, chip: Chip) -> Option<String> {
         let (name, pin) = (&self.name, chip.name_of(self.lead.pin));
+        let kind = self.kind.name();
+        if self.has_shorted {
+            return Some(format!(
+                "The {kind} {name} is on pin {pin}, which is set as output, so each press shorts it and may \
+                 burn it out. Make that pin an input."
+            ));
+        }
         let (pull, cure) = match (self.button.pressed_is_high, chip) {
             (false, Chip::Rp2040) => ("pull-up", "Use Pin.PULL_UP"),
             (true, Chip::Rp2040) => ("pull-down", "Use Pin.PULL_DOWN"),
@@ -177,13 +207,14 @@ impl Device for Contact {
             _ => format!("pulled the wrong way, with no {pull}, so it always seems pressed"),
         };
         Some(format!(
-            "The button {name} on pin {pin} is read {harm}. {cure}; or, if it is a module with its \
+            "The {kind} {name} on pin {pin} is read {harm}. {cure}; or, if it is a module with its \
              own resistor, add `resistor = true` to its [[sensor]]."
         ))
     }
 
     fn hint(&self, ending: &Ending) -> Option<String> {
-        let (name, last_look) = (&self.name, self.looks.last_look()?);
+        let last_look = (self.looks.last_look()).filter(|_| self.is_worked_by_hand())?;
+        let name = &self.name;
         let seconds = |at: Micros| format!("{:.1}", at as f64 / SECOND_US as f64);
         if let Some(press) = self
             .press

@@ -15,10 +15,26 @@ const SHORTEST_WAIT_US: Micros = 2 * SECOND_US;
 /// One sensor's place in one run.
 #[derive(Clone, Copy)]
 pub(crate) struct Hookup<'a> {
+    pub chip: Chip,
     pub sensor: &'a Sensor,
     /// Which of the robot's readings is its own.
     pub index: usize,
     pub seed: u64,
+}
+
+impl Hookup<'_> {
+    /// What reads as full scale on an analog pin.
+    pub fn supply_volts(self) -> f64 {
+        if self.chip == Chip::Rp2040 { 3.3 } else { 5.0 }
+    }
+}
+
+/// What a part has made of the chip's pins in a tick, for the world outside.
+pub(crate) enum Output {
+    /// Over `soft_serial`.
+    Bytes(Vec<u8>),
+    /// A command, by the name that a driver would give it.
+    Field(String, f64),
 }
 
 pub(crate) trait Device: Send {
@@ -45,11 +61,21 @@ pub(crate) trait Device: Send {
     /// After the chip has run the tick that started `now`.
     fn end_tick(&mut self, _now: Micros, _span: &Span) {}
 
+    /// After [`Self::end_tick`].
+    fn output(&mut self) -> Option<Output> {
+        None
+    }
+
     /// Takes what the operator sends, if it is meant for this part.
     fn deliver(&mut self, _now: Micros, _delivery: &Delivery, _agenda: &mut Agenda) {}
 
     /// Returns whether it acknowledges. If so, the bytes up to the next start are its own.
     fn i2c_start(&mut self, _at: Micros, _address: u8, _is_read: bool) -> bool {
+        false
+    }
+
+    /// Whether it is only supposed to be on the bus, and so leaves its address to a part that is.
+    fn gives_way(&self) -> bool {
         false
     }
 
@@ -61,6 +87,11 @@ pub(crate) trait Device: Send {
 
     /// What would go wrong on the board, even if this run succeeds.
     fn warning(&self, _chip: Chip) -> Option<String> {
+        None
+    }
+
+    /// How the program's use of its pins does not fit it, which may explain a failure.
+    fn misuse(&self, _chip: Chip) -> Option<String> {
         None
     }
 
@@ -99,6 +130,42 @@ impl Lead {
 
 pub(super) fn level(is_high: bool) -> Input {
     if is_high { Input::HIGH } else { Input::LOW }
+}
+
+/// An input draws so little that a pull-up raises it.
+pub(super) fn share_high(drive: Drive) -> f64 {
+    match drive {
+        Drive::Open | Drive::PullDown | Drive::Low => 0.0,
+        Drive::PullUp | Drive::High => 1.0,
+        Drive::Wave(wave) => f64::from(wave.duty),
+    }
+}
+
+/// A pin whose voltage follows a sensor's reading.
+pub(super) struct Voltage {
+    lead: Lead,
+    index: usize,
+    ends: [f64; 2],
+}
+
+impl Voltage {
+    /// `ends` are the readings at which it is at ground, and at the supply.
+    pub fn wire(Hookup { sensor, index, .. }: Hookup, ends: [f64; 2]) -> Option<Box<dyn Device>> {
+        let lead = Lead::new(sensor.pin?);
+        Some(Box::new(Self { lead, index, ends }))
+    }
+}
+
+impl Device for Voltage {
+    fn pins(&self) -> PinSet {
+        self.lead.alone()
+    }
+
+    fn begin_tick(&mut self, now: Micros, sensors: &Sensors, agenda: &mut Agenda) {
+        let [low, high] = self.ends;
+        let share = (sensors.readings[self.index] - low) * f64::from(u16::MAX) / (high - low);
+        self.lead.put(now, Input::Driven(share as u16), agenda);
+    }
 }
 
 /// The program's latest spell of looking at something: its first look, and its last.

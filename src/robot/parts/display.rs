@@ -11,4 +11,8 @@ impl Device for Display {
     fn i2c_start(&mut self, _: Micros, address: u8, _: bool) -> bool {
         USUAL_ADDRESSES.contains(&address)
     }
+
+    fn gives_way(&self) -> bool {
+        true
+    }
 }

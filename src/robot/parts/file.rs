@@ -1,7 +1,7 @@
 //! A robot file, read once into its figures and its parts.
 
 use super::wiring::Loom;
-use super::{MAX_SENSORS, Parts, operator, sensor};
+use super::{Parts, operator, sensor};
 use crate::robot::RobotSpec;
 use crate::robot::settings::owner_and_key;
 use crate::text::keys::{Read, Value, nearest, read_toml};
@@ -25,10 +25,9 @@ impl RobotFile {
             for table in file.tables("[wiring]", 1)? {
                 parts.wiring = Some(loom.insert(Loom::new(table)?).wiring(table)?);
             }
-            let sensors = file.tables("[[sensor]]", MAX_SENSORS - 2)?;
+            let sensors = file.tables("[[sensor]]", sensor::MOST)?;
             for &table in &sensors {
-                let sensor = sensor::read(table, loom.as_mut(), &parts.sensors)?;
-                parts.sensors.push(sensor);
+                sensor::read(table, loom.as_mut(), &mut parts.sensors)?;
             }
             for table in file.tables("[[operator]]", MAX_RULES)? {
                 parts.operator.push(operator::read(table, &parts)?);

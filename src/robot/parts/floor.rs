@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::device::{Device, Hookup, Lead, level};
+use super::device::{Device, Hookup, Voltage, level};
+use super::key::{Form, Key};
 use super::part::{Fitting, Part, Sense, Surroundings};
 use super::wiring::Socket;
 use super::{LEVELS, Pin, Sensor};
@@ -47,11 +48,35 @@ pub(crate) struct FloorSensor {
 }
 
 impl FloorSensor {
+    pub(super) const KEYS: &[Key] = &[
+        Key::ANALOG_PIN,
+        Key::new(
+            "signal",
+            "a voltage, a level, or a time to discharge",
+            Form::Word(&["analog", "digital", "rc"]),
+        ),
+        Key::new("white", "which way it reads on white", Form::Word(&LEVELS)),
+        Key::new(
+            "white_level",
+            "what it reads on white",
+            Self::level_form(USUAL_LIGHT[1]),
+        ),
+        Key::new(
+            "black_level",
+            "what it reads on black",
+            Self::level_form(USUAL_LIGHT[0]),
+        ),
+    ];
     pub const PLAIN: Self = Self {
         signal: Signal::Analog,
         white_is_high: true,
         levels: None,
     };
+
+    const fn level_form(usual: f64) -> Form {
+        let (least, most) = (0.0, LONGEST_DISCHARGE_US);
+        Form::Number { least, most, usual }
+    }
 
     fn levels(self) -> [f64; 2] {
         self.levels.unwrap_or(self.signal.usual_levels())
@@ -63,6 +88,11 @@ impl FloorSensor {
             Signal::Analog | Signal::Digital => self.levels(),
             Signal::Timed => USUAL_LIGHT,
         }
+    }
+
+    /// What it reads on black and on white.
+    pub fn shades(self) -> [f64; 2] {
+        self.light_range().map(|light| self.reading_of(light))
     }
 
     /// What it makes of so much light: up to 1023, 0 or 1, or microseconds.
@@ -92,7 +122,14 @@ impl Part for FloorSensor {
             Signal::Analog | Signal::Digital => 0.0..=FULL_SCALE,
             Signal::Timed => 1.0..=LONGEST_DISCHARGE_US,
         };
-        let level = |key| table.read(key, |level| level.number(range.clone()).map(f64::round));
+        let level = |key| {
+            table.read(key, |level| {
+                socket
+                    .own_share(level)?
+                    .number(range.clone())
+                    .map(f64::round)
+            })
+        };
         let (white, black) = (level("white_level")?, level("black_level")?);
         let implied = white.zip(black).map(|(white, black)| white > black);
         let white_is_high = stated.or(implied).unwrap_or(signal != Signal::Timed);
@@ -139,21 +176,17 @@ impl Part for FloorSensor {
         }))
     }
 
-    fn wire(&self, Hookup { sensor, index, .. }: Hookup) -> Option<Box<dyn Device>> {
-        let pin = sensor.pin?;
-        Some(match self.signal {
-            Signal::Timed => Box::new(Capacitor {
-                pin,
-                index,
+    fn wire(&self, hookup: Hookup) -> Option<Box<dyn Device>> {
+        match self.signal {
+            Signal::Analog => Voltage::wire(hookup, [0.0, FULL_SCALE]),
+            Signal::Digital => Voltage::wire(hookup, [0.0, 1.0]),
+            Signal::Timed => Some(Box::new(Capacitor {
+                pin: hookup.sensor.pin?,
+                index: hookup.index,
                 discharge_us: 0,
                 is_charging: false,
-            }),
-            signal => Box::new(Voltage {
-                lead: Lead::new(pin),
-                index,
-                full_scale: if signal == Signal::Analog { 1023 } else { 1 },
-            }),
-        })
+            })),
+        }
     }
 
     fn sees_floor(&self) -> bool {
@@ -165,7 +198,7 @@ impl Part for FloorSensor {
     }
 
     fn glow(&self, reading: f64) -> f64 {
-        let [on_black, on_white] = self.light_range().map(|light| self.reading_of(light));
+        let [on_black, on_white] = self.shades();
         ((reading - on_black) / (on_white - on_black)).clamp(0.0, 1.0)
     }
 }
@@ -190,23 +223,6 @@ impl Sense for Eye {
             all.light[side] = light as u16;
         }
         self.part.reading_of(light)
-    }
-}
-
-struct Voltage {
-    lead: Lead,
-    index: usize,
-    full_scale: u32,
-}
-
-impl Device for Voltage {
-    fn pins(&self) -> PinSet {
-        self.lead.alone()
-    }
-
-    fn begin_tick(&mut self, now: Micros, sensors: &Sensors, agenda: &mut Agenda) {
-        let share = sensors.readings[self.index] as u32 * u32::from(u16::MAX) / self.full_scale;
-        self.lead.put(now, Input::Driven(share as u16), agenda);
     }
 }
 

@@ -4,21 +4,39 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
+use super::key::Key;
 use super::part::Part;
 use super::wiring::Socket;
-use super::{button, floor, mpu6050, receiver, switch};
+use super::{
+    battery, bumper, button, floor, ir_range, ir_wall, mpu6050, obstacle, receiver, sonar, switch,
+    vl53l0x,
+};
 use crate::text::keys::{Read, Value};
 
 macro_rules! kinds {
-    ($($case:ident($part:ty) = $name:literal,)*) => {
+    ($($case:ident($part:ty) = $name:literal $about:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         pub(crate) enum SensorKind { $(#[serde(rename = $name)] $case($part),)* }
 
-        crate::text::vocabulary! { pub(super) enum KindName { $($case = $name,)* } }
+        crate::text::vocabulary! { pub(crate) enum KindName { $($case = $name,)* } }
 
         impl KindName {
-            pub fn read(self, table: Value, socket: &mut Socket) -> Read<SensorKind> {
+            pub fn about(self) -> &'static str {
+                [$($about),*][self as usize]
+            }
+
+            pub(super) fn own_keys(self) -> &'static [Key] {
+                match self { $(Self::$case => <$part>::KEYS,)* }
+            }
+
+            pub(super) fn read(self, table: Value, socket: &mut Socket) -> Read<SensorKind> {
                 match self { $(Self::$case => <$part>::read(table, socket).map(SensorKind::$case),)* }
+            }
+        }
+
+        impl SensorKind {
+            pub fn name(&self) -> KindName {
+                match self { $(Self::$case(_) => KindName::$case,)* }
             }
         }
 
@@ -33,9 +51,16 @@ macro_rules! kinds {
 }
 
 kinds! {
-    Floor(floor::FloorSensor) = "floor",
-    Button(button::Button) = "button",
-    Switch(switch::Switch) = "switch",
-    IrReceiver(receiver::Receiver) = "ir_receiver",
-    Mpu6050(mpu6050::Mpu6050) = "mpu6050",
+    Floor(floor::FloorSensor) = "floor" "Line sensor",
+    Button(button::Button) = "button" "Push button",
+    Switch(switch::Switch) = "switch" "Switch",
+    IrReceiver(receiver::Receiver) = "ir_receiver" "Remote control's receiver",
+    Mpu6050(mpu6050::Mpu6050) = "mpu6050" "Gyro (MPU6050)",
+    Sonar(sonar::Sonar) = "sonar" "Sonar (HC-SR04)",
+    IrRange(ir_range::IrRange) = "ir_range" "Sharp ranger",
+    IrWall(ir_wall::IrWall) = "ir_wall" "Micromouse wall sensor",
+    Obstacle(obstacle::Obstacle) = "obstacle" "Obstacle module",
+    Vl53l0x(vl53l0x::Vl53l0x) = "vl53l0x" "Laser ranger (VL53L0X)",
+    Bumper(bumper::Bumper) = "bumper" "Bumper",
+    Battery(battery::Battery) = "battery" "Battery divider",
 }

@@ -1,20 +1,18 @@
 //! A motor's driver: from the levels on its pins to the mean command over a tick, and to braking or coasting.
 
 use super::Pin;
-use super::device::TICK_US;
+use super::device::{TICK_US, share_high};
+use super::servo::{CENTRE_US, Pulses};
+use super::shield::{SHARED_PINS, ShiftRegister, Terminal};
 use super::wiring::{Loom, STANDBY};
 use crate::chip::{Drive, Micros};
 use crate::robot::Decay;
 use crate::text::keys::{Read, Value};
 
-/// A continuous servo stands still at the first width, and is at full speed this far from it.
-const SERVO_CENTRE_US: f64 = 1500.0;
+/// A continuous servo is at full speed with pulses this far from its centre.
 const SERVO_REACH_US: f64 = 500.0;
 /// It takes in 1472, which Arduino's `write(90)` gives.
 const SERVO_DEAD_BAND: f64 = 0.07;
-const SERVO_PULSES_US: std::ops::RangeInclusive<f64> = 400.0..=2700.0;
-/// A servo that has had no pulse for this long lets go.
-const SERVO_MEMORY_US: Micros = 60_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct MotorPins {
@@ -38,6 +36,7 @@ pub(crate) enum MotorInputs {
         direction: Pin,
     },
     Servo(Pin),
+    Shield(Terminal),
 }
 
 crate::text::vocabulary! {
@@ -59,18 +58,21 @@ impl MotorPins {
                     loom.digital_pin(pin, &format!("{key}'s {role}"))
                 })
             });
-        let inputs = match [pwm?, forward?, backward?, direction?, servo?] {
-            [pwm, Some(forward), Some(backward), None, None] => MotorInputs::Bridge {
+        let pins = [pwm?, forward?, backward?, direction?, servo?];
+        let shield = table.read("shield", |number| Terminal::read(number, key, loom))?;
+        let inputs = match (pins, shield) {
+            ([pwm, Some(forward), Some(backward), None, None], None) => MotorInputs::Bridge {
                 pwm,
                 forward,
                 backward,
             },
-            [Some(pwm), None, None, Some(direction), None] => {
+            ([Some(pwm), None, None, Some(direction), None], None) => {
                 MotorInputs::Direction { pwm, direction }
             }
-            [None, None, None, None, Some(pin)] => MotorInputs::Servo(pin),
+            ([None, None, None, None, Some(pin)], None) => MotorInputs::Servo(pin),
+            ([None, None, None, None, None], Some(terminal)) => MotorInputs::Shield(terminal),
             _ => {
-                let cure = "give forward and backward, with pwm if the driver has an enable; or pwm and direction; or servo";
+                let cure = "give forward and backward, with pwm if the driver has an enable; or pwm and direction; or servo; or shield";
                 return Err(table.mistake(format!("{key}'s pins fit no motor driver; {cure}")));
             }
         };
@@ -91,8 +93,11 @@ impl MotorPins {
             } => [pwm, Some(forward), Some(backward)],
             MotorInputs::Direction { pwm, direction } => [Some(pwm), Some(direction), None],
             MotorInputs::Servo(pin) => [Some(pin), None, None],
+            MotorInputs::Shield(terminal) => [Some(terminal.pwm), None, None],
         };
-        inputs.into_iter().chain([self.standby]).flatten()
+        let is_on_shield = matches!(self.inputs, MotorInputs::Shield(_));
+        let shared = SHARED_PINS.map(|pin| is_on_shield.then_some(pin));
+        (inputs.into_iter().chain(shared).chain([self.standby])).flatten()
     }
 
     /// The pin whose pulses set the speed, where only one can.
@@ -100,6 +105,7 @@ impl MotorPins {
         match self.inputs {
             MotorInputs::Bridge { pwm, .. } => pwm,
             MotorInputs::Direction { pwm, .. } => Some(pwm),
+            MotorInputs::Shield(terminal) => Some(terminal.pwm),
             MotorInputs::Servo(_) => None,
         }
     }
@@ -110,13 +116,15 @@ impl MotorPins {
             MotorInputs::Bridge {
                 forward, backward, ..
             } => Some([forward, backward]),
-            MotorInputs::Direction { .. } | MotorInputs::Servo(_) => None,
+            MotorInputs::Direction { .. } | MotorInputs::Servo(_) | MotorInputs::Shield(_) => None,
         }
     }
 
     /// Unless the file names it, the pins tell, with what the file says that it does between pulses.
     fn model(self, usual: Decay) -> Model {
         self.model.unwrap_or(match (self.pwm(), usual) {
+            // An L293D has the same truth table.
+            _ if matches!(self.inputs, MotorInputs::Shield(_)) => Model::L298n,
             (None, _) => Model::Drv8833,
             (Some(_), Decay::Coast) => Model::L298n,
             (Some(_), Decay::Brake) => Model::Tb6612,
@@ -163,10 +171,8 @@ pub(crate) struct MotorDriver {
     reckoned: Micros,
     sums: Sums,
     last_tick: Sums,
-    /// The width of a servo's pulses, when the latest began, and when they count as stopped.
-    pulse_us: f64,
-    rose_at: Micros,
-    pulses_end: Micros,
+    pulses: Pulses,
+    register: ShiftRegister,
     /// When it last had a direction and a speed, or 0 if it never has.
     pub commanded_at: Micros,
     /// Whether it has ever had a direction; and that, a speed and no standby all at once.
@@ -181,9 +187,8 @@ impl MotorDriver {
             reckoned: 0,
             sums: Sums::default(),
             last_tick: Sums::default(),
-            pulse_us: 0.0,
-            rose_at: 0,
-            pulses_end: 0,
+            pulses: Pulses::default(),
+            register: ShiftRegister::default(),
             commanded_at: 0,
             was_pointed: false,
             was_powered: false,
@@ -194,22 +199,11 @@ impl MotorDriver {
         self.commanded_at > 0
     }
 
-    /// One of its pins changes. Call [`Self::reckon_to`] first.
-    pub fn time_pulse(&mut self, at: Micros, pin: Pin, before: Drive, drive: Drive) {
-        if self.pins.inputs != MotorInputs::Servo(pin) {
-            return;
-        }
-        match (before, drive) {
-            (_, Drive::Wave(wave)) => {
-                self.pulse_us = f64::from(wave.duty * wave.period_us);
-                self.pulses_end = Micros::MAX;
-            }
-            (Drive::Wave(_), _) => (self.pulses_end, self.rose_at) = (at, at),
-            (_, Drive::High) => self.rose_at = at,
-            (Drive::High, _) => {
-                self.pulse_us = at.saturating_sub(self.rose_at) as f64;
-                self.pulses_end = at + SERVO_MEMORY_US;
-            }
+    /// One of its pins changes from what `drives` has. Call [`Self::reckon_to`] first.
+    pub fn follow(&mut self, at: Micros, pin: Pin, drive: Drive, drives: &[Drive]) {
+        match self.pins.inputs {
+            MotorInputs::Servo(own) if own == pin => self.pulses.follow(at, drive),
+            MotorInputs::Shield(_) => self.register.follow(pin, drive, drives),
             _ => {}
         }
     }
@@ -243,28 +237,29 @@ impl MotorDriver {
     /// With the share of the time for which it is out of standby.
     fn inputs(&self, drives: &[Drive]) -> (Inputs, f64) {
         let level = |pin: Pin| share_high(drives[usize::from(pin.0)]);
+        // Pulses on both are taken to start together.
+        let bridge = |enabled: f64, [forward, backward]: [f64; 2]| {
+            let way = forward - backward;
+            (enabled, way, way.abs(), 1.0 - forward.max(backward))
+        };
         let (enabled, way, apart, both_low) = match self.pins.inputs {
             MotorInputs::Bridge {
                 pwm,
                 forward,
                 backward,
-            } => {
-                // Pulses on both are taken to start together.
-                let (forward, backward) = (level(forward), level(backward));
-                let (way, both_low) = (forward - backward, 1.0 - forward.max(backward));
-                (pwm.map_or(1.0, level), way, way.abs(), both_low)
+            } => bridge(pwm.map_or(1.0, level), [forward, backward].map(level)),
+            MotorInputs::Shield(terminal) => {
+                bridge(level(terminal.pwm), self.register.levels(terminal, drives))
             }
             MotorInputs::Direction { pwm, direction } => {
                 (level(pwm), 1.0 - 2.0 * level(direction), 1.0, 0.0)
             }
             MotorInputs::Servo(_) => {
-                let is_held =
-                    self.reckoned < self.pulses_end && SERVO_PULSES_US.contains(&self.pulse_us);
-                let speed = ((self.pulse_us - SERVO_CENTRE_US) / SERVO_REACH_US).clamp(-1.0, 1.0);
-                match is_held {
-                    true if speed.abs() > SERVO_DEAD_BAND => (1.0, speed, 1.0, 0.0),
-                    true => (1.0, 0.0, 0.0, 0.0),
-                    false => (0.0, 0.0, 0.0, 1.0),
+                let speed = |us: f64| ((us - CENTRE_US) / SERVO_REACH_US).clamp(-1.0, 1.0);
+                match self.pulses.width_us(self.reckoned).map(speed) {
+                    Some(speed) if speed.abs() > SERVO_DEAD_BAND => (1.0, speed, 1.0, 0.0),
+                    Some(_) => (1.0, 0.0, 0.0, 0.0),
+                    None => (0.0, 0.0, 0.0, 1.0),
                 }
             }
         };
@@ -300,14 +295,5 @@ impl MotorDriver {
         } else {
             Decay::Coast
         }
-    }
-}
-
-/// A driver's input draws so little that a pull-up raises it.
-fn share_high(drive: Drive) -> f64 {
-    match drive {
-        Drive::Open | Drive::PullDown | Drive::Low => 0.0,
-        Drive::PullUp | Drive::High => 1.0,
-        Drive::Wave(wave) => f64::from(wave.duty),
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Chip;
 use super::device::{Device, Hookup};
+use super::key::{Figure, Key};
 use super::part::{Fitting, Part, Sense, Surroundings, two_gaussians};
 use super::wiring::Socket;
 use crate::chip::{Agenda, Micros};
@@ -30,6 +31,25 @@ const SLEEP: u8 = 0x40;
 const ZG_OFFS_USRH: usize = 0x17;
 const ROOM_TEMPERATURE: f64 = (22.0 - 36.53) * 340.0;
 
+const ADDRESS: Figure = Figure {
+    name: "address",
+    about: "on I2C",
+    range: [104.0, 105.0],
+    usual: 104.0,
+};
+const BIAS: Figure = Figure {
+    name: "bias_dps",
+    about: "the most that it reads at rest",
+    range: [0.0, 20.0],
+    usual: 2.0,
+};
+const NOISE: Figure = Figure {
+    name: "noise_dps",
+    about: "of each reading",
+    range: [0.0, 20.0],
+    usual: 0.05,
+};
+
 /// It reads the rate of turning left, in degrees a second.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Mpu6050 {
@@ -39,12 +59,16 @@ pub(crate) struct Mpu6050 {
     noise_dps: f64,
 }
 
+impl Mpu6050 {
+    pub(super) const KEYS: &[Key] = &[ADDRESS.key(), BIAS.key(), NOISE.key()];
+}
+
 impl Part for Mpu6050 {
     fn read(table: Value, _: &mut Socket) -> Read<Self> {
         Ok(Self {
-            address: table.number_or("address", 104.0..=105.0, 104.0)? as u8,
-            bias_dps: table.number_or("bias_dps", 0.0..=20.0, 2.0)?,
-            noise_dps: table.number_or("noise_dps", 0.0..=20.0, 0.05)?,
+            address: ADDRESS.read(table)? as u8,
+            bias_dps: BIAS.read(table)?,
+            noise_dps: NOISE.read(table)?,
         })
     }
 

@@ -3,7 +3,7 @@
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::sensor::as_name;
-use super::{Chip, Parts, SensorKind};
+use super::{Chip, Parts, Sensor, SensorKind};
 use crate::arena::Percept;
 use crate::text::keys::{Read, Value};
 use crate::text::listed;
@@ -21,7 +21,7 @@ pub(crate) struct Rule {
     /// Back to the start.
     pub carry: bool,
     pub shoot: bool,
-    /// A button's name, and how long it is held, in ms.
+    /// The name of a button to press or a ranger to cover, and for how many ms.
     pub press: Option<(String, u64)>,
     pub send: Option<String>,
     pub send_percept: Option<PerceptForm>,
@@ -43,6 +43,7 @@ crate::text::vocabulary! {
     pub(crate) enum Channel {
         Serial = "serial",
         Bluetooth = "ble",
+        SoftSerial = "soft_serial",
     }
 }
 
@@ -79,7 +80,7 @@ pub(super) fn read(table: Value, parts: &Parts) -> Read<Rule> {
         channel: channel.unwrap_or(Channel::Serial),
         carry: table.read("carry", read_destination)?.is_some(),
         sweep_ms: read_sweep(table)?,
-        press: table.read("press", |name| Ok((read_button(name, parts)?, hold_ms)))?,
+        press: read_handled(table, parts)?.map(|name| (name, hold_ms)),
         send: table.read("send", |text| as_short(text).ok_or(text.wrong(short)))?,
         send_percept: table.read("send_percept", |form| read_percept_form(form, parts))?,
         shoot: table.flag("shoot")?,
@@ -88,7 +89,7 @@ pub(super) fn read(table: Value, parts: &Parts) -> Read<Rule> {
     let sends = rule.send.is_some() || rule.send_percept.is_some();
     let handles = rule.press.is_some() || rule.carry || rule.sweep_ms.is_some();
     if !(sends || handles || rule.shoot || rule.done) {
-        let cure = "this [[operator]] does nothing; add press, send, send_percept, carry, sweep, shoot or done";
+        let cure = "this [[operator]] does nothing; add press, cover, send, send_percept, carry, sweep, shoot or done";
         return Err(table.mistake(cure));
     }
     Ok(rule)
@@ -135,17 +136,38 @@ fn read_link(link: Value, parts: &Parts) -> Read<Channel> {
         (Channel::Bluetooth, Some(wiring)) if wiring.chip != Chip::Rp2040 => {
             Err(link.mistake(format!("{} {cure}", wiring.chip.describe())))
         }
+        (Channel::SoftSerial, Some(wiring)) if wiring.soft_serial.is_none() => Err(link.mistake(
+            "the robot has no such port; add `soft_serial = { rx = 2, tx = 3, baud = 9600 }` to its [wiring]",
+        )),
         (channel, _) => Ok(channel),
     }
 }
 
-fn read_button(value: Value, parts: &Parts) -> Read<String> {
-    let sensors = parts.sensors.iter();
-    let buttons = sensors.filter(|sensor| matches!(sensor.kind, SensorKind::Button { .. }));
-    let names = Vec::from_iter(buttons.map(|button| &button.name));
+fn read_handled(table: Value, parts: &Parts) -> Read<Option<String>> {
+    let is_button = |sensor: &Sensor| matches!(sensor.kind, SensorKind::Button { .. });
+    match ["press", "cover"].map(|key| table.get(key)) {
+        [Some(name), None] => read_name(name, parts, ["button", "button"], is_button).map(Some),
+        [None, Some(name)] => {
+            read_name(name, parts, ["ranger", "ir_wall"], Sensor::sees_walls).map(Some)
+        }
+        [Some(_), Some(name)] => {
+            Err(name.mistake("a rule either presses or covers; give each its own [[operator]]"))
+        }
+        [None, None] => Ok(None),
+    }
+}
+
+fn read_name(
+    value: Value,
+    parts: &Parts,
+    [what, kind]: [&str; 2],
+    is_one: fn(&Sensor) -> bool,
+) -> Read<String> {
+    let sensors = parts.sensors.iter().filter(|sensor| is_one(sensor));
+    let names = Vec::from_iter(sensors.map(|sensor| &sensor.name));
     let wanted = match names[..] {
-        [] => "a button's name, after adding a [[sensor]] with `kind = \"button\"`".to_owned(),
-        _ => format!("a button's name: {}", listed(&names, "or")),
+        [] => format!("a {what}'s name, after adding a [[sensor]] with `kind = \"{kind}\"`"),
+        _ => format!("a {what}'s name: {}", listed(&names, "or")),
     };
     (Some(as_name(value)).filter(|name| names.contains(&name))).ok_or(value.wrong(&wanted))
 }

@@ -5,8 +5,9 @@ use rand::rngs::ChaCha8Rng;
 
 use super::Sensor;
 use super::device::{Device, Hookup};
+use super::ranger::{Cone, Met};
 use super::wiring::Socket;
-use crate::robot::{Pose, Sensors};
+use crate::robot::{Hull, Pose, Sensors, Walls};
 use crate::text::keys::{Read, Value};
 
 pub(crate) trait Part {
@@ -28,6 +29,30 @@ pub(crate) trait Part {
         false
     }
 
+    fn sees_walls(&self) -> bool {
+        self.cone().is_some()
+    }
+
+    /// Its beam, if it is a ranger.
+    fn cone(&self) -> Option<Cone> {
+        None
+    }
+
+    /// What its beam meets from this place.
+    fn meet(&self, from: Pose, walls: &Walls) -> Option<Met> {
+        walls.ray(from, self.cone()?.reach_mm).map(Met::of)
+    }
+
+    /// Of its readings.
+    fn unit(&self) -> &'static str {
+        ""
+    }
+
+    /// For a reading that is no measure.
+    fn words_for(&self, _reading: f64) -> Option<&'static str> {
+        None
+    }
+
     /// The colour of its lamp, and that lamp's height over the shell, in tracks.
     fn lamp(&self) -> (u32, f32);
 
@@ -42,11 +67,26 @@ pub(crate) struct Fitting<'a> {
     pub sensor: &'a Sensor,
     /// All of the robot's, with this one.
     pub sensors: &'a [Sensor],
-    /// How much of the light that it expects comes back to it.
+    /// Its place among them.
+    pub index: usize,
+    pub hull: Hull,
+    pub day: Day,
+    /// How much of the light that it expects comes back to it from the floor.
     pub gain: f64,
     /// The slope of the board, as the pull east and north in g.
     pub slope: [f64; 2],
     pub rng: ChaCha8Rng,
+}
+
+/// The faults that reach a sensor which does not look at the floor.
+#[derive(Clone, Copy)]
+pub(crate) struct Day {
+    /// How much of the light that it expects comes back to it from a wall.
+    pub shine: f64,
+    pub range_error: f64,
+    pub range_noise: f64,
+    pub echo_loss: f64,
+    pub battery: f64,
 }
 
 pub(crate) trait Sense: Send + Sync {
@@ -57,6 +97,14 @@ pub(crate) trait Sense: Send + Sync {
 /// The world as it is in this tick.
 pub(crate) trait Surroundings {
     fn pose(&self) -> Pose;
+
+    /// Where the sensor that is being read is, and which way it looks.
+    fn mount(&self) -> Pose;
+
+    /// The operator holds a hand before that sensor.
+    fn is_covered(&self) -> bool;
+
+    fn walls(&self) -> &Walls;
 
     /// A hand has just set the robot down, so its change of pose was not motion.
     fn has_jumped(&self) -> bool {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Pin;
 use super::device::{Device, Hookup, level};
+use super::key::{Form, Key};
 use super::part::Part;
 use super::wiring::Socket;
 use crate::chip::{Agenda, Input, Micros, PinSet, Stimulus};
@@ -29,6 +30,13 @@ pub(crate) struct Receiver {
     pub code: RemoteCode,
     /// The remote's code for each percept.
     pub keys: [u8; 16],
+}
+
+impl Receiver {
+    pub(super) const KEYS: &[Key] = &[
+        Key::PIN,
+        Key::new("protocol", "the remote's", Form::Word(&["sony", "nec"])),
+    ];
 }
 
 impl Part for Receiver {

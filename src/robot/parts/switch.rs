@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::LEVELS;
 use super::device::{Device, Hookup, Lead};
+use super::key::{Form, Key};
 use super::part::{Fitting, Part, Sense, Surroundings};
 use super::wiring::Socket;
 use crate::chip::{Agenda, Micros, PinSet};
@@ -13,6 +14,13 @@ use crate::text::keys::{Read, Value};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Switch {
     is_high: bool,
+}
+
+impl Switch {
+    pub(super) const KEYS: &[Key] = &[
+        Key::PIN,
+        Key::new("level", "from before power-on", Form::Word(&LEVELS)),
+    ];
 }
 
 impl Part for Switch {

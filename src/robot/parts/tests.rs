@@ -83,9 +83,45 @@ fn mistakes_name_the_line_and_the_cure() {
             "not UTF-8",
         ),
         ("motor = 3", 5, "use chip, left_motor"),
-        ("[[sensor]]\nkind = 'sonar'", 6, "\"floor\", \"button\""),
+        ("[[sensor]]\nkind = 'radar'", 6, "\"floor\", \"button\""),
         ("[[sensor]]\nkind = 'floor'\npin = 4", 7, "A0 to A5"),
         ("[[sensor]]\nkind = 'button'", 5, "lacks pin"),
+        (
+            "[[sensor]]\nkind = 'sonar'\npin = 2",
+            5,
+            "lacks trigger; add `trigger = 4`",
+        ),
+        (
+            "[[sensor]]\nkind = 'ir_range'",
+            5,
+            "lacks pin; add `pin = \"A0\"`",
+        ),
+        (
+            "[[sensor]]\nkind = 'ir_range'\npin = 'A0'\nmodel = 'x'",
+            8,
+            "gp2y0a21",
+        ),
+        (
+            "[[sensor]]\nkind = 'sonar'\npin = 2\ntrigger = 4\non_servo = 4",
+            9,
+            "used twice",
+        ),
+        (
+            "[[sensor]]\nkind = 'floor'\npins = ['A0', 'A1']",
+            5,
+            "lacks pitch_mm",
+        ),
+        (
+            "[[sensor]]\nkind = 'floor'\npitch_mm = 9\npins = ['A0',\n'A0']",
+            9,
+            "used twice",
+        ),
+        ("soft_serial = { rx = 2 }", 5, "lacks tx"),
+        (
+            "[[operator]]\nat_seconds = 1\nsend = 'g'\nlink = 'soft_serial'",
+            8,
+            "add `soft_serial",
+        ),
         ("[[sensor]]\nkind = 'mpu6050'\nname = 't'", 7, "other than"),
         (
             "[[operator]]\nat_seconds = 1\npress = 'go'",
@@ -120,6 +156,33 @@ fn mistakes_name_the_line_and_the_cure() {
             error.line == Some(line) && error.message.contains(cure),
             "{text}: {error}"
         );
+    }
+}
+
+#[test]
+fn a_bar_is_spread_from_left_to_right() {
+    let bar = "[[sensor]]\nname = 'bar'\nkind = 'floor'\npins = ['A2', 'A1', 'A0']\npitch_mm = 10
+left_mm = 5\nwhite_level = [900, 800, 700]";
+    let parts = RobotFile::parse(&format!("{MOTORS}{bar}")).unwrap().parts;
+    let found = (parts.sensors.iter()).map(|one| (&*one.name, one.pin.unwrap().0, one.left_mm));
+    assert!(found.eq([("bar_1", 16, 15.0), ("bar_2", 15, 5.0), ("bar_3", 14, -5.0)]));
+    assert_eq!(parts.sensors[2].kind.glow(380.0), 0.5);
+}
+
+#[test]
+fn each_kind_takes_every_key_that_it_offers() {
+    for kind in KindName::ALL {
+        let mut pins = 14..;
+        let line = |key: Key| match key.form {
+            Form::Pin { .. } => format!("{} = {}\n", key.name, pins.next().unwrap()),
+            Form::Number { usual, .. } => format!("{} = {usual}\n", key.name),
+            Form::Word(words) => format!("{} = '{}'\n", key.name, words[0]),
+            Form::Flag => format!("{} = true\n", key.name),
+        };
+        let keys = String::from_iter(kind.keys().into_iter().map(line));
+        let text = format!("{MOTORS}[[sensor]]\nkind = '{}'\n{keys}", kind.name());
+        let sensor = &RobotFile::parse(&text).unwrap().parts.sensors[0];
+        assert_eq!(sensor.servo.is_some(), sensor.kind.cone().is_some());
     }
 }
 

@@ -11,7 +11,7 @@ use rand::rngs::ChaCha8Rng;
 
 use super::conditions::{SeedStream, generator};
 use super::referee::Referee;
-use super::sensors::read_floor;
+use super::sensors::{Sensing, read_sensors};
 use super::tick::{Output, Phase, Reading, Readings, Ticks};
 use super::{Fault, Mission};
 use crate::arena::{Percept, Square};
@@ -59,7 +59,7 @@ pub(super) fn install(world: &mut World, schedule: &mut Schedule, mission: &Miss
         rng: generator(mission.seed, SeedStream::Remote),
         pressed_at_ms: None,
     });
-    schedule.add_systems(answer_asking.after(read_floor).in_set(Phase::Sense));
+    schedule.add_systems(answer_asking.after(read_sensors).in_set(Phase::Sense));
 }
 
 /// For a user's own motor code. Our controller needs no script, and would be upset by one.
@@ -173,7 +173,7 @@ fn notice(
 
 fn act(
     mut readings: Single<&mut Readings>,
-    mut sensors: Query<&mut Reading>,
+    (mut sensors, mut sensing): (Query<&mut Reading>, Query<&mut Sensing>),
     (mut script, mut remote): (ResMut<Script>, ResMut<RemoteControl>),
     (mut referee, mut hands, clock): (ResMut<Referee>, ResMut<Hands>, Res<Ticks>),
 ) {
@@ -220,6 +220,9 @@ fn act(
                 (_, SensorKind::IrReceiver { .. }) if flashes => *until_ms = now + FLASH_MS,
                 _ => {}
             }
+        }
+        if let Some((name, hold_ms)) = &rule.press {
+            (sensing.iter_mut()).for_each(|mut sensing| sensing.cover(name, now + hold_ms));
         }
         if let Some(for_ms) = rule.sweep_ms {
             *hands = Hands::ToSweep { for_ms };

@@ -12,6 +12,7 @@ mod micropython;
 mod modules;
 mod parts;
 mod ramp_and_step;
+mod rangers;
 
 use serde_json::Value;
 

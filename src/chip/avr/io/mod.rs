@@ -174,7 +174,7 @@ impl Io {
             Stimulus::Bytes(Link::Uart(number), bytes) => {
                 self.tell_all(Signal::Bytes(number, &bytes), bench)
             }
-            Stimulus::Bytes(Link::Usb | Link::Bluetooth, _) => {}
+            Stimulus::Bytes(Link::Usb | Link::Soft | Link::Bluetooth, _) => {}
         }
     }
 

@@ -98,6 +98,7 @@ impl Pins {
     pub fn voltage(&self, line: Line) -> Option<u16> {
         let pad = self.pad(line);
         match (pad.drive, pad.input) {
+            (_, Input::Tied(is_high)) => Some(u16::MAX * u16::from(is_high)),
             (Drive::Low, _) => Some(0),
             (Drive::High, _) | (Drive::PullUp, Input::Open) => Some(u16::MAX),
             (Drive::Wave(wave), _) => Some((wave.duty * f32::from(u16::MAX)) as u16),

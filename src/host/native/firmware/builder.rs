@@ -25,6 +25,17 @@ const RESOURCES: [&str; 2] = [
 const SETTINGS: &str = "arduino-cli.yaml";
 /// Where these are within the home folder, on one system or another, unless the settings say otherwise.
 const SKETCHBOOKS: [&str; 3] = ["Arduino", "Documents/Arduino", "OneDrive/Documents/Arduino"];
+/// A header, its library's name in the Library Manager if it is there, and its source.
+#[rustfmt::skip]
+const USUAL_LIBRARIES: [[&str; 3]; 7] = [
+    ["Servo.h", "Servo", "github.com/arduino-libraries/Servo"],
+    ["NewPing.h", "NewPing", "bitbucket.org/teckel12/arduino-new-ping"],
+    ["AFMotor.h", "Adafruit Motor Shield library", "github.com/adafruit/Adafruit-Motor-Shield-library"],
+    ["VL53L0X.h", "VL53L0X", "github.com/pololu/vl53l0x-arduino"],
+    ["Adafruit_VL53L0X.h", "Adafruit_VL53L0X", "github.com/adafruit/Adafruit_VL53L0X"],
+    ["QTRSensors.h", "QTRSensors", "github.com/pololu/qtr-sensors-arduino"],
+    ["SparkFun_TB6612.h", "", "github.com/sparkfun/SparkFun_TB6612FNG_Arduino_Library"],
+];
 const DATA: [&str; 3] = [".arduino15", "Library/Arduino15", "AppData/Local/Arduino15"];
 
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -105,17 +116,20 @@ impl Builder {
         }
     }
 
-    /// For a library of Arduino's that is not part of the core.
-    pub fn cure_for(&self, library: &str) -> String {
-        match self.kind {
+    /// How to get the library of this header, if it is one that small robots often use.
+    pub fn cure_for(&self, header: &str) -> Option<String> {
+        let is_it = |known: &&[&str; 3]| known[0].eq_ignore_ascii_case(header);
+        let [own_header, library, source] = *USUAL_LIBRARIES.iter().find(is_it)?;
+        let folder = self.installed_shelves()[0].join(own_header.trim_end_matches(".h"));
+        let clone = format!("run: git clone https://{source} \"{}\"", folder.display());
+        Some(match self.kind {
+            _ if library.is_empty() => clone,
             Kind::Ide => format!("install {library} in the IDE's Library Manager"),
-            Kind::Cli => format!("run: arduino-cli lib install {library}"),
+            Kind::Cli => format!("run: arduino-cli lib install \"{library}\""),
             Kind::Debian => format!(
-                "Debian has no package of it, so install it in an Arduino IDE's Library Manager, or run: \
-                 git clone https://github.com/arduino-libraries/{library} {}",
-                self.installed_shelves()[0].join(library).display()
+                "Debian has no package of it, so install {library} in an Arduino IDE's Library Manager, or {clone}"
             ),
-        }
+        })
     }
 
     /// `shelves` has the most favoured first. `cores` is where it may keep the compiled core.

@@ -163,13 +163,17 @@ impl Stage<'_> {
                 shown = shown.replace(&copy, own.trim_end_matches(['/', '\\']));
             }
         }
-        let servo = format!("\nServo is not installed; {}", builder.cure_for("Servo"));
+        let usual = missing_header(output).and_then(|header| builder.cure_for(header));
+        if let Some(cure) = usual {
+            return InputError::new(format!(
+                "does not build:{shown}\nThat library is not installed; {cure}"
+            ));
+        }
         let core = format!(
             "\nThe AVR core may be missing; {}",
             builder.cure_for_the_core()
         );
         let cure = match missing_header(output) {
-            Some("Servo.h") => &servo,
             Some(header) if header.contains("..") => {
                 "\nCheck its path and its capitals. It must lie within the program's folder."
             }
