@@ -49,7 +49,7 @@ from _pwm import PWM
 from _streams import open_heap
 from _traceback import OUR_FOLDER
 
-_attend = _board.attend
+_attend, _draw_on_reserve = _board.attend, _memory.draw_on_reserve
 
 
 def _full() -> MemoryError:
@@ -72,6 +72,11 @@ def _weigh(buffer: "Any") -> "Any":
     return buffer
 
 
+def _make_room() -> None:
+    _draw_on_reserve()
+    _collect()
+
+
 def _with_open_heap(method: "Any") -> "Any":
     """Its sums pass 31 bits, which here takes the heap, as a hard handler may not."""
 
@@ -86,6 +91,7 @@ def __getattr__(name: str) -> None:
     if name != "running":
         raise AttributeError(name)
     _board.attend, _memory.weigh = _check_and_attend, _weigh
+    _memory.draw_on_reserve = _make_room
     for method in ("deinit", "duty_ns", "duty_u16", "freq"):
         setattr(PWM, method, _with_open_heap(getattr(PWM, method)))
     _imports.FILES.update(asyncio="_event_loop", uasyncio="_event_loop")

@@ -128,6 +128,10 @@ print("made", churn(8), "bytes")`;
   assert.match(inPage(program(source, 30)), /made 96000000 bytes/);
 });
 
+test("one call that fills the memory is named, with its line", () => {
+  assert.match(inPage(program("\nsum(range(10**9))")), /line 2, in <module>\s+\| MemoryError/);
+});
+
 test("a program finds no way to the browser", () => {
   const source = `for name in ("js", "jsffi", "pyscript"):
     try: __import__(name)
