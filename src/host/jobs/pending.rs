@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 
 use super::{Job, News, Order, Post};
 use crate::chip::Inspection;
+use crate::draft::Draft;
+use crate::host::draft;
 use crate::host::platform::crew::Crew;
 use crate::robot::TICK_SECONDS;
 use crate::sim::{Rink, Simulation, tick_together};
@@ -16,6 +18,7 @@ use crate::text::InputError;
 #[derive(Serialize, Deserialize)]
 pub(in crate::host) enum Question {
     Inspect { seed: Option<u64>, at: f64 },
+    Draft,
 }
 
 pub(crate) struct Pending<Answer> {
@@ -29,6 +32,11 @@ impl Job {
         self.ask(Question::Inspect { seed, at })
     }
 
+    /// A robot file for the program, whatever robot it has now.
+    pub fn draft(&self) -> Pending<Draft> {
+        self.ask(Question::Draft)
+    }
+
     fn ask<Answer>(&self, question: Question) -> Pending<Answer> {
         Pending {
             crew: Crew::start(self, vec![Order::Answer(question)]),
@@ -39,6 +47,7 @@ impl Job {
     pub(super) fn answer(&self, question: Question, post: &dyn Post) -> Result<Value, InputError> {
         Ok(match question {
             Question::Inspect { seed, at } => json!(self.run_until(seed, at, post)?.inspect()),
+            Question::Draft => json!(draft(&self.options)?),
         })
     }
 
