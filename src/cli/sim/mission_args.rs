@@ -32,7 +32,7 @@ pub(crate) struct MissionArgs {
     firmware: Option<PathBuf>,
     /// Another folder of Arduino libraries for it
     #[arg(long, value_name = "DIR", requires = "firmware")]
-    libraries: Vec<PathBuf>,
+    pub libraries: Vec<PathBuf>,
     /// A built-in agent
     #[arg(long, value_enum, default_value = AgentKind::default().name(), conflicts_with_all = ["brain", "driver", "firmware"])]
     agent: AgentChoice,
