@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::place::{self, CPP};
-use super::{Bundle, Room};
+use super::{Bundle, Room, is_archive};
 use crate::text::{InputError, listed, printable};
 
 const MAX_RIVALS: usize = 5;
+const MAX_INNER_ARCHIVES: usize = 16;
 
 crate::text::vocabulary! {
     pub(crate) enum Kind {
@@ -89,18 +90,26 @@ pub(crate) struct Agent {
 }
 
 impl Agent {
+    /// Whether one of the files is an agent beyond doubt, so that no archive beside it need be opened.
+    pub fn is_plain_in(files: &Bundle) -> bool {
+        Entry::all_in(files).first().is_some_and(Entry::is_plain)
+    }
+
     /// `named` is the agent's file, or else "".
     pub fn find(mut files: Bundle, named: &str) -> Result<Self, InputError> {
-        let entries = match named {
-            "" => Entry::all_in(&files),
-            _ => Vec::from_iter(Entry::read(&files, named)),
+        let entries = if named.is_empty() {
+            open_archives(&mut files)?;
+            Entry::all_in(&files)
+        } else {
+            Vec::from_iter(Entry::read(&files, named))
         };
         let Some((best, others)) = entries.split_first() else {
-            return Err(InputError::new(
-                "holds no agent that can be run. Looked for: the class MyAI in Python, Java or C++; Holder's \
-                 Agent.py, PyAgent.py or Agent.cc; a .py, .c or .cpp that speaks the brain protocol; an executable",
-            ));
+            return Err(no_agent_in(&files));
         };
+        if !best.is_plain() && best.text.contains("WumpusEnvironment") {
+            let problem = "is written for aima-python's WumpusEnvironment, an interface that is not supported";
+            return Err(InputError::new(problem).in_file(&best.at));
+        }
         if best.kind != Kind::Executable && best.text.trim().is_empty() {
             return Err(InputError::new("is empty").in_file(&best.at));
         }
@@ -139,6 +148,39 @@ impl Agent {
             file,
             remarks,
         })
+    }
+}
+
+/// Opens the archives among the files, and those in them, until an agent is plain.
+fn open_archives(files: &mut Bundle) -> Result<(), InputError> {
+    let mut count = 0;
+    loop {
+        let archives = files.places().filter(|at| is_archive(at));
+        let archives = Vec::from_iter(archives.map(String::from));
+        if archives.is_empty() || Agent::is_plain_in(files) {
+            return Ok(());
+        }
+        count += archives.len();
+        if count > MAX_INNER_ARCHIVES {
+            return Err(InputError::new(format!(
+                "is past the limit of {MAX_INNER_ARCHIVES} archives within it; pack the program's own folder"
+            )));
+        }
+        for at in archives {
+            (files.unpack_within(&at)).map_err(|error| error.in_file(at))?;
+        }
+    }
+}
+
+fn no_agent_in(files: &Bundle) -> InputError {
+    match (files.places()).find(|at| place::ends_in(at, &["rar", "7z", "xz", "bz2"])) {
+        Some(at) => {
+            InputError::new("cannot be unpacked; pack it again, as a plain zip").in_file(at)
+        }
+        None => InputError::new(
+            "holds no agent that can be run. Looked for: the class MyAI in Python, Java or C++; Holder's \
+             Agent.py, PyAgent.py or Agent.cc; a .py, .c or .cpp that speaks the brain protocol; an executable",
+        ),
     }
 }
 
@@ -183,6 +225,10 @@ impl Entry {
         };
         let at = at.to_owned();
         Some(Self { at, kind, text })
+    }
+
+    fn is_plain(&self) -> bool {
+        self.kind.file_name().is_some() || self.text.contains("input:")
     }
 
     fn is_wrapper(&self) -> bool {

@@ -1,9 +1,9 @@
 //! A bundle from a zip or a tar archive.
 
 use std::fmt::Display;
-use std::io::{Cursor, Read};
+use std::io::{BufRead, Cursor, Read, Seek};
 
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::MultiGzDecoder;
 
 use super::clutter::{is_clutter, is_our_output};
 use super::{Bundle, Room, checked_place, place};
@@ -17,50 +17,57 @@ pub(crate) fn is_archive(name: &str) -> bool {
     place::ends_in(name, &["zip", "tar", "tgz"]) || name.to_lowercase().ends_with(".tar.gz")
 }
 
+/// Is given a file's path in an archive, the size that it states, and its content.
+type Visitor<'a> = &'a mut dyn FnMut(&str, u64, &mut dyn Read) -> Result<(), InputError>;
+
 impl Bundle {
-    /// Links are left out, since they could lead anywhere.
     pub fn unpack(name: &str, bytes: &[u8]) -> Result<Self, InputError> {
         let mut bundle = Self {
             name: place::stem(name).trim_end_matches(".tar").to_owned(),
             ..Self::default()
         };
-        if place::extension(name) == "zip" {
-            bundle.unzip(bytes)?;
-        } else if bytes.starts_with(GZIP) {
-            bundle.untar(MultiGzDecoder::new(bytes))?;
-        } else {
-            bundle.untar(bytes)?;
-        }
+        let mut take =
+            |path: &str, size: u64, entry: &mut dyn Read| bundle.take_entry(path, size, entry);
+        let too_large = Room::WHOLE.exceeded();
+        Self::visit_archive(
+            name,
+            Cursor::new(bytes),
+            (MAX_TAR_BYTES, too_large),
+            &mut take,
+        )?;
         bundle.retain(|at, bytes| !is_our_output(at, bytes));
         Ok(bundle)
     }
 
-    fn unzip(&mut self, bytes: &[u8]) -> Result<(), InputError> {
-        let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-        for index in 0..archive.len() {
-            let entry = archive.by_index(index).map_err(damaged)?;
-            if entry.is_file() {
-                let path = entry.name().map_err(damaged)?.into_owned();
-                self.take_entry(&path, entry.size(), entry)?;
-            }
+    /// Visits each file. Links are left out, since they could lead anywhere. Past `most` bytes, a tar gets the `refusal`.
+    pub fn visit_archive(
+        name: &str,
+        mut archive: impl BufRead + Seek,
+        (most, refusal): (u64, InputError),
+        visit: Visitor,
+    ) -> Result<(), InputError> {
+        if place::extension(name) == "zip" {
+            return unzip(archive, visit);
         }
-        Ok(())
+        let stream: Box<dyn Read> = if archive.fill_buf().map_err(damaged)?.starts_with(GZIP) {
+            Box::new(MultiGzDecoder::new(archive))
+        } else {
+            Box::new(archive)
+        };
+        let mut stream = stream.take(most);
+        let visited = untar(&mut stream, visit);
+        if stream.limit() == 0 {
+            Err(refusal)
+        } else {
+            visited
+        }
     }
 
-    fn untar(&mut self, stream: impl Read) -> Result<(), InputError> {
-        let mut archive = tar::Archive::new(stream.take(MAX_TAR_BYTES));
-        let taken = archive.entries().map_err(damaged)?.try_for_each(|entry| {
-            let entry = entry.map_err(damaged)?;
-            if !entry.header().entry_type().is_file() {
-                return Ok(());
-            }
-            let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-            self.take_entry(&path, entry.size(), entry)
-        });
-        match archive.into_inner().limit() {
-            0 => Err(Room::WHOLE.exceeded()),
-            _ => taken,
-        }
+    /// Makes a folder of the archive at this place.
+    pub(super) fn unpack_within(&mut self, at: &str) -> Result<(), InputError> {
+        let inner = Self::unpack(at, &self.remove(at).unwrap_or_default())?;
+        (inner.files.into_iter())
+            .try_for_each(|(path, bytes)| self.add(&place::join(at, &path), bytes))
     }
 
     /// An entry is held to the size that it states, so one that is too large is refused unread.
@@ -83,6 +90,30 @@ impl Bundle {
         }
         self.add(&at, bytes)
     }
+}
+
+fn unzip(archive: impl Read + Seek, visit: Visitor) -> Result<(), InputError> {
+    let mut archive = zip::ZipArchive::new(archive).map_err(damaged)?;
+    for index in 0..archive.len() {
+        let mut entry = archive.by_index(index).map_err(damaged)?;
+        if entry.is_file() {
+            let path = entry.name().map_err(damaged)?.into_owned();
+            visit(&path, entry.size(), &mut entry)?;
+        }
+    }
+    Ok(())
+}
+
+fn untar(stream: impl Read, visit: Visitor) -> Result<(), InputError> {
+    let mut archive = tar::Archive::new(stream);
+    for entry in archive.entries().map_err(damaged)? {
+        let mut entry = entry.map_err(damaged)?;
+        if entry.header().entry_type().is_file() {
+            let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            visit(&path, entry.size(), &mut entry)?;
+        }
+    }
+    Ok(())
 }
 
 fn damaged(why: impl Display) -> InputError {

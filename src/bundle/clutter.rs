@@ -45,9 +45,13 @@ pub(crate) fn is_picture(at: &str) -> bool {
 /// Whether it is a result or a report of ours. Users name those as they please, so the content tells.
 pub(crate) fn is_our_output(at: &str, bytes: &[u8]) -> bool {
     static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
-        let json = r#"\{.*"(on_plan_left_home|trace_hash|missed_gold|output_format)":"#;
+        let json = r#"\{.*"(on_plan_left_home|trace_hash|missed_gold|output_format|submissions)":"#;
         let page = "<!DOCTYPE html>.*<footer>Crabbot ";
-        Regex::new(&format!(r"(?s-u)\A({json}|{page}|<\?xml.*<testsuite)")).expect("it is valid")
+        let tables = "name,status,mean_score,|Student,ID,[^\n]*,Crabbot mark\n|Identifier,Full name,Grade,Last|Name,SID,Email,Mark\n";
+        Regex::new(&format!(
+            r"(?s-u)\A({json}|{page}|{tables}|<\?xml.*<testsuite)"
+        ))
+        .expect("it is valid")
     });
     !place::is_source(at) && SIGNS.is_match(bytes)
 }

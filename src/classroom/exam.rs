@@ -1,4 +1,6 @@
 //! Playing one player through a syllabus: exactly if that can be done in time, and on a sample if not.
+//!
+//! A mark is never taken from the part that there was time for, since that depends on the computer.
 
 use std::time::Duration;
 
@@ -11,11 +13,13 @@ use crate::protocol::brain::{Conduct, Series};
 use crate::protocol::quoted_line;
 use crate::text::{InputError, percent_to, shell_word};
 
-/// The shares of a budget by which the proof, and then the sample, must end.
+/// The shares of a budget by which the proof, and then the sample, must end, unless there is to be a mark.
 const PROOF_SHARE: f64 = 0.6;
 const SAMPLE_SHARE: f64 = 0.94;
 /// A program that uses chance may draw its lots only as it starts, so it is restarted this often.
 const GAMES_BETWEEN_STARTS: usize = 200;
+/// In search of one with which a failure happens again.
+const SEEDS_TO_TRY: u64 = 6;
 
 crate::text::vocabulary! {
     pub(super) enum Status {
@@ -24,6 +28,8 @@ crate::text::vocabulary! {
         Sampled = "sampled",
         /// It got through no game.
         Broken = "broken",
+        /// It ran out of time, where a mark needs every board.
+        Unfinished = "unfinished",
     }
 }
 
@@ -41,14 +47,36 @@ pub(crate) struct Player {
 
 pub(crate) enum Mind {
     BuiltIn(AgentKind),
-    /// How it has behaved, and a way to start a copy.
-    Program(Conduct, Box<dyn Fn(Rules) -> Series + Sync>),
+    Program(Conduct, Enter),
+}
+
+/// Gives a copy of a program, with this seed for its chance or else a new one at each start.
+type Enter = Box<dyn Fn(Rules, Option<u64>) -> Series + Sync>;
+
+/// Why there is nothing to report.
+pub(super) struct NoResult {
+    pub status: Status,
+    pub reason: InputError,
+}
+
+impl From<InputError> for NoResult {
+    fn from(reason: InputError) -> Self {
+        let status = Status::Broken;
+        Self { status, reason }
+    }
+}
+
+/// What came of playing a failed game again.
+pub(super) enum Replay {
+    /// It failed alike with this seed, having printed these.
+    Alike(u64, Vec<String>),
+    Otherwise,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Terms {
     pub hall: Hall,
-    /// How many copies of one player run at once.
+    /// How many copies of one player may run at once.
     pub jobs: usize,
     pub budget: Option<Duration>,
     /// Given a contest's whole weight, gives what to tell of each part that is finished.
@@ -63,7 +91,8 @@ pub(super) struct Exam<'a> {
     pub proof: Proof,
     pub status: Status,
     pub remarks: Vec<String>,
-    terms: Terms,
+    pub terms: Terms,
+    is_marked: bool,
     started: Duration,
 }
 
@@ -80,27 +109,23 @@ impl Player {
     }
 }
 
-impl Terms {
-    pub(super) fn after(self, spent: Duration) -> Self {
-        let budget = self.budget.map(|budget| budget.saturating_sub(spent));
-        Self { budget, ..self }
-    }
-}
-
 impl<'a> Exam<'a> {
     pub fn sit(
         player: &'a Player,
         syllabus: &'a Syllabus,
+        subject: &'a Subject,
         terms: Terms,
-    ) -> Result<Self, InputError> {
+        is_marked: bool,
+    ) -> Result<Self, NoResult> {
         let mut exam = Self {
             player,
             syllabus,
-            subject: &syllabus.subject,
+            subject,
             proof: Proof::default(),
             status: Status::Exact,
             remarks: player.remarks.clone(),
             terms,
+            is_marked,
             started: (terms.hall.now)(),
         };
         exam.play()?;
@@ -111,26 +136,32 @@ impl<'a> Exam<'a> {
         Ok(exam)
     }
 
-    fn play(&mut self) -> Result<(), InputError> {
+    fn play(&mut self) -> Result<(), NoResult> {
         let Some(boards) = &self.subject.every else {
             return self.play_listed(usize::MAX);
         };
-        let may_sample = self.terms.budget.is_some() || self.player.kind.is_some();
+        let may_sample =
+            self.is_marked || self.terms.budget.is_some() || self.player.kind.is_some();
         let (remark, stint) = match self.hold(PROOF_SHARE, |contest| contest.every_board(boards)) {
             Ok(proof) => {
                 self.proof = proof;
                 return Ok(());
             }
-            Err(Setback::CannotStart(error)) => return Err(error),
+            Err(Setback::CannotStart(error)) => return Err(error.into()),
             Err(Setback::Inconsistent(evidence)) if !may_sample => {
                 return Err(InputError::new(format!(
                     "the brain is not deterministic: it answers differently to the same percepts. {evidence}\n\
                      Seed any random numbers at the start of each game, and reset everything after `again`. \
                      To test a brain that is meant to be random, use --sample N or --boards DIR."
-                )));
+                )).into());
             }
             Err(Setback::Inconsistent(evidence)) => {
                 (inconsistency(&evidence), GAMES_BETWEEN_STARTS)
+            }
+            Err(Setback::OutOfTime) if self.is_marked => {
+                return Err(unfinished(
+                    "time ran out before it had played every board; raise --budget, or mark all on a --sample",
+                ));
             }
             Err(Setback::OutOfTime) => {
                 ("There was not time to play every board.".into(), usize::MAX)
@@ -141,35 +172,80 @@ impl<'a> Exam<'a> {
         self.play_listed(stint)
     }
 
-    fn play_listed(&mut self, stint: usize) -> Result<(), InputError> {
+    fn play_listed(&mut self, stint: usize) -> Result<(), NoResult> {
         let boards = &self.subject.listed;
         self.proof = self.hold(SAMPLE_SHARE, |contest| contest.these_boards(boards, stint))?;
         self.status = Status::Sampled;
-        let (played, count) = (self.proof.results.len(), boards.len());
-        if played == 0 {
-            let problem = "the time budget ran out before it had finished one game";
-            return Err(InputError::new(problem));
-        } else if played < count && self.proof.unplayed() == 0.0 {
+        let (played, count) = (self.boards_played(), boards.len());
+        let is_cut_short = played < count && self.proof.unplayed() == 0.0;
+        if is_cut_short && self.is_marked {
+            return Err(unfinished(self.shortfall(played, count)));
+        } else if played == 0 && is_cut_short {
+            return Err(unfinished(
+                "the time budget ran out before it had finished one game",
+            ));
+        } else if is_cut_short {
             (self.remarks).push(format!("Time ran out after {played} of {count} boards."));
         } else if self.syllabus.choice.files.is_some() {
             match self.hold(SAMPLE_SHARE, |contest| contest.check_repeats(&self.proof)) {
                 Err(Setback::Inconsistent(evidence)) => self.remarks.push(inconsistency(&evidence)),
-                _ => self.status = Status::Exact,
+                Err(Setback::CannotStart(error)) => return Err(error.into()),
+                Err(Setback::OutOfTime) => {}
+                Ok(()) => self.status = Status::Exact,
             }
         }
         Ok(())
     }
 
+    pub fn boards_played(&self) -> usize {
+        self.proof.results.len() / self.syllabus.choice.tries as usize
+    }
+
+    /// Why it has no mark, and what would give it one.
+    fn shortfall(&self, played: usize, count: usize) -> String {
+        let so_far = format!("time ran out after {played} of {count} boards");
+        if played == 0 {
+            return so_far + "; raise --budget";
+        }
+        let budget = self.terms.budget.unwrap_or_default().as_secs_f64();
+        let needed = (1.5 * budget * count as f64 / played as f64).ceil();
+        let loops = match self.proof.chance(Outcome::Loop) {
+            0.0 => String::new(),
+            share => format!(" It went on for ever on {} of those.", percent_to(share, 0)),
+        };
+        let fault = self.fault().map_or(String::new(), |why| format!(" {why}"));
+        format!(
+            "{so_far}; mark it with --budget {needed}, or mark all on a smaller --sample.{loops}{fault}"
+        )
+    }
+
+    /// What went wrong, on the simplest board with a fault.
+    pub fn fault(&self) -> Option<String> {
+        let mut examples = self
+            .proof
+            .counterexamples(self.syllabus.choice.rules)
+            .into_iter();
+        Some(
+            examples
+                .find(|example| example.outcome == Outcome::Fault)?
+                .why,
+        )
+    }
+
     /// Holds a contest that may last until `share` of the budget is spent.
     fn hold<Output>(&self, share: f64, play: impl FnOnce(&Contest) -> Output) -> Output {
-        let Terms { hall, jobs, .. } = self.terms;
+        let (hall, mut jobs) = (self.terms.hall, self.terms.jobs);
         let (rules, deadline) = (self.syllabus.choice.rules, self.deadline(share));
         let enter;
         let entrant = match &self.player.mind {
             Mind::BuiltIn(kind) => Entrant::BuiltIn(*kind),
             Mind::Program(conduct, series) => {
                 conduct.examine_until(deadline);
-                enter = move || Box::new(series(rules)) as Box<dyn Contestant>;
+                // Which copy met which board would change what its chance and its memory make of them.
+                if self.is_marked || self.player.kind.is_some() {
+                    jobs = 1;
+                }
+                enter = move || Box::new(series(rules, None)) as Box<dyn Contestant>;
                 Entrant::Other(&enter)
             }
         };
@@ -178,6 +254,7 @@ impl<'a> Exam<'a> {
         play(&Contest {
             entrant,
             rules,
+            tries: self.syllabus.choice.tries,
             workers: &|work| (hall.at_once)(jobs, work),
             progress: &(self.terms.progress)(self.subject.weight()),
             is_late: &|| is_timed && is_over(),
@@ -185,6 +262,7 @@ impl<'a> Exam<'a> {
     }
 
     fn deadline(&self, share: f64) -> Option<Duration> {
+        let share = if self.is_marked { 1.0 } else { share };
         Some(self.started + self.terms.budget?.mul_f64(share))
     }
 
@@ -209,14 +287,27 @@ impl<'a> Exam<'a> {
         }
     }
 
-    /// The last things that the program printed before it went wrong.
-    pub fn notes_before(&self, example: &Counterexample) -> Vec<String> {
+    /// Has a fresh copy play a failed game again, unless there is no doubt of it and nothing to read.
+    pub fn replay(&self, example: &Counterexample) -> Replay {
         match &self.player.mind {
-            Mind::Program(conduct, series) if conduct.is_talkative_and_prompt() => {
-                conduct.examine_until(self.deadline(1.0));
-                example.notes_of(&mut series(example.rules))
+            Mind::Program(conduct, series)
+                if !conduct.has_stalled()
+                    && (conduct.has_notes() || self.status != Status::Exact) =>
+            {
+                let end = self
+                    .terms
+                    .budget
+                    .map(|budget| (self.terms.hall.now)() + budget);
+                conduct.examine_until(end);
+                let try_seed = |seed| {
+                    let notes = example.replayed_by(&mut series(example.rules, Some(seed)))?;
+                    Some(Replay::Alike(seed, notes))
+                };
+                (0..SEEDS_TO_TRY)
+                    .find_map(try_seed)
+                    .unwrap_or(Replay::Otherwise)
             }
-            _ => Vec::new(),
+            _ => Replay::Alike(0, Vec::new()),
         }
     }
 
@@ -236,6 +327,13 @@ impl<'a> Exam<'a> {
                 ours.iter().map(|ours| rival.results[ours.index]),
             ))
         })
+    }
+}
+
+fn unfinished(why: impl Into<String>) -> NoResult {
+    NoResult {
+        status: Status::Unfinished,
+        reason: InputError::new(why),
     }
 }
 

@@ -2,43 +2,43 @@
 
 use maud::html;
 
-use super::exam::Status;
-use super::marking::ABOUT_MARKS;
-use super::row::{Row, headline};
+use super::row::{Row, headline, rankings};
 use crate::arena::Outcome;
 use crate::telemetry::text_cell;
-use crate::text::{self, percent_to, printable};
+use crate::text::{self, percent_to};
 
 pub(crate) fn table(rows: &[Row]) -> String {
-    let widths = rows.iter().map(|row| printable(&row.name).chars().count());
+    let widths = rows.iter().map(|row| row.title().chars().count());
     let width = widths.max().unwrap_or(0).clamp(4, 40);
     let line = |[name, rules, status]: [&str; 3], figures: [String; 6], note: &str| {
         let [mark, mean, margin, gold, deaths, other] = figures;
         let figures = format!("{mark:>5}{mean:>9}{margin:<8}{gold:>7}{deaths:>8}{other:>8}");
-        let line = format!("{name:<width$}  {rules:<9}{status:<8}{figures}  {note}");
+        let line = format!("{name:<width$}  {rules:<9}{status:<10}{figures}  {note}");
         line.trim_end().to_owned() + "\n"
     };
-    let headings = ["mark", "mean", "", "gold", "deaths", "other"].map(String::from);
-    let mut text = line(["name", "rules", "status"], headings, "");
-    let mut ranked: Vec<&Row> = rows.iter().collect();
-    ranked.sort_by(|one, other| one.ranking(other));
-    for row in ranked {
+    let describe = |&index: &usize| {
+        let row = &rows[index];
         let shares = row
             .shares()
             .map(|all| all.map(|share| percent_to(share, 1)));
         let [gold, deaths, other] = shares.unwrap_or_default();
         let margin = row.ran().and_then(|report| report.margin());
         let margin = margin.map_or(String::new(), |margin| format!(" ± {margin:.0}"));
-        let (mark, mean) = (format!("{:.0}", row.mark.floor()), number(row.mean_score));
-        let name = printable(&row.name);
-        let words = [&*name, row.rules(), row.status.name()];
-        text += &line(
-            words,
-            [mark, mean, margin, gold, deaths, other],
-            &row.gist(110),
-        );
-    }
-    format!("{text}\n{}.\n{ABOUT_MARKS}\n", headline(rows))
+        let mark = row
+            .mark
+            .map_or("none".to_owned(), |mark| mark.floor().to_string());
+        let late = if row.student.late { "Late. " } else { "" };
+        line(
+            [&row.title(), row.rules(), row.status.name()],
+            [mark, number(row.mean_score), margin, gold, deaths, other],
+            &format!("{late}{}", row.gist(110)),
+        )
+    };
+    let headings = ["mark", "mean", "", "gold", "deaths", "other"].map(String::from);
+    let headings = line(["name", "rules", "status"], headings, "");
+    let ranking = |group: Vec<usize>| String::from_iter(group.iter().map(describe)) + "\n";
+    let body = String::from_iter(rankings(rows).into_iter().map(ranking));
+    format!("{headings}{body}{}.\n", headline(rows))
 }
 
 fn number(value: Option<f64>) -> String {
@@ -48,31 +48,41 @@ fn number(value: Option<f64>) -> String {
 pub(crate) fn csv(rows: &[Row]) -> String {
     let outcomes = Outcome::ALL.map(Outcome::name).join(",");
     let mut text = format!(
-        "name,status,mean_score,low,high,mark,passed,{outcomes},rules,boards,kind,seconds,message\n"
+        "name,status,mean_score,low,high,mark,passed,{outcomes},rules,boards,kind,seconds,message,id,late\n"
     );
     for row in rows {
-        let mut cells = vec![text_cell(&row.name).into_owned(), row.status.name().into()];
+        let mut cells = vec![
+            text_cell(&row.student.name).into_owned(),
+            row.status.name().into(),
+        ];
         let [low, high] = [0, 1].map(|end| row.interval.map(|interval| interval[end]));
-        cells.extend([row.mean_score, low, high, Some(row.mark)].map(number));
+        cells.extend([row.mean_score, low, high, row.mark].map(number));
         cells.push((row.passed).map_or(String::new(), |passed| passed.to_string()));
-        cells.extend(row.outcomes.values().map(f64::to_string));
+        let chances = row.outcomes.values();
+        cells.extend(chances.map(|chance| chance.as_ref().map_or(String::new(), f64::to_string)));
         cells.extend([
             row.rules().to_owned(),
             (row.ran()).map_or(String::new(), |report| report.boards.to_string()),
             text_cell(row.kind.unwrap_or_default()).into_owned(),
             number(Some(row.seconds)),
             text_cell(&row.gist(1000)).into_owned(),
+            text_cell(row.student.id.as_deref().unwrap_or_default()).into_owned(),
+            row.student.late.to_string(),
         ]);
         text += &(cells.join(",") + "\n");
     }
     text
 }
 
-/// A broken submission is an error. One that misses a threshold fails, or with none set, one that has faults.
+/// A submission with no mark is an error. One that misses a threshold fails, or with none set, one that has faults.
 pub(crate) fn junit(rows: &[Row]) -> String {
-    let is_broken = |row: &&Row| row.status == Status::Broken;
-    let fails =
-        |row: &&Row| !is_broken(row) && !row.passed.unwrap_or(row.outcomes[&Outcome::Fault] == 0.0);
+    let is_broken = |row: &&Row| row.ran().is_none();
+    let fails = |row: &&Row| {
+        !is_broken(row)
+            && !row
+                .passed
+                .unwrap_or(row.outcomes[&Outcome::Fault] == Some(0.0))
+    };
     let failures = rows.iter().filter(fails).count();
     let counts = [rows.len(), failures, rows.iter().filter(is_broken).count()];
     let cases = html! {
@@ -80,9 +90,9 @@ pub(crate) fn junit(rows: &[Row]) -> String {
             @let report = row.report.as_ref().map_or(String::new(), ToString::to_string);
             @let text = format!("{}\n\n{report}", row.message);
             "\n"
-            testcase classname="crabbot.grade" name=(printable(&row.name)) time=(row.seconds) {
+            testcase classname="crabbot.grade" name=(row.title()) time=(row.seconds) {
                 @if is_broken(&row) {
-                    error type="broken" message=(row.gist(200)) { (text) }
+                    error type=(row.status.name()) message=(row.gist(200)) { (text) }
                 } @else if fails(&row) {
                     failure type="failed" message=(row.gist(200)) { (text) }
                 } @else {

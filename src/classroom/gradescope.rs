@@ -2,21 +2,20 @@
 
 use serde_json::json;
 
-use super::{Measure, Row};
+use super::{Measure, Row, Rubric};
 
-pub(crate) fn results(row: &Row) -> String {
-    let output = (row.report.as_ref()).map_or_else(ToString::to_string, ToString::to_string);
+pub(crate) fn results(row: &Row, rubric: &Rubric) -> String {
     let status = |passed: bool| if passed { "passed" } else { "failed" };
     let round = |value: f64, scale: f64| (value * scale).round() / scale;
-    let score = round(row.mark, 100.0);
-    let mut tests = vec![json!({
-        "name": "Mean score, in per cent of our best agent's",
-        "score": score,
-        "max_score": 100,
-        "status": status(row.ran().is_some()),
-        "output": output,
-        "output_format": "text",
-    })];
+    let earned = row.ran().into_iter().flat_map(|report| &report.criteria);
+    let mut tests = Vec::from_iter(earned.map(|earned| {
+        json!({
+            "name": earned.criterion.title(),
+            "score": rubric.for_gradebook(earned.points),
+            "max_score": rubric.for_gradebook(earned.out_of),
+            "output": earned.criterion.describe(),
+        })
+    }));
     tests.extend(row.checks.iter().map(|check| {
         json!({
             "name": format!("{} {}", check.flag.trim_start_matches('-'), check.limit),
@@ -30,10 +29,17 @@ pub(crate) fn results(row: &Row) -> String {
             { "name": "Gold", "value": round(Measure::Gold.of(report), 1e4) },
         ])
     });
+    // Without a score, Gradescope would show the student nothing at all.
+    let unmarked = || {
+        format!(
+            "This has no mark, since it could not be run to the end.\n\n{}",
+            row.message
+        )
+    };
     let results = json!({
-        "score": score,
+        "score": rubric.for_gradebook(row.mark.unwrap_or(0.0)),
         "execution_time": row.seconds as u64,
-        "output": row.ran().map_or(output, |report| format!("Played {}.", report.scope())),
+        "output": row.ran().map_or_else(unmarked, ToString::to_string),
         "output_format": "text",
         "tests": tests,
         "leaderboard": leaderboard,

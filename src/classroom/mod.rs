@@ -5,11 +5,15 @@
 
 mod exam;
 pub(crate) mod formats;
+pub(crate) mod gradebook;
 pub(crate) mod gradescope;
+pub(crate) mod kit;
 mod marking;
 pub(crate) mod pages;
 mod report;
+pub(crate) mod roster;
 mod row;
+mod rubric;
 mod syllabus;
 mod text;
 
@@ -17,11 +21,13 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use exam::Exam;
+use exam::{Exam, NoResult};
 pub(crate) use exam::{Mind, Player, Terms};
-pub(crate) use marking::{Marking, Measure};
+pub(crate) use marking::{Baseline, Marking, Measure, Scheme};
 use report::Report;
+use roster::Student;
 pub(crate) use row::Row;
+pub(crate) use rubric::Rubric;
 pub(crate) use syllabus::{Choice, Syllabus};
 
 use crate::arena::Rules;
@@ -40,18 +46,18 @@ pub(crate) struct Hall {
 
 /// Whoever gets a row.
 pub(crate) struct Candidate {
-    name: String,
-    /// Makes their work ready to play, which counts against the budget.
+    student: Student,
+    /// Makes their work ready to play.
     open: Box<dyn Fn() -> Result<Player, InputError> + Sync>,
 }
 
 impl Candidate {
     pub fn new(
-        name: String,
+        student: Student,
         open: impl Fn() -> Result<Player, InputError> + Sync + 'static,
     ) -> Self {
         let open = Box::new(open);
-        Self { name, open }
+        Self { student, open }
     }
 }
 
@@ -68,23 +74,33 @@ pub(crate) struct Examiner {
 impl Examiner {
     /// Fails only over the options, never over the candidate's work.
     pub fn assess(&self, candidate: &Candidate) -> Result<Row, InputError> {
-        let (now, name) = (self.terms.hall.now, &candidate.name);
-        let began = now();
-        let player = (candidate.open)();
-        let building = now() - began;
+        let now = self.terms.hall.now;
+        let (began, player) = (now(), (candidate.open)());
+        let row = |kind, report, ended: Duration| {
+            Row::new(
+                &candidate.student,
+                kind,
+                report,
+                &self.marking,
+                ended - began,
+            )
+        };
         let player = match player {
             Ok(player) => player,
-            Err(error) => return Ok(Row::new(name, None, Err(error), &self.marking, building)),
+            Err(error) => return Ok(row(None, Err(NoResult::from(error)), now())),
         };
         let syllabus = self.syllabus(self.rules.unwrap_or(player.rules))?;
-        let started = now();
-        let exam = Exam::sit(&player, syllabus, self.terms.after(building));
-        let report = exam.map(|exam| Report::of(&exam, self.marking.mark(&exam)));
-        let took = building + (now() - started);
-        Ok(Row::new(name, player.kind, report, &self.marking, took))
+        let is_marked = self.marking.scheme.is_some();
+        let exam = Exam::sit(&player, syllabus, &syllabus.subject, self.terms, is_marked);
+        let ended = now();
+        let report = match exam {
+            Ok(exam) => Ok(Report::of(&exam, self.marking.mark(&exam)?)),
+            Err(failure) => Err(failure),
+        };
+        Ok(row(player.kind, report, ended))
     }
 
-    /// Assesses `jobs` at a time, until done or Ctrl-C. The rows keep the class's order.
+    /// Assesses `jobs` at a time, until done or Ctrl-C, which leaves out those under way. The rows keep the class's order.
     pub fn assess_all(
         &self,
         class: &[Candidate],
@@ -97,7 +113,9 @@ impl Examiner {
             while !(hall.is_interrupted)()
                 && let index = next.fetch_add(1, Ordering::Relaxed)
                 && let Some(candidate) = class.get(index)
-                && let Ok(row) = rows[index].get_or_init(|| self.assess(candidate))
+                && let row = self.assess(candidate)
+                && !(hall.is_interrupted)()
+                && let Ok(row) = rows[index].get_or_init(|| row)
             {
                 finished(row);
             }

@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::exam::{Exam, Status};
+use super::exam::{Exam, Replay, Status};
+use super::marking::Earned;
 use super::syllabus::Means;
 use crate::arena::{Board, Outcome, Rules, Size, Square};
 use crate::mind::Only;
 use crate::mind::proof::{BoardResult, Counterexample};
+
+const MAY_DIFFER: &str = "The replay may not show this: a fresh copy played this board otherwise. It depends on chance, \
+     on what an earlier game left behind, or on a variable that was never set.";
 
 #[derive(Serialize)]
 pub(crate) struct Report {
@@ -18,6 +22,7 @@ pub(crate) struct Report {
     pub(super) only: Option<Only>,
     pub(super) status: Status,
     pub(super) boards: u64,
+    pub(super) tries: u32,
     pub(super) exhaustive: bool,
     pub(super) games_played: u64,
     pub(super) outcomes: BTreeMap<Outcome, f64>,
@@ -26,6 +31,8 @@ pub(crate) struct Report {
     pub(super) interval: Option<[f64; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) mark: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) criteria: Vec<Earned>,
     pub(super) missed_gold: f64,
     unplayed: f64,
     pub(super) by_size: Vec<SizeResult>,
@@ -48,6 +55,8 @@ pub(super) struct Example {
     pub why: String,
     pub notes: Vec<String>,
     pub replay: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caveat: Option<&'static str>,
     #[serde(skip)]
     pub found: Counterexample,
 }
@@ -76,11 +85,15 @@ pub(super) struct FileResult {
 }
 
 impl Report {
-    pub(super) fn of(exam: &Exam, mark: Option<f64>) -> Self {
+    pub(super) fn of(exam: &Exam, criteria: Vec<Earned>) -> Self {
         let (proof, syllabus, listed) = (&exam.proof, exam.syllabus, &exam.subject.listed);
         let rules = syllabus.choice.rules;
         let describe = |found: Counterexample| {
             let index = listed.iter().position(|&board| board == found.board);
+            let (seed, notes, caveat) = match exam.replay(&found) {
+                Replay::Alike(seed, notes) => (seed, notes, None),
+                Replay::Otherwise => (0, Vec::new(), Some(MAY_DIFFER)),
+            };
             Example {
                 outcome: found.outcome,
                 chance: match found.outcome {
@@ -92,8 +105,9 @@ impl Report {
                 squares: found.squares.clone(),
                 at_move: found.at_move,
                 why: found.why.clone(),
-                notes: exam.notes_before(&found),
-                replay: replay_command(exam, found.board),
+                notes,
+                replay: replay_command(exam, found.board, seed),
+                caveat,
                 found,
             }
         };
@@ -114,8 +128,9 @@ impl Report {
             boards: match &exam.subject.every {
                 Some(boards) => boards.count(),
                 _ if proof.unplayed() > 0.0 => listed.len() as u64,
-                _ => proof.results.len() as u64,
+                _ => exam.boards_played() as u64,
             },
+            tries: syllabus.choice.tries,
             exhaustive: listed.is_empty(),
             games_played: proof.histories,
             outcomes: Outcome::ALL
@@ -124,10 +139,11 @@ impl Report {
             mean_score,
             interval: (exam.status == Status::Sampled)
                 .then(|| [mean_score - proof.margin(), mean_score + proof.margin()]),
-            mark,
+            mark: (!criteria.is_empty()).then(|| total(&criteria)),
+            criteria,
             missed_gold: proof.missed_gold(),
             unplayed: proof.unplayed(),
-            by_size: by_size(listed, &proof.results),
+            by_size: by_size(listed, &proof.results, syllabus.choice.tries),
             counterexamples: (proof.counterexamples(rules).into_iter().map(describe)).collect(),
             best: best(exam),
             files: each_file.collect(),
@@ -160,6 +176,11 @@ impl Example {
     }
 }
 
+/// To a millionth, so that full marks in parts add up to 100.
+fn total(criteria: &[Earned]) -> f64 {
+    (criteria.iter().map(|earned| earned.points).sum::<f64>() * 1e6).round() / 1e6
+}
+
 /// The limits over every board, or else what `safe` and `bold` get on those that were played.
 fn best(exam: &Exam) -> Best {
     let (choice, rules) = (&exam.syllabus.choice, exam.syllabus.choice.rules);
@@ -181,7 +202,7 @@ fn best(exam: &Exam) -> Best {
     }
 }
 
-fn by_size(boards: &[Board], results: &[BoardResult]) -> Vec<SizeResult> {
+fn by_size(boards: &[Board], results: &[BoardResult], tries: u32) -> Vec<SizeResult> {
     let mut groups: BTreeMap<String, Vec<BoardResult>> = BTreeMap::new();
     for &result in results {
         let size = boards[result.index].size.to_string();
@@ -189,14 +210,14 @@ fn by_size(boards: &[Board], results: &[BoardResult]) -> Vec<SizeResult> {
     }
     let summarise = |(size, group): (String, Vec<BoardResult>)| SizeResult {
         size,
-        boards: group.len() as u64,
+        boards: group.len() as u64 / u64::from(tries),
         means: Means::of(&group),
     };
     groups.into_iter().map(summarise).collect()
 }
 
 /// A command that shows the same game in 3D.
-fn replay_command(exam: &Exam, board: Board) -> String {
+fn replay_command(exam: &Exam, board: Board, seed: u64) -> String {
     let (player, rules) = (exam.player, exam.syllabus.choice.rules);
     let mut command = "crabbot sim".to_owned();
     // A submission plays its own course's rules unless told otherwise.
@@ -208,6 +229,9 @@ fn replay_command(exam: &Exam, board: Board) -> String {
     }
     if let first @ 1.. = Square::number(0) {
         command += &format!(" --count-from {first}");
+    }
+    if seed > 0 {
+        command += &format!(" --seed {seed}");
     }
     let rows = board.rows().join("/");
     format!("{command} {} --board '{rows}'", player.option)

@@ -1,25 +1,28 @@
 //! How one submission did. Its fields are the keys of the JSON.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use super::exam::Status;
+use super::exam::{NoResult, Status};
+use super::roster::Student;
 use super::{Marking, Measure, Report};
 use crate::arena::Outcome;
-use crate::text::{Check, InputError, counted, percent_to};
+use crate::text::{Check, InputError, counted, percent_to, printable};
 
 #[derive(Serialize)]
 pub(crate) struct Row {
-    pub name: String,
+    #[serde(flatten)]
+    pub student: Student,
     pub(super) status: Status,
     pub mean_score: Option<f64>,
     pub interval: Option<[f64; 2]>,
-    pub mark: f64,
-    pub outcomes: BTreeMap<Outcome, f64>,
+    /// None for work that could not be run to the end.
+    pub mark: Option<f64>,
+    pub outcomes: BTreeMap<Outcome, Option<f64>>,
     pub message: String,
     /// Whether it met the thresholds, if there are any.
     pub passed: Option<bool>,
@@ -28,31 +31,39 @@ pub(crate) struct Row {
     /// All that `prove` would say, if it could be started.
     #[serde(rename = "proof", serialize_with = "null_if_failed")]
     pub report: Result<Report, InputError>,
-    /// Empty if it is broken.
+    /// Empty if it has no result.
     #[serde(skip)]
     pub checks: Vec<Check>,
 }
 
 impl Row {
     pub(super) fn new(
-        name: &str,
+        student: &Student,
         kind: Option<&'static str>,
-        report: Result<Report, InputError>,
+        report: Result<Report, NoResult>,
         marking: &Marking,
         took: Duration,
     ) -> Self {
-        let all_faults =
-            Outcome::ALL.map(|outcome| (outcome, f64::from(outcome == Outcome::Fault)));
+        let status =
+            (report.as_ref()).map_or_else(|failure| failure.status, |report| report.status);
+        let report = report.map_err(|failure| failure.reason);
+        let all_faults = Outcome::ALL.map(|outcome| {
+            let chance = f64::from(outcome == Outcome::Fault);
+            (outcome, (status == Status::Broken).then_some(chance))
+        });
+        let known = |report: &Report| {
+            Outcome::ALL.map(|outcome| (outcome, Some(report.outcomes[&outcome])))
+        };
         let ran = ran(&report);
         let checks = ran.map_or(Vec::new(), |report| marking.checks(report));
         let passed = ran.is_some() && checks.iter().all(Check::is_met);
         Self {
-            name: name.to_owned(),
-            status: ran.map_or(Status::Broken, |report| report.status),
+            student: student.clone(),
+            status,
             mean_score: ran.map(|report| report.mean_score),
             interval: ran.and_then(|report| report.interval),
-            mark: ran.and_then(|report| report.mark).unwrap_or(0.0),
-            outcomes: ran.map_or(all_faults.into(), |report| report.outcomes.clone()),
+            mark: ran.and_then(|report| report.mark),
+            outcomes: ran.map_or(all_faults, known).into(),
             message: (report.as_ref()).map_or_else(refusal, |report| message(report, &checks)),
             passed: (!marking.thresholds.is_empty()).then_some(passed),
             kind,
@@ -62,7 +73,7 @@ impl Row {
         }
     }
 
-    /// Its report, unless it is broken.
+    /// Its report, unless it is broken or unfinished.
     pub fn ran(&self) -> Option<&Report> {
         ran(&self.report)
     }
@@ -79,10 +90,17 @@ impl Row {
         Some([Measure::Gold.of(report), Measure::Deaths.of(report), other])
     }
 
-    /// The best come first, and the broken last.
-    pub fn ranking(&self, other: &Self) -> Ordering {
-        let mean = |row: &Self| row.mean_score.unwrap_or(f64::MIN);
-        (other.mark.total_cmp(&self.mark)).then(mean(other).total_cmp(&mean(self)))
+    /// Its name, and its ID if it has one.
+    pub fn title(&self) -> String {
+        let Student { name, id, .. } = &self.student;
+        let id = id.as_ref().map_or(String::new(), |id| format!(" ({id})"));
+        printable(&format!("{name}{id}")).into_owned()
+    }
+
+    /// The best come first.
+    fn ranking(&self, other: &Self) -> Ordering {
+        let merit = |row: &Self| (row.mark, row.mean_score);
+        (merit(other).partial_cmp(&merit(self))).unwrap_or(Ordering::Equal)
     }
 
     /// The start of the message, on one line.
@@ -99,10 +117,29 @@ impl Row {
     }
 }
 
+/// The rows' places: a ranking for each rule set, the most played first, and last those with no mark.
+/// Marks under different rules measure different things.
+pub(super) fn rankings(rows: &[Row]) -> Vec<Vec<usize>> {
+    let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (index, row) in rows.iter().enumerate() {
+        groups
+            .entry(row.mark.map(|_| row.rules()))
+            .or_default()
+            .push(index);
+    }
+    let mut groups = Vec::from_iter(groups.into_values());
+    groups.sort_by_key(|group| (rows[group[0]].mark.is_none(), Reverse(group.len())));
+    for group in &mut groups {
+        group.sort_by(|&one, &other| rows[one].ranking(&rows[other]));
+    }
+    groups
+}
+
 /// Such as "12 submissions: 9 exact, 1 sampled, 2 broken".
 pub(super) fn headline(rows: &[Row]) -> String {
     let count = |status| rows.iter().filter(|row| row.status == status).count();
-    let counts = Status::ALL.map(|status| format!("{} {}", count(status), status.name()));
+    let met = Status::ALL.into_iter().filter(|&status| count(status) > 0);
+    let counts = Vec::from_iter(met.map(|status| format!("{} {}", count(status), status.name())));
     format!(
         "{}: {}",
         counted(rows.len(), "submission"),

@@ -12,6 +12,8 @@ use crate::text::InputError;
 
 /// As many boards as UC Irvine's tournament has.
 const USUAL_SAMPLE: u32 = 10_000;
+/// Where each is played several times.
+const SAMPLE_FOR_TRIES: u32 = 1000;
 /// A filter may turn down this many boards for each that it admits.
 const MAX_DRAWS: u64 = 200;
 
@@ -21,6 +23,8 @@ pub(crate) struct Choice {
     pub size: Option<Size>,
     pub sample: Option<u32>,
     pub only: Option<Only>,
+    /// How often each board is played in a row.
+    pub tries: u32,
     /// A folder's boards that `only` admits, each with its file's name.
     pub files: Option<Vec<(String, Board)>>,
     /// Why each of that folder's bad files was left out.
@@ -42,6 +46,8 @@ pub(super) struct Subject {
     /// How `safe` and `bold` do.
     rivals: OnceLock<[Proof; 2]>,
     best_chances: OnceLock<[f64; 2]>,
+    /// The baseline's mean score.
+    pub floor: OnceLock<Result<f64, InputError>>,
 }
 
 #[derive(Serialize)]
@@ -65,7 +71,10 @@ impl Choice {
 impl Syllabus {
     pub fn new(choice: Choice) -> Result<Self, InputError> {
         let has_many_sizes = choice.size.is_none() && choice.rules.sizes.len() > 1;
-        let sample = choice.sample.or(has_many_sizes.then_some(USUAL_SAMPLE));
+        // What an agent has learned of a board is more than one game's percepts, so it cannot be proved.
+        let sample = (choice.sample)
+            .or((choice.tries > 1).then_some(SAMPLE_FOR_TRIES))
+            .or(has_many_sizes.then_some(USUAL_SAMPLE));
         let size = choice.size.unwrap_or_default();
         let subject = match (&choice.files, sample) {
             (Some(files), _) => Subject::listing(files.iter().map(|file| file.1)),
@@ -126,6 +135,7 @@ impl Subject {
             let contest = Contest {
                 entrant: Entrant::BuiltIn(kind),
                 rules,
+                tries: 1,
                 workers: &|work| (hall.at_once)(hall.cores, work),
                 progress: &|_| {},
                 is_late: &|| false,

@@ -19,8 +19,12 @@ impl Report {
             count => format!(" ({} files were skipped)", thousands(count as u64)),
         };
         let pits = (self.pits).map_or(String::new(), |pits| format!(", --pits {pits}"));
+        let tries = match self.tries {
+            1 => String::new(),
+            count => format!(", {count} tries each"),
+        };
         format!(
-            "on {all}{boards} {only}board{plural}{skipped}, {} rules{pits}",
+            "on {all}{boards} {only}board{plural}{skipped}{tries}, {} rules{pits}",
             self.rules
         )
     }
@@ -48,6 +52,18 @@ impl Report {
             "  {:<11}{:>9.2}{margin}",
             "mean score", self.mean_score
         )
+    }
+
+    fn write_mark(&self, out: &mut fmt::Formatter<'_>, mark: f64) -> fmt::Result {
+        writeln!(out, "\nMark{mark:>28.1} of 100")?;
+        self.criteria.iter().try_for_each(|earned| {
+            let (title, points) = (earned.criterion.title(), earned.points);
+            let out_of = (earned.out_of * 10.0).round() / 10.0;
+            let scale = earned.scale.map_or(String::new(), |[least, best]| {
+                format!(", where {least:.1} earns nothing and {best:.1} all")
+            });
+            writeln!(out, "  {title:<23}{points:>7.1} of {out_of}{scale}")
+        })
     }
 
     fn write_sizes(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -120,7 +136,8 @@ impl fmt::Display for Example {
         if !self.notes.is_empty() {
             item("Printed:", &self.notes.join("\n"))?;
         }
-        item("Replay:", &printable(&self.replay))
+        item("Replay:", &printable(&self.replay))?;
+        self.caveat.map_or(Ok(()), |caveat| item("", caveat))
     }
 }
 
@@ -132,6 +149,9 @@ impl fmt::Display for Report {
         }
         writeln!(out, "\n")?;
         self.write_outcomes(out)?;
+        if let Some(mark) = self.mark {
+            self.write_mark(out, mark)?;
+        }
         for remark in &self.remarks {
             writeln!(out, "\n{remark}")?;
         }

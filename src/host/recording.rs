@@ -1,7 +1,7 @@
 //! Recordings as files.
 
 use std::fs::File;
-use std::io::{BufReader, ErrorKind, Read, Write};
+use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::path::Path;
 
 use super::clock::{date_and_time, since_1970};
@@ -25,13 +25,27 @@ pub(crate) fn open(path: &Path) -> Result<(Replay, Option<Preamble>), InputError
 
 /// Refuses a file that already holds anything.
 pub(super) fn create(path: &Path, preamble: &Preamble) -> Result<Recorder, InputError> {
-    let file = File::options().append(true).create(true).open(path);
-    let problem = match file.and_then(|file| Ok((file.metadata()?.len(), file))) {
-        Ok((0, file)) => return Ok(begin(path.display().to_string(), file, preamble)),
+    let problem = match claim(path) {
+        Ok((0, file, lock)) => {
+            let recorder = begin(path.display().to_string(), file, preamble);
+            let _ = lock.unlock();
+            return Ok(recorder);
+        }
         Ok(_) => "already exists, and a recording never overwrites; choose a new name".into(),
         Err(error) => format!("cannot be created: {error}; choose another place"),
     };
     Err(InputError::new(problem).in_file(path))
+}
+
+/// Its length, the file, and a lock that keeps another run from finding it empty before we have begun it.
+fn claim(path: &Path) -> io::Result<(u64, File, File)> {
+    let mut options = File::options();
+    // Windows locks no file that is open only for appending.
+    let file = (options.read(cfg!(windows)).append(true).create(true)).open(path)?;
+    let lock = file.try_clone()?;
+    // Not every file system has locks.
+    let _ = lock.lock();
+    Ok((file.metadata()?.len(), file, lock))
 }
 
 /// A recording in the current folder, named for the time.

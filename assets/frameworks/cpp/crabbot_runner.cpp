@@ -11,7 +11,7 @@
 
 void crabbot_begin();
 const char *crabbot_choose(bool stench, bool breeze, bool glitter, bool bump, bool scream);
-void crabbot_end(int score);
+void crabbot_end(int score, bool is_retry);
 
 enum { BREEZE = 1, STENCH = 2, GLITTER = 8, BUMP = 16, SCREAM = 32, MOST_CALLS = 32 };
 
@@ -75,7 +75,7 @@ int main() {
             // Both courses charge a point for what is no action. These two do just that.
             say(command ? command : cues & GLITTER ? "climb" : "grab");
         }
-        crabbot_end(score);
+        crabbot_end(score, strstr(line, "retry"));
         say("ready");
     }
 }

@@ -5,7 +5,7 @@
 static Agent *crabbot_agent;
 
 void crabbot_begin() {
-    crabbot_agent = new Agent();
+    if (!crabbot_agent) crabbot_agent = new Agent();
     crabbot_agent->Initialize();
 }
 
@@ -16,7 +16,9 @@ const char *crabbot_choose(bool stench, bool breeze, bool glitter, bool bump, bo
     return crabbot_action < 6 ? commands[crabbot_action] : 0;
 }
 
-void crabbot_end(int score) {
+void crabbot_end(int score, bool crabbot_is_retry) {
     crabbot_agent->GameOver(score);
+    if (crabbot_is_retry) return;
     delete crabbot_agent;
+    crabbot_agent = 0;
 }

@@ -43,6 +43,7 @@ class Referee:
 
     def __init__(self) -> None:
         self.score: int | None = None
+        self.is_retry = False
         self.output = Output(io.BufferedWriter(io.FileIO(1, "w")), "utf-8", "replace")
         # Where the answers are known, they all come at once.
         self.unheard: deque[bytes] = deque()
@@ -64,7 +65,7 @@ class Referee:
         line = self.unheard.popleft()
         self.ticks_since_heard, self.last_place = 0, ""
         if line.startswith(b"over"):
-            self.score = int(line[4:])
+            self.score, self.is_retry = int(line.split()[1]), b"retry" in line
             raise GameOver
         return line
 
@@ -138,7 +139,8 @@ def play_uci(_file: str) -> None:
 
 def play_holder(_file: str) -> None:
     module = import_module("PyAgent")
-    module.PyAgent_Constructor()
+    if not (KEPT and KEPT.pop()):
+        module.PyAgent_Constructor()
     module.PyAgent_Initialize()
 
     def choose(cues: list[bool]) -> str | None:
@@ -153,7 +155,10 @@ def play_holder(_file: str) -> None:
         REFEREE.play(choose)
     except GameOver:
         module.PyAgent_GameOver(REFEREE.score)
-        module.PyAgent_Destructor()
+        if REFEREE.is_retry:
+            KEPT.append(module)
+        else:
+            module.PyAgent_Destructor()
 
 
 @lru_cache
@@ -211,6 +216,8 @@ def main(framework: str, file: str) -> None:
     vars(os)["_exit"] = REFEREE.exit
     if hasattr(signal, "setitimer"):
         signal.signal(signal.SIGALRM, REFEREE.tick)
+        # A new process waits for Crabbot's leave, and must not fail at a tick.
+        signal.siginterrupt(signal.SIGALRM, False)
         signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
     while True:
         try:
@@ -228,6 +235,7 @@ def main(framework: str, file: str) -> None:
 
 
 REFEREE = Referee()
+KEPT: list[ModuleType] = []  # Holder's agent, between its tries at one board.
 LIBRARIES = {"__main__"}  # The modules that outlast a game.
 
 if __name__ == "__main__":

@@ -13,4 +13,4 @@ const char *crabbot_choose(bool stench, bool breeze, bool glitter, bool bump, bo
 }
 
 // The course frees an agent without running its destructor, so a fault in one must not show here.
-void crabbot_end(int) { ::operator delete(crabbot_agent); }
+void crabbot_end(int, bool) { ::operator delete(crabbot_agent); }

@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 use maud::{Markup, PreEscaped, html};
 
 use super::exam::Status;
-use super::marking::ABOUT_MARKS;
 use super::report::{Example, Report};
-use super::row::{Row, headline};
+use super::roster::Student;
+use super::row::{Row, headline, rankings};
 use crate::arena::Outcome;
 use crate::text::page::{command, page};
 use crate::text::{percent_to, printable, thousands};
@@ -17,20 +17,19 @@ use crate::text::{percent_to, printable, thousands};
 pub(crate) const INDEX: &str = "index.html";
 const STYLE: PreEscaped<&str> = PreEscaped(include_str!("pages.css"));
 
-/// Each page, and its file's name.
-pub(crate) fn all(rows: &[Row]) -> Vec<(String, String)> {
+const ABOUT_MARKS: &str =
+    "Marks are out of 100, and only those under the same rules can be compared.";
+
+/// Each page, and its file's name. They are made one at a time, since a class may be large.
+pub(crate) fn all(rows: &[Row]) -> impl Iterator<Item = (String, String)> {
     let mut taken = BTreeSet::from([INDEX.to_owned()]);
-    let mut linked: Vec<_> = rows
-        .iter()
-        .map(|row| (row, free_name(&row.name, &mut taken)))
-        .collect();
-    linked.sort_by(|one, other| one.0.ranking(other.0));
-    let students = linked
-        .iter()
-        .map(|(row, file)| (file.clone(), student(row)));
-    students
-        .chain([(INDEX.to_owned(), class(rows, &linked))])
-        .collect()
+    let name = |row: &Row| match &row.student.id {
+        Some(id) => format!("{}-{id}", row.student.name),
+        None => row.student.name.clone(),
+    };
+    let files = Vec::from_iter(rows.iter().map(|row| free_name(&name(row), &mut taken)));
+    let index = (INDEX.to_owned(), class(rows, &files));
+    (files.into_iter().zip(rows.iter().map(student))).chain([index])
 }
 
 /// One that any file system and any link can hold, whatever the case of its letters.
@@ -46,54 +45,85 @@ fn free_name(name: &str, taken: &mut BTreeSet<String>) -> String {
         .unwrap_or_default()
 }
 
-fn class(rows: &[Row], linked: &[(&Row, String)]) -> String {
-    let running = linked.iter().filter(|(row, _)| row.ran().is_some());
-    let marks: Vec<f64> = running.map(|(row, _)| row.mark).collect();
+fn class(rows: &[Row], files: &[String]) -> String {
+    let body = html! {
+        style { (STYLE) }
+        p { (headline(rows)) "." }
+        @for group in rankings(rows) {
+            @let linked = Vec::from_iter(group.iter().map(|&index| (&rows[index], &*files[index])));
+            @if linked[0].0.mark.is_some() { (ranking(&linked)) } @else { (unmarked(&linked)) }
+        }
+    };
+    page("The class", &body, ABOUT_MARKS)
+}
+
+/// Those who played one rule set, the best first.
+fn ranking(linked: &[(&Row, &str)]) -> Markup {
+    let marks = Vec::from_iter(linked.iter().filter_map(|(row, _)| row.mark));
+    let median = f64::midpoint(marks[(marks.len() - 1) / 2], marks[marks.len() / 2]);
     let mut tens = [0; 10];
     for mark in &marks {
         tens[((mark / 10.0) as usize).min(9)] += 1;
     }
     let tallest = tens.into_iter().max().unwrap_or(0).max(1);
-    let is_sound = |row: &&Row| {
+    let is_sound = |(row, _): &&(&Row, &str)| {
         row.shares()
             .is_some_and(|[_, deaths, other]| deaths + other == 0.0)
     };
-    let body = html! {
-        style { (STYLE) }
-        p { (headline(rows)) "." }
+    html! {
         .tiles {
-            section {
-                b { @match marks.get(marks.len() / 2) { Some(mark) => (mark.floor()), None => "–" } }
-                p { "the median mark" }
-            }
+            section { b { (median.floor()) } p { "the median mark" } }
             section {
                 .spread role="img" aria-label={ "Marks by tens: " (format!("{tens:?}")) } {
                     @for count in tens { i style={ "height:" (100 * count / tallest) "%" } title=(count) {} }
                 }
                 p { "the marks, from 0 to 100" }
             }
-            section { b { (rows.iter().filter(is_sound).count()) } p { "always got home" } }
-            section { b.bad[marks.len() < rows.len()] { (rows.len() - marks.len()) } p { "got through no game" } }
+            section { b { (linked.len()) } p { "played the " (linked[0].0.rules()) " rules" } }
+            section { b { (linked.iter().filter(is_sound).count()) } p { "always got home" } }
         }
         section.wide-table {
             p.key { i.won {} "gold" i.died {} "died" i.failed {} "other failure" i.left {} "home without the gold" }
             table {
                 tr {
-                    th.words { "Submission" } th { "Mark" } th { "Mean score" } th.words { "Outcomes" } th { "Gold" }
-                    th.words { "Rules" } th.words { "Result" } th.words { "Notes" }
+                    th.words { "Student" } th { "Mark" } th { "Mean score" } th.words { "Outcomes" } th { "Gold" }
+                    th.words { "Result" } th.words { "Notes" }
                 }
                 @for (row, file) in linked { (table_row(row, file)) }
             }
         }
-    };
-    page("The class", &body, ABOUT_MARKS)
+    }
+}
+
+fn unmarked(linked: &[(&Row, &str)]) -> Markup {
+    html! {
+        section.wide-table {
+            h2.bad { "No mark, and why" }
+            table {
+                @for (row, file) in linked {
+                    tr { (name_cell(row, file)) td.words { (status(row.status)) } td.words.note.reason { (row.gist(300)) } }
+                }
+            }
+        }
+    }
+}
+
+fn name_cell(row: &Row, file: &str) -> Markup {
+    let Student { name, id, late, .. } = &row.student;
+    html! {
+        td.words.name {
+            a href=(file) { (printable(name)) }
+            @if let Some(id) = id { " " small { (printable(id)) } }
+            @if *late { " " span.status.late { "late" } }
+        }
+    }
 }
 
 fn table_row(row: &Row, file: &str) -> Markup {
     html! {
         tr {
-            td.words.name { a href=(file) { (printable(&row.name)) } }
-            td.bad[row.passed == Some(false)] { (row.mark.floor()) }
+            (name_cell(row, file))
+            td.bad[row.passed == Some(false)] { (row.mark.unwrap_or_default().floor()) }
             td { @if let Some(report) = row.ran() { (mean(report)) } }
             td {
                 @if let Some(shares) = row.shares() {
@@ -105,7 +135,6 @@ fn table_row(row: &Row, file: &str) -> Markup {
                 }
             }
             td { @if let Some([gold, ..]) = row.shares() { (percent_to(gold, 1)) } }
-            td.words { (row.rules()) }
             td.words { (status(row.status)) }
             td.words.note { (row.gist(150)) }
         }
@@ -130,25 +159,36 @@ fn student(row: &Row) -> String {
                 }
             }
         } @else if row.report.is_err() {
-            section { h2.bad { "It could not be run" } pre { (row.message) } }
+            section { h2.bad { "It has no mark" } pre { (row.message) } }
         }
         @if let Ok(report) = &row.report {
             @for example in &report.counterexamples { (failure(example)) }
         }
     };
-    page(&printable(&row.name), &body, ABOUT_MARKS)
+    page(&row.title(), &body, ABOUT_MARKS)
 }
 
 fn figures(row: &Row, report: &Report) -> Markup {
     let [gold, deaths, _] = row.shares().unwrap_or_default();
     html! {
         .tiles {
-            section { b { (row.mark.floor()) } p { "mark, out of 100" @if row.passed == Some(false) { "; it missed a threshold" } } }
+            section { b { (row.mark.unwrap_or_default().floor()) } p { "mark, out of 100" @if row.passed == Some(false) { "; it missed a threshold" } } }
             section { b { (mean(report)) } p { "mean score" @if report.interval.is_some() { ", 19 times in 20" } } }
             section { b { (percent_to(gold, 1)) } p { "brought the gold home" } }
             section { b.bad[deaths > 0.0] { (percent_to(deaths, 1)) } p { "died" } }
         }
         section {
+            h2 { "What the mark is for" }
+            @for earned in &report.criteria {
+                .bar.criterion title=(earned.criterion.describe()) {
+                    span { (earned.criterion.title()) }
+                    .stack { i.good style=(format!("width:{:.1}%", 100.0 * earned.points / earned.out_of)) {} }
+                    b { (format!("{:.1}", earned.points)) small { " of " ((earned.out_of * 10.0).round() / 10.0) } }
+                }
+                @if let Some([least, best]) = earned.scale {
+                    p { (format!("A mean score of {least:.1} earns nothing, and {best:.1} earns all.")) }
+                }
+            }
             h2 { "How its games end" }
             @for (outcome, &chance) in report.outcomes.iter().filter(|(_, chance)| **chance > 0.0) {
                 .bar title=(outcome.describe()) {
@@ -194,6 +234,7 @@ fn failure(example: &Example) -> Markup {
                 @if let Some(file) = &example.file { h3 { "Board file" } pre { (printable(file)) } }
                 h3 { "Watch it happen" }
                 (command(&example.replay))
+                @if let Some(caveat) = example.caveat { p { (caveat) } }
             }
         }
     }

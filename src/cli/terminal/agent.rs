@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use crate::arena::{Percept, Rules, Size};
 use crate::cli::Failure;
 use crate::cli::options::PitCount;
+use crate::host::submission::is_within_a_submission;
 use crate::mind::AgentKind;
 use crate::protocol::brain::{Manner, serve_on};
 use crate::text::InputError;
@@ -38,6 +39,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
+    if is_within_a_submission() {
+        return Err(InputError::new("a submission may not have our agents play for it").into());
+    }
     let manner = Manner {
         compass_from: Some(args.rules.start_facing),
         start_percept: args.start_percept.map(Percept),

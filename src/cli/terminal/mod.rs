@@ -9,11 +9,13 @@ mod doctor;
 mod emulate;
 mod export;
 mod grade;
+mod kit;
 mod ports;
 mod prove;
 mod robot;
 #[cfg(feature = "engine")]
 mod trials;
+pub(super) mod trust;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -62,6 +64,8 @@ enum Command {
     Prove(prove::Args),
     /// Play a whole class's agents, and write a table and a page for each student
     Grade(grade::Args),
+    /// Write an assignment: a stub, a rubric, a page for students, and a bundle for Gradescope
+    Kit(kit::Args),
     /// Speak the brain protocol as a built-in agent
     Agent(agent::Args),
     /// Mirror a real robot's telemetry, or replay a recording
@@ -110,6 +114,7 @@ fn run(line: CommandLine) -> Result<(), Failure> {
         Command::Doctor(args) => doctor::run(args),
         Command::Prove(args) => prove::run(args),
         Command::Grade(args) => grade::run(args),
+        Command::Kit(args) => kit::run(args),
         Command::Agent(args) => agent::run(args),
         Command::Twin(args) => twin::run(args),
         #[cfg(feature = "engine")]

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::batch::{self, fail_if_interrupted, jobs_or_cores, progress_bar, save};
+use super::trust::Trust;
 use crate::arena::{Rules, Size};
+use crate::classroom::roster::Student;
 use crate::classroom::{
     Candidate, Choice, Examiner, Marking, Measure, Mind, Player, Syllabus, Terms, gradescope,
 };
@@ -14,7 +16,7 @@ use crate::cli::options::{Numbering, PitCount, number_in};
 use crate::cli::{Failure, notify, print_json};
 use crate::host::native::board_folder::load_boards;
 use crate::host::native::classroom;
-use crate::host::submission::Limits;
+use crate::host::submission::{self, Limits};
 use crate::host::{catch_interrupts, files};
 use crate::mind::{AgentKind, Only};
 use crate::text::InputError;
@@ -25,6 +27,7 @@ Examples:
   crabbot prove --brain 'python3 brain.py'       your program, on every board
   crabbot prove --brain ./brain --min-gold 0.4 --max-failures 0 --json
   crabbot prove --submission src/MyAI.java       an agent for another course's simulator
+  crabbot prove --submission stub --rubric rubric.toml    and the mark that it earns
   crabbot prove --rules uci --agent bold --boards worlds/";
 
 /// Gradescope stops a grader after ten minutes, unless told otherwise.
@@ -42,10 +45,10 @@ pub(super) struct Args {
     /// A student's agent as it was handed in: a file, a folder or a zip
     #[arg(long, value_name = "PATH", conflicts_with_all = ["agent", "brain"])]
     submission: Option<PathBuf>,
-    /// Fall back to a sample rather than let your program take longer [default: none, or 300 for Gradescope]
+    /// How long your program may play. Past that it is sampled, or if it is being marked, gets no mark [default: none, or 300 for Gradescope]
     #[arg(long, value_name = "SECONDS", value_parser = number_in(0.1, 86_400.0))]
     budget: Option<f64>,
-    /// How many copies of your program to run at once [default: one a core]
+    /// How many copies of a --brain to run at once. A submission plays alone, so that its result repeats [default: one a core]
     #[arg(long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
     /// Write Gradescope's results.json
@@ -64,6 +67,11 @@ pub(super) struct ExamOptions {
     /// How much memory a submission may take
     #[arg(long, value_name = "MB", default_value_t = Limits::MEMORY_MB, value_parser = clap::value_parser!(u32).range(32..=1_000_000))]
     memory: u32,
+    /// What marks are given for [default: mostly the mean score; see docs/classroom.md]
+    #[arg(long, value_name = "FILE")]
+    rubric: Option<PathBuf>,
+    #[command(flatten)]
+    trust: Trust,
     #[command(flatten)]
     numbering: Numbering,
     /// Print the result as JSON
@@ -95,6 +103,9 @@ struct BoardOptions {
     /// Play only some of the boards
     #[arg(long, value_enum)]
     only: Option<Only>,
+    /// Play each board N times in a row, by one agent if it is Holder's, so that it can learn. The usual sample is then 1000
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    tries: u32,
 }
 
 #[derive(clap::Args)]
@@ -115,8 +126,7 @@ struct Thresholds {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
-    let [results] = files::outputs([args.gradescope.as_deref()])?;
-    let usual_budget = results.as_ref().map(|_| GRADESCOPE_BUDGET_SECONDS);
+    let usual_budget = args.gradescope.as_ref().map(|_| GRADESCOPE_BUDGET_SECONDS);
     let budget = args.budget.or(usual_budget).map(Duration::from_secs_f64);
     let terms = Terms {
         hall: classroom::hall(),
@@ -130,17 +140,23 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
     if args.brain.is_some() || args.submission.is_some() {
         catch_interrupts();
     }
-    let (agent, limits) = (args.agent, args.exam.limits(budget));
+    let gives_a_mark = args.gradescope.is_some() || args.exam.rubric.is_some();
+    let examiner = args
+        .exam
+        .examiner(terms, gives_a_mark, args.submission.is_some())?;
+    let [results] = files::outputs([args.gradescope.as_deref()])?;
+    let (agent, limits) = (args.agent, args.exam.limits());
     let built_in = move || Ok(Player::new("--agent", agent.name(), Mind::BuiltIn(agent)));
     let candidate = match (args.submission, args.brain) {
-        (Some(path), _) => classroom::submission(path, limits),
+        (Some(path), _) => classroom::named_submission(path, limits),
         (_, Some(command)) => classroom::brain(command, limits.timeout),
-        _ => Candidate::new(agent.name().to_owned(), built_in),
+        _ => Candidate::new(Student::named(agent.name()), built_in),
     };
-    let examiner = args.exam.examiner(terms, results.is_some());
     let row = examiner.assess(&candidate)?;
     fail_if_interrupted()?;
-    save(results, || gradescope::results(&row))?;
+    if let Some(scheme) = &examiner.marking.scheme {
+        save(results, || gradescope::results(&row, &scheme.rubric))?;
+    }
 
     let report = row.report?;
     if args.exam.json {
@@ -155,17 +171,26 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
 }
 
 impl ExamOptions {
-    pub fn limits(&self, budget: Option<Duration>) -> Limits {
-        let usual = Limits::new(Duration::from_secs_f64(self.timeout));
+    pub fn limits(&self) -> Limits {
         Limits {
             memory_mb: self.memory,
-            build_time: budget.unwrap_or(usual.build_time),
-            ..usual
+            ..Limits::new(Duration::from_secs_f64(self.timeout))
         }
     }
 
-    pub fn examiner(&self, terms: Terms, gives_marks: bool) -> Examiner {
+    /// Where there can be no confinement, it says so once, and not for each of the `submissions`.
+    pub fn examiner(
+        &self,
+        terms: Terms,
+        marks: bool,
+        submissions: bool,
+    ) -> Result<Examiner, InputError> {
         self.numbering.apply();
+        self.trust.apply();
+        if submissions {
+            submission::are_confined()?;
+        }
+        let scheme = || classroom::scheme(self.rubric.as_deref(), self.boards.rules, self.limits());
         let (boards, given) = (self.boards.clone(), &self.thresholds);
         let thresholds = [
             ("--min-gold", Measure::Gold, given.min_gold),
@@ -174,16 +199,16 @@ impl ExamOptions {
             ("--min-score", Measure::MeanScore, given.min_score),
         ];
         let if_given = |(flag, measure, limit): (_, _, Option<f64>)| Some((flag, measure, limit?));
-        Examiner {
+        Ok(Examiner {
             terms,
             marking: Marking {
-                gives_marks,
+                scheme: marks.then(scheme).transpose()?,
                 thresholds: thresholds.into_iter().filter_map(if_given).collect(),
             },
             rules: boards.rules,
             draw_up: Box::new(move |rules| boards.syllabus(rules)),
             syllabuses: Default::default(),
-        }
+        })
     }
 }
 
@@ -201,6 +226,7 @@ impl BoardOptions {
             size: self.size,
             sample: self.sample,
             only: self.only,
+            tries: self.tries,
             files,
             skipped: skipped.unwrap_or_default(),
         })

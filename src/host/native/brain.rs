@@ -32,7 +32,7 @@ impl BrainSpec {
 
     pub(super) fn new(program: ProgramSpec, dialect: Dialect, place: Option<Workplace>) -> Self {
         Self {
-            program,
+            program: program.timed_fairly(),
             dialect,
             conduct: Conduct::default(),
             workplace: place.map(Arc::new),
@@ -45,10 +45,13 @@ impl BrainSpec {
         self.start_with(rules, seed, Conduct::default())
     }
 
-    /// It, playing one game after another. Each start has a new seed.
-    pub fn series(&self, rules: Rules) -> Series {
-        let starts = Arc::clone(&self.starts);
-        self.series_with(rules, move || starts.fetch_add(1, Ordering::Relaxed) + 1)
+    /// It, playing one game after another. Unless one is given, each start has a new seed.
+    pub fn series(&self, rules: Rules, seed: Option<u64>) -> Series {
+        let spec = self.clone();
+        Series::new(Box::new(move || {
+            let seed = seed.unwrap_or_else(|| spec.starts.fetch_add(1, Ordering::Relaxed) + 1);
+            spec.start_with(rules, seed, spec.conduct.clone())
+        }))
     }
 
     /// Its game without physics, and with the same luck.
@@ -56,15 +59,8 @@ impl BrainSpec {
         // A brain that will not start a second time has no plan to keep to.
         let mut unplayed = Game::new(board, rules);
         unplayed.end(Outcome::Fault);
-        let played = play_contestant(&mut self.series_with(rules, move || seed), board, rules);
+        let played = play_contestant(&mut self.series(rules, Some(seed)), board, rules);
         played.map_or(unplayed, |(game, _)| game)
-    }
-
-    fn series_with(&self, rules: Rules, seed: impl Fn() -> u64 + Send + 'static) -> Series {
-        let spec = self.clone();
-        Series::new(Box::new(move || {
-            spec.start_with(rules, seed(), spec.conduct.clone())
-        }))
     }
 
     fn start_with(&self, rules: Rules, seed: u64, conduct: Conduct) -> Result<Brain, InputError> {
@@ -74,7 +70,7 @@ impl BrainSpec {
             .with_env("CRABBOT_PITS", &pits);
         let program = start_seeded(&spec, seed)?;
         let wire: Box<dyn Wire> = match &self.workplace {
-            Some(workplace) => Box::new(workplace.attend(program)),
+            Some(workplace) => Box::new(workplace.attend(program)?),
             None => Box::new(program),
         };
         Ok(Brain::new(wire, rules, self.dialect, conduct))

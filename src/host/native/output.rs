@@ -2,26 +2,60 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use same_file::{Handle, is_same_file};
 use tempfile::NamedTempFile;
 
+use super::process::abandoned;
+use crate::bundle::clutter::is_our_output;
 use crate::host::recording::is_recording;
 use crate::text::{InputError, split_command};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
-/// Every file that this process has read, so that no output can take its place.
-static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+const DRAFT: &str = ".crabbot-";
+/// Our largest page is far smaller.
+const MAX_REPORT_BYTES: u64 = 32 << 20;
 
-/// Marks a file as an input. Whatever `files` reads is marked already.
+type Places = Mutex<BTreeSet<PathBuf>>;
+
+/// Every file that this process has read, and each folder that it has had a tool read, by its true path.
+static INPUTS: Places = Mutex::new(BTreeSet::new());
+/// Other people's work, in which nothing may be written.
+static HANDED_IN: Places = Mutex::new(BTreeSet::new());
+/// The folders that have been searched for the drafts of killed runs.
+static SWEPT: Places = Mutex::new(BTreeSet::new());
+
+fn held(places: &Places) -> MutexGuard<'_, BTreeSet<PathBuf>> {
+    places.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Marks a file, or all that is in a folder, so that no output can take its place. Whatever `files` reads is marked already.
 pub(crate) fn note_input(path: &Path) {
-    let mut inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
-    inputs.insert(path.to_owned());
+    held(&INPUTS).extend(path.canonicalize());
+}
+
+/// Marks a student's file or folder, so that no output can even be put in it.
+pub(super) fn note_handed_in(path: &Path) {
+    note_input(path);
+    held(&HANDED_IN).extend(path.canonicalize());
+}
+
+/// Whether it is a result or a report that an earlier run wrote.
+pub(super) fn is_ours(path: &Path) -> bool {
+    let mut bytes = Vec::new();
+    let read = |file: File| file.take(MAX_REPORT_BYTES).read_to_end(&mut bytes);
+    path.is_file()
+        && File::open(path).and_then(read).is_ok()
+        && is_our_output(
+            &path.file_name().unwrap_or_default().to_string_lossy(),
+            &bytes,
+        )
 }
 
 /// A place that a command may write to. Nothing there changes until the whole content is ready.
@@ -57,6 +91,14 @@ pub(crate) fn outputs<const N: usize>(
 }
 
 impl Output {
+    /// Makes a folder for outputs, unless it is there.
+    pub fn make_folder(path: &Path) -> Result<(), InputError> {
+        refuse_within_submission(path)?;
+        fs::create_dir_all(path).map_err(|error| {
+            InputError::new(format!("cannot be made a folder: {error}")).in_file(path)
+        })
+    }
+
     /// Refuses to replace any file at all.
     pub fn only_if_new(self) -> Result<Self, InputError> {
         if self.path.is_file() && !is_stream(&self.path) {
@@ -108,6 +150,7 @@ impl Output {
             let problem = "is one of this command's inputs, and would be lost; choose another name";
             return Err(InputError::new(problem).in_file(&self.path));
         }
+        refuse_within_submission(&self.path)?;
         refuse_recording(&self.path)
     }
 }
@@ -160,14 +203,40 @@ fn draft_beside(place: &Path) -> io::Result<NamedTempFile> {
     let old = (place.exists()).then(|| File::options().append(true).open(place)?.metadata());
     let old = old.transpose()?;
     let folder = place.parent().ok_or(ErrorKind::IsADirectory)?;
-    let draft = (tempfile::Builder::new().prefix(".crabbot-"))
+    if held(&SWEPT).insert(folder.to_owned()) {
+        sweep_drafts(folder);
+    }
+    let draft = (tempfile::Builder::new().prefix(DRAFT))
         .make_in(folder, |draft| File::create_new(draft))
         .map_err(|error| error.kind())?;
+    // Where nothing can be locked, nothing is swept either.
+    let _ = draft.as_file().lock();
     if let Some(old) = old {
         // A memory stick has no permissions to set.
         let _ = draft.as_file().set_permissions(old.permissions());
     }
     Ok(draft)
+}
+
+/// Removes the drafts that killed runs have left.
+fn sweep_drafts(folder: &Path) {
+    let is_draft = |name: &str| {
+        (name.strip_prefix(DRAFT))
+            .is_some_and(|rest| rest.len() == 6 && rest.chars().all(char::is_alphanumeric))
+    };
+    // One that is new and empty may be just about to be locked.
+    let is_settled = |facts: fs::Metadata| {
+        let age = facts.modified().ok().and_then(|then| then.elapsed().ok());
+        facts.len() > 0 || age > Some(Duration::from_secs(10))
+    };
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        if is_draft(&entry.file_name().to_string_lossy())
+            && entry.metadata().is_ok_and(is_settled)
+            && let Some(_held) = abandoned(&entry.path())
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// The full path of the file that `path` leads to, which need not exist yet.
@@ -218,8 +287,35 @@ fn is_input(path: &Path) -> bool {
             || split_command(value).is_some_and(|parts| parts.iter().any(|part| is_it(part)))
     };
     let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-    let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
-    words.filter(names_it).count() > 1 || inputs.iter().any(|input| are_one_file(input, path))
+    words.filter(names_it).count() > 1 || was_read(path)
+}
+
+fn was_read(path: &Path) -> bool {
+    let (inputs, place) = (held(&INPUTS), path.canonicalize().unwrap_or_default());
+    let is_in_a_folder = (place.ancestors().skip(1)).any(|folder| inputs.contains(folder));
+    inputs.contains(&place)
+        || is_in_a_folder && !is_ours(path)
+        || may_have_other_names(path) && inputs.iter().any(|input| are_one_file(input, path))
+}
+
+/// Saves comparing each of a class's pages with each of its files.
+fn may_have_other_names(path: &Path) -> bool {
+    #[cfg(unix)]
+    return (path.metadata()).is_ok_and(|facts| std::os::unix::fs::MetadataExt::nlink(&facts) > 1);
+    #[cfg(not(unix))]
+    return path.is_file();
+}
+
+fn refuse_within_submission(path: &Path) -> Result<(), InputError> {
+    let full = destination(path).or_else(|_| std::path::absolute(path));
+    let full = full.unwrap_or_default();
+    let nearest = full.ancestors().find_map(|part| part.canonicalize().ok());
+    let handed_in = held(&HANDED_IN);
+    if nearest.is_some_and(|place| place.ancestors().any(|part| handed_in.contains(part))) {
+        let problem = "is part of a submission, which is never changed; choose another place";
+        return Err(InputError::new(problem).in_file(path));
+    }
+    Ok(())
 }
 
 fn refuse_recording(path: &Path) -> Result<(), InputError> {

@@ -25,28 +25,24 @@ pub(crate) struct Counterexample {
 }
 
 impl Counterexample {
-    /// The last few notes that the brain prints, on playing up to this move again. None, if it now goes another way.
-    pub fn notes_of(&self, contestant: &mut dyn Contestant) -> Vec<String> {
+    /// Has the brain play the board again. If it fails as it did, gives the last few notes that it printed up to this move.
+    pub fn replayed_by(&self, contestant: &mut dyn Contestant) -> Option<Vec<String>> {
         const KEPT: usize = 12;
         let (mut game, mut notes) = (Game::new(self.board, self.rules), Vec::new());
-        if contestant.begin().is_ok() {
-            while game.outcome.is_none() && game.actions < self.at_move {
-                let decision = contestant.decide();
-                notes.extend(
-                    decision
-                        .reasons
-                        .iter()
-                        .map(|note| note.chars().take(200).collect()),
-                );
+        contestant.begin().ok()?;
+        while game.outcome.is_none() {
+            let decision = contestant.decide();
+            if game.actions < self.at_move {
+                let cut = |note: &String| note.chars().take(200).collect::<String>();
+                notes.extend(decision.reasons.iter().map(cut));
                 notes.drain(..notes.len().saturating_sub(KEPT));
-                if decision.order == Order::Sense {
-                    contestant.perceive(game.percept());
-                }
-                decision.order.apply_to(&mut game);
             }
+            if decision.order == Order::Sense {
+                contestant.perceive(game.percept());
+            }
+            decision.order.apply_to(&mut game);
         }
-        notes.retain(|_| self.squares.starts_with(&game.squares));
-        notes
+        (game.outcome == Some(self.outcome) && game.squares == self.squares).then_some(notes)
     }
 }
 

@@ -12,7 +12,7 @@ pub(super) struct Games {
     /// Since the last action.
     questions: u32,
     stance: Stance,
-    has_arrow: bool,
+    pub has_arrow: bool,
     /// The robot holds the gold on the boards that have it on one of these squares.
     taken: SquareSet,
     bumped: bool,

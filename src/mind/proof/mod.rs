@@ -60,6 +60,8 @@ pub(crate) struct Ending {
     /// What it would sense, if it got home and may have more to say.
     pub at_home: Option<Percept>,
     pub score: i32,
+    /// Whether the same board comes next, so that it may keep what it has learned.
+    pub tries_again: bool,
 }
 
 /// Why there is no exact result.
@@ -90,6 +92,8 @@ pub(crate) type Workers<'a> = &'a (dyn Fn(&(dyn Fn() + Sync)) + Sync);
 pub(crate) struct Contest<'a> {
     pub entrant: Entrant<'a>,
     pub rules: Rules,
+    /// How often each listed board is played in a row.
+    pub tries: u32,
     pub workers: Workers<'a>,
     /// Told the weight of boards as they finish.
     pub progress: &'a (dyn Fn(u64) + Sync),
@@ -126,7 +130,7 @@ impl Contest<'_> {
     }
 
     /// Plays `boards` in the plain way, with equal weight, for as long as there is time.
-    /// A contestant is started afresh after every `stint` games.
+    /// A contestant is started afresh after every `stint` boards.
     pub fn these_boards(&self, boards: &[Board], stint: usize) -> Result<Proof, InputError> {
         let [next, played, stalled] = [0; 3].map(AtomicUsize::new);
         let is_mute = || {
@@ -135,40 +139,44 @@ impl Contest<'_> {
         };
         let mut tally = self.on_workers(|| {
             let (mut tally, mut contestant) = (Proof::default(), None);
-            while !is_mute() {
+            'boards: for count in 0_usize.. {
                 let index = next.fetch_add(1, Relaxed);
-                let Some(&board) = boards.get(index) else {
+                let Some(&board) = boards.get(index).filter(|_| !is_mute()) else {
                     break;
                 };
-                let (game, orders) = match self.entrant {
-                    Entrant::BuiltIn(kind) => {
-                        let mut agent = kind.create_silent(self.rules, board.size);
-                        play_recorded(agent.as_mut(), board, self.rules)
-                    }
-                    Entrant::Other(enter) => {
-                        contestant.take_if(|_| tally.results.len() % stint == 0);
-                        let contestant = contestant.get_or_insert_with(enter).as_mut();
-                        let (game, orders) = play_contestant(contestant, board, self.rules)?;
-                        if (self.is_late)() {
-                            break;
-                        } else if contestant.has_stalled() {
-                            stalled.fetch_add(1, Relaxed);
-                        } else {
-                            let record = Transcript::on_board(board, self.rules, orders.clone());
-                            tally.keep_transcript(record);
+                contestant.take_if(|_| count % stint == 0);
+                for attempt in 1..=self.tries {
+                    let (game, orders) = match self.entrant {
+                        Entrant::BuiltIn(kind) => {
+                            let mut agent = kind.create_silent(self.rules, board.size);
+                            play_recorded(agent.as_mut(), board, self.rules)
                         }
-                        (game, orders)
-                    }
-                };
-                played.fetch_add(1, Relaxed);
-                tally.add_game(index, &game, orders, 1);
+                        Entrant::Other(enter) => {
+                            let contestant = contestant.get_or_insert_with(enter).as_mut();
+                            let (game, orders) =
+                                play_try(contestant, board, self.rules, attempt < self.tries)?;
+                            if (self.is_late)() {
+                                break 'boards;
+                            } else if contestant.has_stalled() {
+                                stalled.fetch_add(1, Relaxed);
+                            } else if attempt == 1 {
+                                let record =
+                                    Transcript::on_board(board, self.rules, orders.clone());
+                                tally.keep_transcript(record);
+                            }
+                            (game, orders)
+                        }
+                    };
+                    played.fetch_add(1, Relaxed);
+                    tally.add_game(index, &game, orders, 1);
+                }
                 (self.progress)(1);
             }
             Ok::<_, InputError>(tally)
         })?;
         tally.results.sort_by_key(|result| result.index);
-        if !(self.is_late)() {
-            tally.forfeit_up_to(boards.len() as u64);
+        if is_mute() || !(self.is_late)() {
+            tally.forfeit_up_to(boards.len() as u64 * u64::from(self.tries));
         }
         Ok(tally)
     }
@@ -236,12 +244,22 @@ pub(crate) fn play_contestant(
     board: Board,
     rules: Rules,
 ) -> Result<(Game, Vec<Order>), InputError> {
+    play_try(contestant, board, rules, false)
+}
+
+fn play_try(
+    contestant: &mut dyn Contestant,
+    board: Board,
+    rules: Rules,
+    tries_again: bool,
+) -> Result<(Game, Vec<Order>), InputError> {
     contestant.begin()?;
     let (game, orders) = play_recorded(contestant, board, rules);
     let got_home = game.outcome.is_some_and(Outcome::is_success);
     contestant.end(Ending {
         at_home: got_home.then(|| game.percept()),
         score: game.score(),
+        tries_again,
     });
     Ok((game, orders))
 }

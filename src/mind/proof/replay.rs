@@ -156,6 +156,7 @@ impl Worker<'_> {
                 .then(|| Some(games.answers().first()?.0))
                 .flatten(),
             score: games.score(outcome),
+            tries_again: false,
         })
     }
 }

@@ -9,7 +9,7 @@ use crate::arena::{Board, Game, Outcome, Rules, Size};
 use crate::mind::belief::Belief;
 use crate::mind::hunter::Hunter;
 use crate::mind::plan::Goal;
-use crate::mind::{Only, Order};
+use crate::mind::{AgentKind, Order, play};
 
 /// How many games are kept to be played again, and the length past which a longer one is no better for that.
 const KEPT_TRANSCRIPTS: usize = 8;
@@ -22,6 +22,10 @@ pub(crate) struct Proof {
     pub(super) points: i128,
     /// The boards on which it gave up and `safe` wins.
     pub(super) missed: u64,
+    /// Those, and the others that `safe` wins and it did not.
+    pub(super) lost: u64,
+    /// The boards that both it and `safe` win with a shot.
+    pub(super) shot_wins: u64,
     pub(super) specimens: BTreeMap<Outcome, Specimen>,
     /// How many games were really played.
     pub histories: u64,
@@ -79,6 +83,16 @@ impl Proof {
         self.missed as f64 / self.total() as f64
     }
 
+    /// The chance of a board that `safe` wins, and it does not.
+    pub fn lost_gold(&self) -> f64 {
+        self.lost as f64 / self.total() as f64
+    }
+
+    /// The chance of a board that both it and `safe` win with a shot.
+    pub fn won_by_shooting(&self) -> f64 {
+        self.shot_wins as f64 / self.total() as f64
+    }
+
     /// The share of boards forfeited by stalling, which count as faults.
     pub fn unplayed(&self) -> f64 {
         self.forfeited as f64 / self.total() as f64
@@ -101,9 +115,11 @@ impl Proof {
     /// A win and a death are added to the scores' spread, so that a small sample which met
     /// neither does not look sure.
     pub fn margin(&self) -> f64 {
-        let (mean, count) = (self.mean_score(), self.results.len() as f64);
-        let scores = self.results.iter().map(|result| result.score);
-        let squares = (scores.chain([1000, -1000])).map(|score| (f64::from(score) - mean).powi(2));
+        let total = |tries: &[BoardResult]| tries.iter().map(|one| one.score).sum::<i32>();
+        let boards = self.results.chunk_by(|one, next| one.index == next.index);
+        let scores = boards.map(|tries| f64::from(total(tries)) / tries.len() as f64);
+        let (mean, count) = (self.mean_score(), scores.clone().count() as f64);
+        let squares = (scores.chain([1000.0, -1000.0])).map(|score| (score - mean).powi(2));
         1.96 * squares.sum::<f64>().sqrt() / count
     }
 
@@ -123,11 +139,19 @@ impl Proof {
         self.count(outcome, weight, games.score(outcome));
         if !outcome.is_success() {
             self.consider_boards(outcome, games.boards, games.actions, orders);
-        } else if let (Outcome::GaveUp, Some(rival)) = (outcome, rival) {
+        }
+        let is_a_shot_win = outcome == Outcome::Gold && !games.has_arrow;
+        let Some(rival) = rival else {
+            self.shot_wins += weight * u64::from(is_a_shot_win);
+            return weight;
+        };
+        if outcome != Outcome::Gold || is_a_shot_win {
             let mut compare = |theirs, won: Games, _: &[Order]| {
                 if theirs == Outcome::Gold {
-                    self.missed += won.weight();
-                    self.consider_boards(outcome, won.boards, games.actions, orders);
+                    self.count_rivals_win(outcome, won.has_arrow, won.weight());
+                    if outcome == Outcome::GaveUp {
+                        self.consider_boards(outcome, won.boards, games.actions, orders);
+                    }
                 }
             };
             play_forking(
@@ -152,10 +176,27 @@ impl Proof {
             score,
         });
         self.histories += 1;
-        let is_missed = outcome == Outcome::GaveUp && Only::Winnable.admits(board, game.rules);
-        self.missed += weight * u64::from(is_missed);
+        let mut is_missed = false;
+        if outcome != Outcome::Gold || !game.has_arrow {
+            let mut safe = AgentKind::Safe.create_silent(game.rules, board.size);
+            let theirs = play(safe.as_mut(), board, game.rules);
+            if theirs.outcome == Some(Outcome::Gold) {
+                self.count_rivals_win(outcome, theirs.has_arrow, weight);
+                is_missed = outcome == Outcome::GaveUp;
+            }
+        }
         if is_missed || !outcome.is_success() {
             self.consider(outcome, Specimen::new(board, orders, actions));
+        }
+    }
+
+    /// For boards that `safe` wins, and that it either did not, or won with a shot.
+    fn count_rivals_win(&mut self, outcome: Outcome, rival_has_arrow: bool, weight: u64) {
+        if outcome == Outcome::Gold {
+            self.shot_wins += weight * u64::from(!rival_has_arrow);
+        } else {
+            self.lost += weight;
+            self.missed += weight * u64::from(outcome == Outcome::GaveUp);
         }
     }
 
@@ -170,6 +211,8 @@ impl Proof {
         }
         self.points += other.points;
         self.missed += other.missed;
+        self.lost += other.lost;
+        self.shot_wins += other.shot_wins;
         self.histories += other.histories;
         self.results.extend(other.results);
         for transcript in other.transcripts {

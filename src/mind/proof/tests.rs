@@ -13,6 +13,7 @@ fn contest(entrant: Entrant, rules: Rules) -> Contest {
     Contest {
         entrant,
         rules,
+        tries: 1,
         workers: &|work| ((), ()) = rayon::join(work, work),
         progress: &|_| {},
         is_late: &|| false,
@@ -46,6 +47,7 @@ fn assert_equals_plain_play(
     }
     assert_eq!(proof.weights, plain.weights);
     assert_eq!((proof.points, proof.missed), (plain.points, plain.missed));
+    assert_eq!((proof.lost, proof.shot_wins), (plain.lost, plain.shot_wins));
     assert!(proof.specimens.keys().eq(plain.specimens.keys()));
     for (outcome, specimen) in &proof.specimens {
         let (game, orders) = play_recorded(new_agent().as_mut(), specimen.board, rules);

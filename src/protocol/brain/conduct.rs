@@ -39,10 +39,13 @@ impl Conduct {
         self.record().stalls > FULL_WAITS
     }
 
-    /// Whether playing a game again, to read its notes, would be worth the wait.
-    pub fn is_talkative_and_prompt(&self) -> bool {
-        let record = self.record();
-        record.has_notes && record.stalls == 0
+    pub fn has_notes(&self) -> bool {
+        self.record().has_notes
+    }
+
+    /// Whether playing a game again may mean a long wait.
+    pub fn has_stalled(&self) -> bool {
+        self.record().stalls > 0
     }
 
     /// The first line that was meant for people, where commands were expected.

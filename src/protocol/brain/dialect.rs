@@ -2,6 +2,7 @@
 //!
 //! A student's code is run by a runner of ours, from `assets/frameworks`. The runner's own lines
 //! begin with [`MARK`]. It answers `over SCORE`, sent in place of a percept, with `ready`.
+//! After `over SCORE retry` the same board comes again, and one of Holder's agents is kept for it.
 
 use std::sync::LazyLock;
 

@@ -18,6 +18,7 @@ pub(crate) use serve::{Manner, serve_on};
 
 use super::{Breakdown, Wire, quoted_line};
 use crate::arena::{Action, Direction, Percept, Rules};
+use crate::mind::proof::Ending;
 use crate::mind::{Agent, Decision, Order};
 use crate::text::printable;
 
@@ -183,11 +184,12 @@ impl Brain {
     }
 
     /// Has our runner drop the game and start the student's code afresh, if the program can.
-    fn start_over(&mut self, score: i32) -> bool {
+    fn start_over(&mut self, ending: Ending) -> bool {
         if !self.dialect.has_runner() || !matches!(self.state, State::Playing | State::Waiting) {
             return false;
         }
-        let _ = self.wire.send(&format!("over {score}"));
+        let retry = if ending.tries_again { " retry" } else { "" };
+        let _ = self.wire.send(&format!("over {}{retry}", ending.score));
         let (started, patience) = self.begin_waiting();
         while self.wire.now() - started < patience {
             match self.wire.receive(None) {

@@ -40,7 +40,7 @@ impl Contestant for Series {
                 self.opening = Some(opening);
                 return Ok(());
             }
-            brain.start_over(0);
+            brain.start_over(Ending::default());
         }
         self.brain = None;
         self.brain = Some((self.start)()?);
@@ -60,7 +60,7 @@ impl Contestant for Series {
         if let Some(percept) = ending.at_home.filter(|_| may_say_more) {
             hear_out(brain, percept);
         }
-        brain.start_over(ending.score);
+        brain.start_over(ending);
     }
 
     fn has_stalled(&self) -> bool {

@@ -84,6 +84,7 @@ fn every_submission_gets_a_true_row_a_page_and_a_line_in_each_file() {
             "{row}"
         );
         assert_eq!(row["mean_score"].is_null(), status == "broken");
+        assert_eq!(row["mark"].is_null(), status == "broken");
         assert_eq!(row["interval"].is_array(), status == "sampled");
     }
     let alone = prove_brain(&["python3", &class.path("good.py")], &["--size", "3x3"]);
@@ -120,20 +121,27 @@ fn a_hang_on_one_square_costs_only_the_boards_that_lead_there() {
 }
 
 #[test]
-fn the_budget_cuts_a_slow_proof_to_a_sample_and_an_endless_game_short() {
+fn the_budget_cuts_a_slow_proof_to_a_sample_but_never_for_a_mark() {
     let class = Scratch::new();
-    class.write("slow.py", starter("time.sleep(0.03)"));
+    let slow = class.write("slow.py", starter("time.sleep(0.03)"));
     class.write("asleep.py", "import time\ntime.sleep(9999)");
-    let row = grade(&class, &["--budget", "8", "--timeout", "9999"]);
-    assert_eq!(
-        [&row("slow.py")["status"], &row("asleep.py")["status"]],
-        ["sampled", "broken"]
-    );
-    assert!(
-        row("slow.py")["message"]
-            .to_string()
-            .contains("Time ran out after")
-    );
+    let row = grade(&class, &["--budget", "1", "--timeout", "9999"]);
+    for row in ["slow.py", "asleep.py"].map(row) {
+        assert!(
+            row["status"] == "unfinished" && row["mark"].is_null(),
+            "{row}"
+        );
+    }
+    let report = json(&[
+        "prove",
+        "--submission",
+        &slow,
+        "--size",
+        "3x3",
+        "--budget",
+        "3",
+    ]);
+    assert!(report["remarks"].to_string().contains("Time ran out after"));
 }
 
 #[test]

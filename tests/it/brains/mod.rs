@@ -1,13 +1,27 @@
 //! `prove` and `agent`, with brains that work and brains that do not.
 
 mod agent;
+#[cfg(target_os = "linux")]
+mod classes;
+#[cfg(target_os = "linux")]
+mod confinement;
+#[cfg(target_os = "linux")]
+mod downloads;
 mod folders;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod grade;
+#[cfg(target_os = "linux")]
+mod kit;
+#[cfg(target_os = "linux")]
+mod losses;
+#[cfg(target_os = "linux")]
+mod marks;
 #[cfg(unix)]
 mod misbehaving;
+#[cfg(target_os = "linux")]
+mod python2;
 mod starters;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod submissions;
 
 use serde_json::Value;

@@ -118,11 +118,15 @@ fn a_death_costs_no_new_process() {
         scratch.write("log", "");
         let report = prove(
             &scratch.write("doe_17.py", code),
-            &["--sample", "20", "--jobs", "1"],
+            &["--sample", "20", "--unconfined"],
         );
         assert!(chance(&report, "pit") > 0.1);
         let log = fs::read_to_string(&log).unwrap();
-        assert!(log.lines().count() >= 20 && log.lines().all(|pid| log.starts_with(pid)));
+        let mut processes = Vec::from_iter(log.lines());
+        processes.dedup();
+        // Each failure that is shown has been played again by a fresh one.
+        let replays = report["counterexamples"].as_array().unwrap().len();
+        assert!(log.lines().count() >= 20 && processes.len() == 1 + replays);
     }
 }
 
@@ -133,9 +137,6 @@ fn a_zip_with_python_2_long_prints_and_no_action_plays_as_at_its_course() {
         .replace("print(\"forward\", end=\"\")", "print 'x' * (19999 / 2)");
     let idles_once = "self.steps += 1\n        if scream:\n            return None";
     scratch.write("MyAI.py", old.replace("self.steps += 1", idles_once));
-    let has_translator = Command::new("python3")
-        .args(["-W", "ignore", "-c", "import lib2to3"])
-        .status();
     let mut zip = Command::new("python3");
     zip.args(["-m", "zipfile", "-c", "team.zip", "MyAI.py"]);
     assert!(
@@ -145,15 +146,7 @@ fn a_zip_with_python_2_long_prints_and_no_action_plays_as_at_its_course() {
             .success()
     );
     let report = prove(&scratch.path("team.zip"), &["--boards", &boards.path("")]);
-    if has_translator.unwrap().success() {
-        assert_eq!(scores(&report), [992, -17, -12]);
-    } else {
-        assert!(
-            counterexample(&report, "fault")["why"]
-                .to_string()
-                .contains("SyntaxError")
-        );
-    }
+    assert_eq!(scores(&report), [992, -17, -12]);
 }
 
 #[test]
@@ -194,6 +187,21 @@ fn a_tar_is_built_as_the_courses_makefile_would_whatever_an_ide_left() {
         &scratch.path("team.tar.gz"),
         &["--boards", &boards.path("")],
     );
+    assert_eq!(scores(&report), [992, -15, -12]);
+}
+
+#[test]
+fn a_students_own_world_is_built_and_the_courses_is_not() {
+    let (scratch, boards) = (Scratch::new(), three_boards());
+    for name in ["Agent.cc", "Agent.h", "Plan.cc", "Plan.h"] {
+        let renamed = |text: &str| text.replace("Plan.", "World.");
+        scratch.write(
+            &renamed(name),
+            renamed(&source(&format!("holder-cpp/{name}"))),
+        );
+    }
+    scratch.write("Main.cpp", "int main() { return the_simulator(); }");
+    let report = prove(&scratch.path(""), &["--boards", &boards.path("")]);
     assert_eq!(scores(&report), [992, -15, -12]);
 }
 
@@ -252,9 +260,11 @@ fn gradescope_gets_a_score_whether_or_not_the_submission_runs() {
     let bold = json(&[
         "prove", "--rules", "holder", "--size", "3x3", "--agent", "bold",
     ]);
-    let expected = 100.0 * ours / bold["mean_score"].as_f64().unwrap();
-    assert!((results()["score"].as_f64().unwrap() - expected).abs() < 0.01);
-    assert_eq!(results()["tests"][1]["status"], "passed");
+    let expected = 80.0 * ours / bold["mean_score"].as_f64().unwrap();
+    let score = |test: usize| results()["tests"][test]["score"].as_f64().unwrap();
+    assert!((score(4) - expected).abs() < 0.01);
+    assert!((results()["score"].as_f64().unwrap() - (0..5).map(score).sum::<f64>()).abs() < 0.03);
+    assert_eq!(results()["tests"][5]["status"], "passed");
 
     refusal(&[
         "prove",

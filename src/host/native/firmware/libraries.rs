@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::stage::Stage;
 use crate::bundle::{Bundle, Room, embed, place};
+use crate::host::files::note_input;
 use crate::host::native::folder::{LEVELS_UP, Scope, list, open, write_out};
 use crate::text::InputError;
 
@@ -55,6 +56,11 @@ impl Shelves {
         shelves.push(Shelf::Lone(Bundle::of(&OURS), "Crabbot".to_owned()));
         shelves.extend(installed.iter().cloned().map(Shelf::Folder));
         shelves.retain(|shelf| !matches!(shelf, Shelf::Folder(folder) if !folder.is_dir()));
+        for shelf in &shelves {
+            if let Shelf::Folder(folder) = shelf {
+                note_input(folder);
+            }
+        }
         Ok(Self(shelves))
     }
 

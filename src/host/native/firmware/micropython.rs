@@ -3,15 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tempfile::TempDir;
-
 use crate::bundle::Bundle;
 use crate::chip::Emulator;
 use crate::chip::micropython::{Channel, MicroPython};
 use crate::host::firmware::RUNTIME;
-use crate::host::native::folder::{no_room, write_out};
+use crate::host::native::folder::write_out;
 use crate::host::native::installed;
-use crate::host::native::process::{Program, ProgramSpec};
+use crate::host::native::process::{Program, ProgramSpec, Scratch};
 use crate::protocol::{Breakdown, Wire};
 use crate::text::InputError;
 
@@ -20,14 +18,14 @@ const HEAP: &str = "heapsize=1M";
 
 pub(in crate::host) struct Scripts {
     interpreter: PathBuf,
-    runtime: TempDir,
+    runtime: Scratch,
     main: String,
     files: Bundle,
 }
 
 impl Scripts {
     pub fn prepare(main: String, files: Bundle) -> Result<Self, InputError> {
-        let runtime = TempDir::new().map_err(no_room)?;
+        let runtime = Scratch::new()?;
         write_out(&Bundle::of(&RUNTIME), runtime.path())?;
         Ok(Self {
             interpreter: installed::micropython()?,
@@ -39,7 +37,7 @@ impl Scripts {
 
     /// Each run has a fresh copy of the files, since the program may write to them.
     pub fn start(&self, seed: u64, timeout: Duration) -> Result<Box<dyn Emulator>, InputError> {
-        let flash = TempDir::new().map_err(no_room)?;
+        let flash = Scratch::new()?;
         write_out(&self.files, flash.path())?;
         // It is beside the flash. Its whole path might hold a name that MicroPython cannot read on Windows.
         let runtime = self.runtime.path().file_name().unwrap_or_default();

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
 
 use super::builder::Builder;
 use super::cache::Cache;
@@ -17,7 +16,7 @@ use crate::bundle::{Recipe, Upload, place};
 use crate::chip::Chip;
 use crate::host::native::digest::digest;
 use crate::host::native::folder::{Origin, no_room};
-use crate::host::native::process::run_to_end;
+use crate::host::native::process::{Scratch, run_to_end};
 use crate::text::InputError;
 
 /// Each header that is written in the wrong case costs one.
@@ -114,7 +113,7 @@ impl Job<'_> {
     }
 
     fn run(&self, kept_cores: Option<&Path>) -> Result<(Built, Option<Inputs>), InputError> {
-        let (files, folder) = (&self.upload.files, TempDir::new().map_err(no_room)?);
+        let (files, folder) = (&self.upload.files, Scratch::new()?);
         let stage = Stage {
             folder: folder.path(),
             recipe: &self.recipe,

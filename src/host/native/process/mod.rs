@@ -1,20 +1,24 @@
 //! A user's program as a child process: lines in and out, a limit on every wait, and nothing left behind.
 
+mod confinement;
+pub(super) mod fair_clock;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod pipes;
+mod scratch;
 #[cfg(unix)]
 mod strays;
 #[cfg(all(test, unix))]
 mod tests;
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+pub(super) use confinement::Cell;
 use pipes::Process;
-use tempfile::TempDir;
+pub(super) use scratch::{Scratch, abandoned};
 
 use crate::host::{clock, interrupted};
 use crate::protocol::{Breakdown, MAX_LINE_BYTES, Wire};
@@ -35,6 +39,8 @@ pub(crate) struct ProgramSpec {
     folder: Option<PathBuf>,
     variables: Vec<(String, String)>,
     folds_lines: bool,
+    is_timed_fairly: bool,
+    cell: Option<Cell>,
 }
 
 impl ProgramSpec {
@@ -63,6 +69,8 @@ impl ProgramSpec {
             folder: None,
             variables: Vec::new(),
             folds_lines: false,
+            is_timed_fairly: false,
+            cell: None,
         }
     }
 
@@ -85,6 +93,26 @@ impl ProgramSpec {
             ..self
         }
     }
+
+    /// Its limits go by the [`fair_clock`].
+    pub fn timed_fairly(self) -> Self {
+        Self {
+            is_timed_fairly: true,
+            ..self
+        }
+    }
+
+    pub(super) fn confined_to(self, cell: Option<Cell>) -> Self {
+        Self { cell, ..self }
+    }
+
+    /// Lets it read one more folder, if it is confined.
+    pub fn reading(mut self, folder: &Path) -> Self {
+        if let Some(cell) = &mut self.cell {
+            cell.readable.push(folder.to_owned());
+        }
+        self
+    }
 }
 
 /// What has arrived from the program and is not yet used.
@@ -101,8 +129,9 @@ pub(crate) struct Program {
     process: Process,
     received: Received,
     timeout: Duration,
+    clock: fn() -> Duration,
     /// Removed once the program has been ended.
-    _scratch: Option<TempDir>,
+    _scratch: Option<Scratch>,
 }
 
 impl Program {
@@ -112,6 +141,9 @@ impl Program {
         }
         let name = &spec.words[0];
         let mut command = Command::new(name);
+        if spec.cell.is_some() {
+            Cell::hide_environment(&mut command);
+        }
         command
             .args(&spec.words[1..])
             .envs(spec.variables.iter().cloned())
@@ -121,7 +153,7 @@ impl Program {
         if let Some(folder) = &spec.folder {
             command.current_dir(folder);
         }
-        let process = Process::spawn(command).map_err(|error| {
+        let process = Process::spawn(command, spec.cell.as_ref()).map_err(|error| {
             let cure = match error.kind() {
                 ErrorKind::NotFound => {
                     "no such program. One in this folder is written ./NAME, and a script needs its interpreter: 'python3 NAME.py'".to_owned()
@@ -139,11 +171,16 @@ impl Program {
                 ..Received::default()
             },
             timeout: spec.timeout,
+            clock: if spec.is_timed_fairly {
+                fair_clock::now
+            } else {
+                clock::now
+            },
             _scratch: None,
         })
     }
 
-    pub fn owning(self, scratch: TempDir) -> Self {
+    pub fn owning(self, scratch: Scratch) -> Self {
         Self {
             _scratch: Some(scratch),
             ..self
@@ -159,7 +196,8 @@ impl Program {
 
 /// Runs a compiler or the like, and gives the start of all that it printed: as an error, if it failed.
 pub(crate) fn run_to_end(spec: &ProgramSpec) -> Result<Result<String, String>, InputError> {
-    let (mut program, began) = (Program::start(spec)?, Instant::now());
+    let mut program = Program::start(spec)?;
+    let (now, began) = (program.clock, program.now());
     let Program {
         process, received, ..
     } = &mut program;
@@ -181,8 +219,8 @@ pub(crate) fn run_to_end(spec: &ProgramSpec) -> Result<Result<String, String>, I
             } else {
                 Err(output)
             });
-        } else if interrupted() || began.elapsed() > spec.timeout {
-            let (name, seconds) = (&spec.words[0], began.elapsed().as_secs());
+        } else if interrupted() || now() - began > spec.timeout {
+            let (name, seconds) = (&spec.words[0], (now() - began).as_secs());
             return Err(InputError::new(format!(
                 "`{name}` was stopped after {seconds} s"
             )));
@@ -217,7 +255,7 @@ impl Wire for Program {
     }
 
     fn now(&self) -> Duration {
-        clock::now()
+        (self.clock)()
     }
 
     /// The end of its standard error; empty if it wrote none.
@@ -236,7 +274,7 @@ impl Wire for Program {
     }
 
     fn receive(&mut self, prompt: Option<&str>) -> Result<String, Breakdown> {
-        let deadline = Instant::now() + self.timeout;
+        let deadline = self.now() + self.timeout;
         let mut exit_poll = Duration::from_micros(50);
         let mut ended: Option<std::process::ExitStatus> = None;
         loop {
@@ -253,7 +291,7 @@ impl Wire for Program {
                 }
                 None => {}
             }
-            let left = deadline.saturating_duration_since(Instant::now());
+            let left = deadline.saturating_sub(self.now());
             let before = self.received.stdout.len();
             if self.received.stdout_closed {
                 std::thread::sleep(exit_poll);

@@ -12,7 +12,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::host::clock::since_1970;
+use super::scratch::OURS;
 
 const MARK: &str = "CRABBOT_PROGRAM";
 
@@ -20,15 +20,13 @@ const MARK: &str = "CRABBOT_PROGRAM";
 const WATCHDOG_SCRIPT: &str = r#"
 while read -r line; do live=$line; done
 for group in $live; do kill -s KILL -- "-$group"; done
-for file in $(grep -lsF "$0" /proc/[0-9]*/environ); do pid=${file#/proc/}; kill -s KILL "${pid%/*}"; done"#;
-
-/// How all of this process's marks begin, and no other's.
-static OURS: LazyLock<String> =
-    LazyLock::new(|| format!("{}-{}-", std::process::id(), since_1970().as_nanos()));
+for file in $(grep -lsF "$0" /proc/[0-9]*/environ); do pid=${file#/proc/}; kill -s KILL "${pid%/*}"; done
+rm -rf -- "${1:?}"*"#;
 
 static WATCHDOG: LazyLock<Mutex<Watchdog>> = LazyLock::new(|| {
     let shell = Command::new("/bin/sh")
         .args(["-c", WATCHDOG_SCRIPT, &format!("{MARK}={}", *OURS)])
+        .arg(std::env::temp_dir().join(&*OURS))
         .env_clear()
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
@@ -50,7 +48,7 @@ impl Family {
     pub fn of(command: &mut Command) -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         LazyLock::force(&WATCHDOG);
-        let value = format!("{}{}", *OURS, COUNT.fetch_add(1, Ordering::Relaxed));
+        let value = format!("{}{:08}", *OURS, COUNT.fetch_add(1, Ordering::Relaxed));
         command.env(MARK, &value);
         Self {
             mark: format!("{MARK}={value}"),
@@ -77,7 +75,7 @@ impl Family {
     }
 }
 
-/// A shell that ends our programs if we die without doing so.
+/// A shell that ends our programs, and removes our scratch folders, if we die without doing so.
 struct Watchdog {
     shell: Option<Child>,
     groups: Vec<u32>,

@@ -9,6 +9,7 @@ use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::Received;
+use super::confinement::{Cell, within};
 use super::strays::Family;
 
 pub(super) struct Process {
@@ -18,11 +19,10 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
+    pub fn spawn(mut command: Command, cell: Option<&Cell>) -> io::Result<Self> {
         let family = Family::of(&mut command);
-        let mut child = CommandWrap::from(command)
-            .wrap(ProcessGroup::leader())
-            .spawn()?;
+        let spawn = move || (CommandWrap::from(command).wrap(ProcessGroup::leader())).spawn();
+        let mut child = within(cell, spawn)?;
         family.began(child.id());
         if let Some(stdin) = child.stdin() {
             rustix::io::ioctl_fionbio(stdin, true)?;

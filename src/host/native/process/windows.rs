@@ -9,6 +9,7 @@ use std::time::Duration;
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 
 use super::Received;
+use super::confinement::{Cell, within};
 
 /// Bytes from one pipe. An empty chunk is its end.
 enum Chunk {
@@ -23,8 +24,10 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn spawn(command: Command) -> io::Result<Self> {
-        let mut child = CommandWrap::from(command).wrap(JobObject).spawn()?;
+    pub fn spawn(command: Command, cell: Option<&Cell>) -> io::Result<Self> {
+        let mut child = within(cell, move || {
+            CommandWrap::from(command).wrap(JobObject).spawn()
+        })?;
         let (chunks, incoming) = sync_channel(16);
         forward(child.stdout().take(), Chunk::Stdout, chunks.clone());
         forward(child.stderr().take(), Chunk::Stderr, chunks);

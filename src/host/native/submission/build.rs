@@ -1,6 +1,6 @@
 //! Giving a submission its base classes and a runner, and compiling it where its language needs that.
 
-use std::sync::OnceLock;
+use std::path::Path;
 
 use super::java::{package_of, seed_luck};
 use super::workplace::{BINARY, Workplace};
@@ -9,15 +9,15 @@ use crate::bundle::includes::{reach, source_for, starts_a_program};
 use crate::bundle::place::{self, CPP};
 use crate::bundle::{Bundle, embed};
 use crate::host::native::folder::{no_room, write_out};
-use crate::host::native::installed;
 use crate::host::native::process::ProgramSpec;
 use crate::protocol::brain::Dialect;
 use crate::text::{InputError, listed, printable};
 
 type Files<const N: usize> = [(&'static str, &'static str); N];
 
-const PYTHON_RUNNER: Files<2> =
-    embed!("assets/frameworks/python": "crabbot_python2.py", "crabbot_runner.py");
+const PYTHON_RUNNER: Files<4> = embed!("assets/frameworks/python":
+    "crabbot_python2.py", "crabbot_runner.py", "crabbot_python2_names.py", "crabbot_python2_syntax.py"
+);
 const CPP_RUNNER: Files<1> = embed!("assets/frameworks/cpp": "crabbot_runner.cpp");
 const C_LUCK: Files<1> = embed!("assets/frameworks/cpp": "crabbot_luck.c");
 const JAVA_RUNNER: Files<1> = embed!("assets/frameworks/java": "CrabbotRunner.java");
@@ -30,43 +30,68 @@ const HOLDER_CPP: Files<7> = embed!("assets/frameworks/holder":
     "Action.h", "Location.h", "Orientation.h", "Percept.h", "WorldState.h", "WumpusWorld.h", "crabbot_glue.cpp"
 );
 
-/// The stems of the files that belong to a course's simulator, and not to the agent.
-const SIMULATORS: [&str; 6] = [
-    "Main", "World", "ManualAI", "RandomAI", "wumpsim", "PyAgent",
+/// The files of a course's simulator, each with a word that tells it from a student's own of that name.
+const SIMULATORS: [(&str, &str); 6] = [
+    ("Main", "main"),
+    ("World", "RandomAI"),
+    ("ManualAI", ""),
+    ("RandomAI", ""),
+    ("wumpsim", ""),
+    ("PyAgent", ""),
 ];
 
+/// `tool` is its interpreter or its compiler.
 pub(super) fn build(
     agent: &mut Agent,
+    tool: &Path,
     place: &Workplace,
 ) -> Result<(ProgramSpec, Dialect), InputError> {
+    let tool = &*tool.to_string_lossy();
     supply_framework(agent);
     write_out(&agent.files, &place.folder())?;
     let (cap, own) = (Some(place.limits.memory_mb), format!("./{}", agent.file));
     Ok(match agent.kind {
-        Kind::UciPython => (python("uci", agent, place)?, Dialect::Framework),
+        Kind::UciPython => (python(tool, "uci", agent, place)?, Dialect::Framework),
         Kind::HolderPython | Kind::HolderFunctions => {
-            (python("holder", agent, place)?, Dialect::Framework)
+            (python(tool, "holder", agent, place)?, Dialect::Framework)
         }
-        Kind::Python => (python("script", agent, place)?, Dialect::Script),
-        Kind::UciJava => (java(&agent.files, place)?, Dialect::Framework),
+        Kind::Python => (python(tool, "script", agent, place)?, Dialect::Script),
+        Kind::UciJava => (java(tool, &agent.files, place)?, Dialect::Framework),
         Kind::UciCpp | Kind::HolderCpp => {
-            compile(agent, &["crabbot_glue.cpp", "crabbot_runner.cpp"], place)?;
+            compile(
+                tool,
+                agent,
+                &["crabbot_glue.cpp", "crabbot_runner.cpp"],
+                place,
+            )?;
             (place.program(&[BINARY], cap), Dialect::Framework)
         }
         Kind::C | Kind::Cpp => {
-            compile(agent, &[&own], place)?;
+            compile(tool, agent, &[&own], place)?;
             (place.program(&[BINARY], cap), Dialect::Chatty)
         }
         Kind::Executable => {
             #[cfg(unix)]
-            std::fs::set_permissions(
-                place.folder().join(&own),
-                std::os::unix::fs::PermissionsExt::from_mode(0o700),
-            )
-            .map_err(no_room)?;
+            let_run(&place.folder().join(&own), agent.files.bytes(&agent.file)).map_err(no_room)?;
             (place.program(&[&own], cap), Dialect::Chatty)
         }
     })
+}
+
+/// Writes it anew, as a program.
+#[cfg(unix)]
+fn let_run(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    use std::fs::{self, File};
+    use std::io::Write;
+    use std::os::unix::fs::OpenOptionsExt;
+
+    fs::remove_file(path)?;
+    let mut file = (File::options().write(true).create_new(true).mode(0o700)).open(path)?;
+    file.lock()?;
+    file.write_all(bytes)?;
+    drop(file);
+    // It cannot be run while a program that another thread is starting still has it open. The lock waits for that.
+    File::open(path)?.lock()
 }
 
 /// Puts our base classes among the student's files.
@@ -103,19 +128,22 @@ fn supply_framework(Agent { kind, files, .. }: &mut Agent) {
 }
 
 fn python(
+    python: &str,
     framework: &str,
     agent: &mut Agent,
     place: &Workplace,
 ) -> Result<ProgramSpec, InputError> {
-    let (python, ours) = (interpreter(place)?, place.beside("runner"));
+    let ours = place.beside("runner");
     write_out(&Bundle::of(&PYTHON_RUNNER), &ours)?;
     if framework == "holder" {
         // The student's own copies of these are found first.
         write_out(&Bundle::of(&HOLDER_PYTHON), &ours)?;
     }
-    let [translator, runner] =
+    let [translator, runner, ..] =
         PYTHON_RUNNER.map(|(name, _)| ours.join(name).to_string_lossy().into_owned());
-    let mut translated = place.run(&[python, &translator]).unwrap_or_default();
+    let mut translated = place
+        .run(&[python, "-I", "-S", &translator, framework, &agent.file])
+        .unwrap_or_default();
     translated.retain(|line| line.ends_with(".py"));
     if !translated.is_empty() {
         let names = listed(&translated, "and");
@@ -127,27 +155,18 @@ fn python(
     ))
 }
 
-/// Python itself, since a version manager's stand-in takes ten times as long to start.
-fn interpreter(place: &Workplace) -> Result<&'static str, InputError> {
-    static FOUND: OnceLock<String> = OnceLock::new();
-    let name = installed::PYTHON.word()?;
-    Ok(FOUND.get_or_init(|| {
-        let answer = place.run(&[&name, "-I", "-c", "import sys; print(sys.executable)"]);
-        (answer.ok().and_then(|mut lines| lines.pop())).unwrap_or(name)
-    }))
-}
-
-fn java(files: &Bundle, place: &Workplace) -> Result<ProgramSpec, InputError> {
+fn java(compiler: &str, files: &Bundle, place: &Workplace) -> Result<ProgramSpec, InputError> {
     let classes = place.beside("classes").to_string_lossy().into_owned();
     std::fs::create_dir(&classes).map_err(no_room)?;
     let quick = [
         "-XX:+UseSerialGC",
         "-XX:TieredStopAtLevel=1",
         "-XX:-UsePerfData",
+        // So that its count of threads is the same on every computer.
+        "-XX:ActiveProcessorCount=2",
     ];
     let for_javac = quick.map(|flag| format!("-J{flag}"));
-    let compiler = installed::JAVA.word()?;
-    let mut javac = vec![compiler.as_str(), "-J-Xmx512m", "-proc:none"];
+    let mut javac = vec![compiler, "-J-Xmx512m", "-proc:none"];
     javac.extend(for_javac.iter().map(String::as_str));
     // Unlike other compilers it cannot take bytes as they are, but in Latin-1 every byte is a letter.
     let is_utf8 = own_sources(files, &["java"]).all(|at| str::from_utf8(files.bytes(at)).is_ok());
@@ -166,8 +185,10 @@ fn java(files: &Bundle, place: &Workplace) -> Result<ProgramSpec, InputError> {
     let main =
         package_of(files, "MyAI.java").map_or(String::new(), |name| name + ".") + "CrabbotRunner";
     let cap = format!("-Xmx{}m", place.limits.memory_mb);
+    let java = Path::new(compiler).with_file_name("java");
+    let java = java.to_string_lossy();
     let words = [
-        &["java", &cap, "-XX:-OmitStackTraceInFastThrow"],
+        &[&*java, &cap, "-XX:-OmitStackTraceInFastThrow"],
         &quick[..],
         &["-cp", &classes, &main],
     ];
@@ -175,7 +196,12 @@ fn java(files: &Bundle, place: &Workplace) -> Result<ProgramSpec, InputError> {
 }
 
 /// Compiles `roots` along with the sources that the agent needs.
-fn compile(agent: &Agent, roots: &[&str], place: &Workplace) -> Result<(), InputError> {
+fn compile(
+    compiler: &str,
+    agent: &Agent,
+    roots: &[&str],
+    place: &Workplace,
+) -> Result<(), InputError> {
     let (files, is_c) = (&agent.files, agent.kind == Kind::C);
     // Another of the agent's own name is a leftover.
     let is_another =
@@ -183,8 +209,8 @@ fn compile(agent: &Agent, roots: &[&str], place: &Workplace) -> Result<(), Input
     let brings =
         |header: &str| Vec::from_iter(source_for(files, header).filter(|at| is_another(at)));
     let reached = reach(files, std::slice::from_ref(&agent.file), &[], brings);
-    let needed = (reached.sources.iter().map(String::as_str))
-        .filter(|at| !SIMULATORS.contains(&place::stem(at)));
+    let needed =
+        (reached.sources.iter().map(String::as_str)).filter(|at| !is_of_a_simulator(files, at));
     let all = own_sources(files, if is_c { &["c"] } else { &CPP }).filter(|at| {
         is_another(at)
             && !reached.included.contains(*at)
@@ -207,8 +233,7 @@ fn compile(agent: &Agent, roots: &[&str], place: &Workplace) -> Result<(), Input
         "-o",
         BINARY,
     ];
-    let compiler = if is_c { installed::C } else { installed::CPP }.word()?;
-    let start = [&[compiler.as_str()], &flags[..], roots, &[C_LUCK[0].0]].concat();
+    let start = [&[compiler], &flags[..], roots, &[C_LUCK[0].0]].concat();
     let attempt = |sources: &[String], standard: &str| {
         [command(&start, sources), command(&[standard, "-lm"], &[])].concat()
     };
@@ -224,12 +249,25 @@ fn compile(agent: &Agent, roots: &[&str], place: &Workplace) -> Result<(), Input
             attempt(&needed, old),
             attempt(&all, new),
         ],
+    )?;
+    // A confined linker may not change a file's mode.
+    #[cfg(unix)]
+    std::fs::set_permissions(
+        place.folder().join(BINARY),
+        std::os::unix::fs::PermissionsExt::from_mode(0o700),
     )
+    .map_err(no_room)?;
+    Ok(())
+}
+
+fn is_of_a_simulator(files: &Bundle, at: &str) -> bool {
+    let is_it =
+        |(stem, word): &(&str, &str)| place::stem(at) == *stem && files.text(at).contains(word);
+    SIMULATORS.iter().any(is_it)
 }
 
 fn own_sources<'a>(files: &'a Bundle, extensions: &'a [&str]) -> impl Iterator<Item = &'a str> {
-    (files.places())
-        .filter(|at| place::ends_in(at, extensions) && !SIMULATORS.contains(&place::stem(at)))
+    (files.places()).filter(|at| place::ends_in(at, extensions) && !is_of_a_simulator(files, at))
 }
 
 /// So that no name is taken for a flag.

@@ -1,27 +1,51 @@
-//! A student's agent, as it was handed in: recognised, copied to a scratch folder, built and run.
+//! A student's agent, as it was handed in: recognised, copied to a scratch folder, and built and run in confinement.
 
 mod build;
+mod hand_in;
 mod java;
+mod toolchain;
 mod workplace;
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+pub(super) use hand_in::{HandIn, name_of};
+use toolchain::Toolchain;
 pub(super) use workplace::Workplace;
 
 use super::BrainSpec;
-use super::folder::{self, Scope};
+use super::process::Cell;
 use crate::arena::Rules;
-use crate::bundle::agent::{Agent, Kind};
-use crate::bundle::{is_archive, place};
+use crate::bundle::agent::Kind;
 use crate::text::InputError;
+
+/// The variable that every submission is started with.
+const MARK: &str = "CRABBOT_SUBMISSION";
+
+static IS_TRUSTED: AtomicBool = AtomicBool::new(false);
+
+/// From now on, submissions run with the user's own rights.
+pub(crate) fn trust() {
+    IS_TRUSTED.store(true, Ordering::Relaxed);
+}
+
+/// Whether submissions are confined. Fails if they must be, and cannot.
+pub(crate) fn are_confined() -> Result<bool, InputError> {
+    if IS_TRUSTED.load(Ordering::Relaxed) {
+        return Ok(false);
+    }
+    Cell::check().map(|()| true)
+}
+
+pub(crate) fn is_within_a_submission() -> bool {
+    std::env::var_os(MARK).is_some()
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     /// For each answer.
     pub timeout: Duration,
-    /// For compiling it, in all.
-    pub build_time: Duration,
     pub memory_mb: u32,
 }
 
@@ -31,7 +55,6 @@ impl Limits {
     pub fn new(timeout: Duration) -> Self {
         Self {
             timeout,
-            build_time: Duration::from_secs(120),
             memory_mb: Self::MEMORY_MB,
         }
     }
@@ -51,45 +74,26 @@ pub(crate) struct Submission {
 impl Submission {
     /// Opens a file with what lies beside it, a folder or an archive. Nothing in it is changed.
     pub fn open(path: &Path, limits: Limits) -> Result<Self, InputError> {
-        Self::open_in(Scope::HandedIn, path, limits)
+        are_confined()?;
+        Self::build(&HandIn::at(path), limits)
     }
 
-    /// The same for one of a class, where a file's neighbours are other people's.
-    pub fn open_alone(path: &Path, limits: Limits) -> Result<Self, InputError> {
-        Self::open_in(Scope::Alone, path, limits)
-    }
-
-    /// Whether it is named as a program or an archive is.
-    pub fn is_program(path: &Path) -> bool {
-        let name = path.to_string_lossy();
-        place::is_source(&name) || is_archive(&name)
-    }
-
-    /// Whether it is a header that belongs to the source beside it.
-    pub fn is_header_of_another(path: &Path) -> bool {
-        let mut sources = place::CPP.into_iter().chain(["c"]);
-        place::ends_in(&path.to_string_lossy(), &["h", "hpp"])
-            && sources.any(|end| path.with_extension(end).is_file())
-    }
-
-    fn open_in(scope: Scope, path: &Path, limits: Limits) -> Result<Self, InputError> {
-        let (files, origin) = folder::open(path, scope)?;
-        let agent = Agent::find(files, &origin.named);
-        (agent.and_then(|agent| Self::build(agent, limits))).map_err(|error| origin.locate(error))
-    }
-
-    fn build(mut agent: Agent, limits: Limits) -> Result<Self, InputError> {
-        let workplace = Workplace::new(limits)?;
-        let (program, dialect) = build::build(&mut agent, &workplace)?;
-        Ok(Self {
-            brain: BrainSpec::new(program, dialect, Some(workplace)),
-            rules: match agent.kind {
-                Kind::UciPython | Kind::UciJava | Kind::UciCpp => Rules::UCI,
-                Kind::HolderPython | Kind::HolderFunctions | Kind::HolderCpp => Rules::HOLDER,
-                Kind::Python | Kind::C | Kind::Cpp | Kind::Executable => Rules::CRABBOT,
-            },
-            kind: agent.kind.name(),
-            remarks: agent.remarks,
+    pub(super) fn build(hand_in: &HandIn, limits: Limits) -> Result<Self, InputError> {
+        hand_in.with_agent(|mut agent| {
+            let tools = Toolchain::of(agent.kind)?;
+            let readable = are_confined()?.then(|| tools.readable(&hand_in.surroundings()));
+            let workplace = Workplace::new(limits, readable)?;
+            let (program, dialect) = build::build(&mut agent, &tools.program, &workplace)?;
+            Ok(Self {
+                brain: BrainSpec::new(program, dialect, Some(workplace)),
+                rules: match agent.kind {
+                    Kind::UciPython | Kind::UciJava | Kind::UciCpp => Rules::UCI,
+                    Kind::HolderPython | Kind::HolderFunctions | Kind::HolderCpp => Rules::HOLDER,
+                    Kind::Python | Kind::C | Kind::Cpp | Kind::Executable => Rules::CRABBOT,
+                },
+                kind: agent.kind.name(),
+                remarks: agent.remarks,
+            })
         })
     }
 }

@@ -1,4 +1,4 @@
-//! A submission's scratch folder, and running things in it under caps. It is not a sandbox.
+//! A submission's scratch folder, and running things in it under caps, and most often confined.
 
 use std::collections::HashMap;
 use std::fs;
@@ -6,18 +6,19 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use tempfile::TempDir;
-
 use super::Limits;
-use crate::host::Stopwatch;
 use crate::host::native::folder::no_room;
-use crate::host::native::process::{Program, ProgramSpec, run_to_end};
+use crate::host::native::process::{Cell, Program, ProgramSpec, Scratch, fair_clock, run_to_end};
 use crate::protocol::brain::MARK;
 use crate::protocol::{Breakdown, Wire};
 use crate::text::{InputError, printable};
 
 /// What a compiler may use.
 const TOOL_MEMORY_MB: u32 = 2048;
+/// For all of a build.
+const BUILD_TIME: Duration = Duration::from_secs(120);
+/// What a program that keeps its own cap, as Java does for its heap, may take besides.
+const OVERHEAD_MB: u32 = 512;
 /// The largest file that anything may write, in blocks of 512 bytes.
 const MAX_FILE_BLOCKS: u32 = 256 * 2048;
 const MAX_ERROR_LINES: usize = 20;
@@ -25,21 +26,28 @@ const MAX_ERROR_LINES: usize = 20;
 pub(super) const BINARY: &str = "./crabbot_agent";
 
 pub(in crate::host) struct Workplace {
-    root: TempDir,
+    root: Scratch,
+    cell: Option<Cell>,
     pub(super) limits: Limits,
-    made: Stopwatch,
+    made: Duration,
     /// The student's lines for each list of addresses, since one bug crashes many games.
     places: Mutex<HashMap<String, Vec<String>>>,
 }
 
 impl Workplace {
-    pub(super) fn new(limits: Limits) -> Result<Self, InputError> {
-        let root = TempDir::with_prefix("crabbot-").map_err(no_room)?;
+    /// Given what is `readable`, all that runs in it is confined.
+    pub(super) fn new(limits: Limits, readable: Option<Vec<PathBuf>>) -> Result<Self, InputError> {
+        let root = Scratch::new()?;
         fs::create_dir(root.path().join("work")).map_err(no_room)?;
         Ok(Self {
+            cell: readable.map(|readable| Cell {
+                folder: root.path().to_owned(),
+                readable,
+                ..Cell::default()
+            }),
             root,
             limits,
-            made: Stopwatch::start(),
+            made: fair_clock::now(),
             places: Mutex::default(),
         })
     }
@@ -61,13 +69,24 @@ impl Workplace {
 
     /// Runs a tool in what is left of the time for building. Gives its output, or else its errors.
     pub(super) fn run(&self, words: &[&str]) -> Result<Vec<String>, String> {
-        let left = self.limits.build_time.saturating_sub(self.made.elapsed());
+        let left = BUILD_TIME.saturating_sub(fair_clock::now() - self.made);
         self.run_for(words, left)
     }
 
-    pub(in crate::host) fn attend(self: &Arc<Self>, program: Program) -> Attended {
+    /// One that has been stopped at a cap plays no more, since it would take all that again in each game.
+    pub(in crate::host) fn attend(
+        self: &Arc<Self>,
+        program: Program,
+    ) -> Result<Attended, InputError> {
         let workplace = self.clone();
-        Attended { program, workplace }
+        (self.breach()).map_or(Ok(Attended { program, workplace }), |why| {
+            Err(InputError::new(why))
+        })
+    }
+
+    fn breach(&self) -> Option<String> {
+        let what = self.cell.as_ref()?.breach.get()?;
+        Some(format!("the program was stopped, as it {what}"))
     }
 
     fn run_for(&self, words: &[&str], time: Duration) -> Result<Vec<String>, String> {
@@ -90,12 +109,20 @@ impl Workplace {
             &[]
         };
         let words = shell.iter().chain(words).map(ToString::to_string);
+        let cell = self.cell.clone().map(|cell| Cell {
+            memory_mb: memory_mb.unwrap_or(self.limits.memory_mb + OVERHEAD_MB),
+            ..cell
+        });
         ProgramSpec::of(words.collect(), timeout)
+            .confined_to(cell)
+            .timed_fairly()
+            .with_env(super::MARK, "1")
             .in_folder(self.folder())
             .with_env("TMPDIR", &self.root.path().to_string_lossy())
             .with_env("PYTHONIOENCODING", "utf-8:replace")
             // A thread for each core would spend the cap on stacks.
             .with_env("OPENBLAS_NUM_THREADS", "1")
+            .with_env("OMP_NUM_THREADS", "1")
             .folding_long_lines()
     }
 
@@ -133,7 +160,8 @@ pub(in crate::host) struct Attended {
 
 impl Wire for Attended {
     fn receive(&mut self, prompt: Option<&str>) -> Result<String, Breakdown> {
-        let line = self.program.receive(prompt)?;
+        let line = (self.program.receive(prompt))
+            .map_err(|how| self.workplace.breach().map_or(how, Breakdown::Broken))?;
         let crash = || {
             line.strip_prefix(MARK)?
                 .strip_prefix("crash")?
