@@ -39,6 +39,9 @@ pub(crate) struct MissionArgs {
     /// A student's agent as it was handed in: a file, a folder or a zip
     #[arg(long, value_name = "PATH", conflicts_with_all = ["agent", "brain", "driver", "firmware"])]
     submission: Option<PathBuf>,
+    #[cfg(not(target_family = "wasm"))]
+    #[command(flatten)]
+    trust: crate::cli::terminal::trust::Trust,
     /// Your program decides the moves, and our controller drives them
     #[arg(long, value_name = "CMD", conflicts_with = "driver")]
     brain: Option<String>,
@@ -114,6 +117,8 @@ impl MissionArgs {
     }
 
     pub fn options(self) -> Result<MissionOptions, InputError> {
+        #[cfg(not(target_family = "wasm"))]
+        self.trust.apply();
         let firmware = (self.firmware).map(|path| Program::Firmware(path, self.libraries));
         let program = firmware
             .or(self.driver.map(Program::Driver))

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use tempfile::TempDir;
-
 use super::desktop::has_display;
 use super::firmware::{Builder, build_sketch};
 use super::folder::no_room;
 use super::installed::{CPP, JAVA, PYTHON, Tool, micropython};
 use super::port::list_ports;
+use super::process::{Cell, Scratch};
 use crate::robot::parts::Chip;
 use crate::text::InputError;
 
@@ -39,6 +38,10 @@ pub(crate) fn examine() -> Vec<(&'static str, State)> {
         ("agents in C and C++", place_of(CPP)),
         ("agents in Java", place_of(JAVA)),
         (
+            "confining submissions",
+            Cell::check().map(|()| "by Landlock and seccomp".to_owned()),
+        ),
+        (
             "a real robot's twin",
             Ok(format!("serial ports found: {}", list_ports().len())),
         ),
@@ -61,7 +64,7 @@ fn window() -> State {
 
 /// Builds a sketch that includes these headers, and names the builder.
 fn build_with(headers: &[&str], cure: impl Fn(&Builder) -> String) -> State {
-    let (builder, folder) = (Builder::find()?, TempDir::new().map_err(no_room)?);
+    let (builder, folder) = (Builder::find()?, Scratch::new()?);
     let (file, program) = (folder.path().join("Trial.ino"), builder.program.display());
     let includes = String::from_iter(headers.iter().map(|name| format!("#include <{name}.h>\n")));
     std::fs::write(&file, includes + "void setup() {}\nvoid loop() {}\n").map_err(no_room)?;
