@@ -3,20 +3,21 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use toml_edit::{DocumentMut, Item, TableLike, Value};
+use toml_edit::{Item, TableLike, Value};
 
 use super::RobotSpec;
 use super::parts::RobotFile;
+use crate::text::document::{Document, as_number, as_spelled, entry};
 use crate::text::keys::nearest;
-use crate::text::{InputError, UNREADABLE, printable};
+use crate::text::{InputError, printable};
 
 const SECTIONS: [&str; 5] = ["body", "motors", "encoders", "light", "wiring"];
 
 /// A key is named after its section, as `motors.free_rpm`, or a sensor's name or kind, as `left.ahead_mm`.
 #[derive(Clone)]
-pub(crate) struct RobotText(DocumentMut);
+pub(crate) struct RobotText(Document);
 
-pub(super) fn owner_and_key(name: &str) -> (&str, &str) {
+pub(crate) fn owner_and_key(name: &str) -> (&str, &str) {
     let of_sensor = (name.strip_prefix("sensor.")).and_then(|rest| rest.split_once('.'));
     of_sensor.or(name.split_once('.')).unwrap_or(("", name))
 }
@@ -29,8 +30,7 @@ impl RobotText {
 
     pub fn parse(text: &str) -> Result<Self, InputError> {
         RobotFile::parse(text)?;
-        let document = text.replace(UNREADABLE, " ").parse();
-        (document.map(Self)).map_err(|error| InputError::new(error.to_string()))
+        Document::parse(text).map(Self)
     }
 
     pub fn read(&self) -> Result<RobotFile, InputError> {
@@ -68,11 +68,10 @@ impl RobotText {
 
     /// Multiplies a figure, and tells whether there was one to change.
     pub fn scale(&mut self, name: &str, factor: f64) -> bool {
-        let number = |item: &Item| match item.as_value()? {
-            Value::String(text) => text.value().trim().parse().ok(),
-            value => (value.as_float()).or(value.as_integer().map(|whole| whole as f64)),
-        };
-        let usual = RobotSpec::default().to_toml().parse().map(Self).ok();
+        let number = |item: &Item| as_number(item.as_value()?);
+        let usual = Document::parse(&RobotSpec::default().to_toml())
+            .map(Self)
+            .ok();
         let usual = usual.and_then(|mut usual| number(usual.items(name).first()?));
         let mut has_changed = false;
         for item in self.items(name) {
@@ -86,38 +85,18 @@ impl RobotText {
 
     /// The keys whose figures nobody has measured, in lower case and in order.
     pub fn guessed(&self) -> BTreeSet<String> {
-        let list = self.0.get(&as_spelled(self.0.as_table(), "guessed"));
-        let entries = list.and_then(Item::as_array).into_iter().flatten();
-        entries
-            .filter_map(|entry| Some(entry.as_str()?.trim().to_lowercase()))
-            .collect()
+        self.0.words("guessed").into_iter().collect()
     }
 
     pub fn strike_guess(&mut self, name: &str) {
-        let spelled = as_spelled(self.0.as_table(), "guessed");
-        if let Some(list) = self.0.get_mut(&spelled).and_then(Item::as_array_mut) {
-            let is_it = |entry: &Value| {
-                (entry.as_str()).is_some_and(|key| key.trim().eq_ignore_ascii_case(name))
-            };
-            while let Some(index) = { list.iter().position(is_it) } {
-                let struck = list.remove(index);
-                // It may have begun a line.
-                let lead = struck
-                    .decor()
-                    .prefix()
-                    .filter(|lead| lead.as_str() != Some(" "));
-                if let Some((next, lead)) = list.get_mut(index).zip(lead) {
-                    next.decor_mut().set_prefix(lead.clone());
-                }
-            }
-        }
+        self.0.strike("guessed", name);
     }
 
     /// Where the key is kept, or would be: once for each sensor of a kind.
     fn items(&mut self, name: &str) -> Vec<&mut Item> {
         let name = name.to_lowercase();
         let (owner, key) = owner_and_key(&name);
-        let file = self.0.as_table_mut();
+        let file = self.0.root();
         let tables = if SECTIONS.contains(&owner) && !name.starts_with("sensor.") {
             let section = entry(file, owner).or_insert(toml_edit::table());
             Vec::from_iter(section.as_table_like_mut())
@@ -142,17 +121,6 @@ fn within<'a>(table: &'a mut dyn TableLike, path: &str) -> Option<&'a mut Item> 
         Some((key, rest)) => within(entry(table, key).as_table_like_mut()?, rest),
         None => Some(entry(table, path)),
     }
-}
-
-fn entry<'a>(table: &'a mut dyn TableLike, key: &str) -> &'a mut Item {
-    table.entry(&as_spelled(table, key)).or_insert(Item::None)
-}
-
-/// Robot files may use capitals.
-fn as_spelled(table: &dyn TableLike, name: &str) -> String {
-    let mut keys = table.iter().map(|(key, _)| key);
-    let found = keys.find(|key| key.eq_ignore_ascii_case(name));
-    found.unwrap_or(name).to_owned()
 }
 
 /// The one of that name, or else all of that kind.

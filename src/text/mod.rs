@@ -1,6 +1,7 @@
 //! Text, to and from people: decoding, errors that point at the line, quoting and percentages.
 
 mod decode;
+pub(crate) mod document;
 mod error;
 #[cfg(test)]
 pub(crate) mod fuzz;

@@ -9,6 +9,7 @@ mod scene;
 mod simulator;
 mod stage;
 mod twin;
+mod workbench;
 
 use bevy::prelude::*;
 

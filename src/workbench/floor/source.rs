@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use crate::robot::Grid;
-use crate::task::{AnyTask, decode_picture};
+use crate::task::{AnyTask, MazeFile, decode_picture};
 use crate::text::{InputError, quoted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,13 +48,13 @@ impl FloorSource {
     /// For the file that it is saved as.
     pub fn extension(&self) -> &'static str {
         match self {
-            Self::File { text, .. } if text.trim_start().starts_with(['o', '+']) => "txt",
+            Self::File { text, .. } if MazeFile::recognises(text) => "txt",
             _ => "toml",
         }
     }
 }
 
-pub(super) fn lacks_picture(name: &str) -> InputError {
+fn lacks_picture(name: &str) -> InputError {
     let name = quoted(name, 60);
     InputError::new(format!("the picture {name} is not here; drop it here too"))
 }

@@ -38,8 +38,9 @@ impl Viewpoint {
         [0.0, 0.45, 0.0][self as usize]
     }
 
-    fn pitch(self) -> f32 {
-        [0.84, 0.6, FRAC_PI_2][self as usize]
+    /// Among walls it looks down more steeply, to see over them.
+    fn pitch(self, has_walls: bool) -> f32 {
+        [[0.84, 0.6, FRAC_PI_2], [1.0, 0.95, FRAC_PI_2]][usize::from(has_walls)][self as usize]
     }
 }
 
@@ -54,6 +55,9 @@ pub(in crate::app::arena) struct Rig {
     /// The logarithm of the magnification.
     zoom: f32,
     current: Option<Aim>,
+    has_walls: bool,
+    /// The logarithm of how many times as wide as a usual board the floor is. It can be magnified that much more.
+    vastness: f32,
 }
 
 /// A camera looks at `target` from `distance`; at a yaw of zero it looks north.
@@ -93,13 +97,17 @@ impl Rig {
     }
 
     pub fn turn_by(&mut self, radians: Vec2) {
-        let [least, most] = PITCHES.map(|pitch| pitch - self.viewpoint.pitch());
+        let [least, most] = PITCHES.map(|pitch| pitch - self.viewpoint.pitch(self.has_walls));
         self.turn += radians;
         self.turn.y = self.turn.y.clamp(least, most);
     }
 
     pub fn zoom_by(&mut self, amount: f32) {
-        self.zoom = (self.zoom + amount).clamp(-0.8, 1.3);
+        let [out, further] = match self.viewpoint {
+            Viewpoint::Follow => [self.vastness, 0.0],
+            Viewpoint::Orbit | Viewpoint::Overhead => [0.0, self.vastness],
+        };
+        self.zoom = (self.zoom + amount).clamp(-0.8 - out, 1.3 + further);
     }
 
     /// The square under a point of the window, given as shares of its size.
@@ -119,18 +127,22 @@ impl Rig {
         self.current.map_or(Quat::IDENTITY, Aim::rotation)
     }
 
+    pub(super) fn distance(&self) -> f32 {
+        self.current.map_or(0.0, |aim| aim.distance)
+    }
+
     /// `slopes` are how far the free area reaches sideways and up, for each unit of distance.
     fn goal(&self, board: (Vec3, Vec3), robot: Transform, robot_width: f32, slopes: Vec2) -> Aim {
         let mut aim = Aim {
             target: robot.translation + Vec3::Y * 0.15,
             yaw: self.viewpoint.yaw() + self.turn.x,
-            pitch: self.viewpoint.pitch() + self.turn.y,
+            pitch: self.viewpoint.pitch(self.has_walls) + self.turn.y,
             distance: (0.8 + robot_width.max(0.3)) / slopes.min_element().max(0.05),
         };
         if self.viewpoint == Viewpoint::Follow {
             let ahead = robot.rotation * Vec3::X;
             aim.yaw += (-ahead.x).atan2(-ahead.z);
-            aim.target += ahead * 0.5;
+            aim.target += ahead * if self.has_walls { 0.3 } else { 0.5 };
         } else {
             let near_robot = aim.target;
             frame_board(&mut aim, board, slopes);
@@ -201,8 +213,11 @@ pub(super) fn aim(
     let (setup, pixels) = (stage.setup(), window.max(UVec2::ONE).as_vec2());
     let robot = floor_place(stage.robot().pose, setup.grid);
     let robot_width = (setup.robot.track_mm / setup.grid.square_mm) as f32;
+    let (centre, reach) = table::extent(&stage);
+    rig.has_walls = !stage.floor().walls().is_empty();
+    rig.vastness = (reach.max_element() / 2.0).ln().max(0.0);
     let goal = rig.goal(
-        table::extent(&stage),
+        (centre, reach),
         robot,
         robot_width,
         slopes(pixels.x / pixels.y) * free.size(),
@@ -225,12 +240,13 @@ pub(super) fn aim(
     });
 
     // One shadow map, spent on the depths at which there is board.
-    let (centre, reach) = table::extent(&stage);
     let depth = (centre - place.translation).dot(*place.forward());
     let spread = reach.length() * aim.pitch.cos() + 1.0;
+    // The far end of a vast floor would leave too little of it for the robot.
+    let furthest = (depth + spread).min(4.0 * aim.distance).max(1.0);
     for mut config in &mut shadows {
-        config.minimum_distance = (depth - spread).max(0.1);
-        config.bounds = vec![(depth + spread).max(1.0)];
+        config.minimum_distance = (depth - spread).clamp(0.1, furthest - 0.5);
+        config.bounds = vec![furthest];
     }
 }
 

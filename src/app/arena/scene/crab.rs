@@ -2,27 +2,26 @@
 //!
 //! The model faces +x, with its right at +z, and its wheels one unit apart.
 
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::f32::consts::TAU;
 
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
+use super::chassis::{Build, METAL};
 use super::{Paint, Workshop, floor_place, progress, sensors, square_centre, table};
 use crate::app::arena::stage::{Shown, Stage};
 use crate::app::kit::mesh::{hex, rgb, sized, visible_if};
 use crate::app::kit::models::{SIDES, crab};
 use crate::app::kit::sculpt::{Detail, Sculpt};
 use crate::arena::Outcome;
-use crate::robot::RobotSpec;
 use crate::robot::parts::Sensor;
 
 const GHOST: u32 = 0x6CC4FF;
-pub(super) const METAL: u32 = 0x343A46;
 
 #[derive(Component)]
 #[require(Transform, Visibility)]
 pub(super) struct Crab {
-    spec: RobotSpec,
+    build: Build,
     sensors: Vec<Sensor>,
     is_ghost: bool,
 }
@@ -33,35 +32,6 @@ pub(super) enum Part {
     Wheel { side: usize },
     Leg { side: usize, index: usize },
     Claw { side: usize },
-}
-
-/// The figures of the robot file that shape the model, in tracks.
-#[derive(Clone, Copy)]
-struct Build {
-    wheel_radius: f32,
-}
-
-impl Build {
-    fn of(spec: &RobotSpec) -> Self {
-        let tracks = |mm: f64| (mm / spec.track_mm) as f32;
-        Self {
-            wheel_radius: tracks(spec.wheel_diameter_mm / 2.0),
-        }
-    }
-
-    fn shell_centre(self) -> Vec3 {
-        Vec3::Y * (self.wheel_radius + 0.17)
-    }
-
-    /// Where the crab sits on its wheels.
-    fn shell(self) -> Transform {
-        Transform::from_translation(self.shell_centre())
-            .with_rotation(Quat::from_rotation_y(FRAC_PI_2))
-    }
-
-    fn hub(self, side: f32) -> Vec3 {
-        vec3(0.0, self.wheel_radius, -side / 2.0)
-    }
 }
 
 /// Where the crab is, in tracks, with what befell it at the end.
@@ -96,7 +66,10 @@ pub(super) fn place(stage: &Stage) -> Transform {
         Outcome::Gold | Outcome::Finished => {
             let dance = after(0.1, 2.0);
             place.translation.y += 0.1 * (dance * 1.5 * TAU).sin().abs();
-            place.rotate_y(TAU * dance);
+            // Among walls there is no room to twirl.
+            if stage.floor().walls().is_empty() {
+                place.rotate_y(TAU * dance);
+            }
         }
         _ => {}
     }
@@ -105,15 +78,15 @@ pub(super) fn place(stage: &Stage) -> Transform {
 
 /// The top of the shell, where things are carried.
 pub(super) fn back(stage: &Stage) -> Transform {
-    let top = Build::of(&stage.setup().robot).shell_centre() + Vec3::Y * 0.2;
+    let top = Build::of(stage).shell_centre() + Vec3::Y * 0.2;
     place(stage) * Transform::from_translation(top)
 }
 
 pub(super) fn build(mut workshop: Workshop, stage: Shown, crabs: Query<(Entity, &Crab)>) {
-    let (spec, fitted) = (stage.setup().robot, sensors::fitted(&stage));
+    let (build, fitted) = (Build::of(&stage), sensors::fitted(&stage));
     if crabs
         .iter()
-        .any(|(_, crab)| crab.spec == spec && crab.sensors == fitted)
+        .any(|(_, crab)| crab.build == build && crab.sensors == fitted)
     {
         return;
     }
@@ -121,29 +94,22 @@ pub(super) fn build(mut workshop: Workshop, stage: Shown, crabs: Query<(Entity, 
         workshop.commands.entity(old).despawn();
     }
 
-    let build = Build::of(&spec);
     let mut whole = body(build);
-    let lamps = sensors::mount(
-        &mut workshop,
-        &mut whole,
-        &fitted,
-        &spec,
-        build.shell_centre(),
-    );
+    let fittings = sensors::mount(&mut workshop, &mut whole, &fitted, build);
     let model = workshop.model(whole.clone(), Paint::GLOSS);
     let crab = workshop
         .spawn((
             Crab {
-                spec,
+                build,
                 sensors: fitted.clone(),
                 is_ghost: false,
             },
             model,
         ))
-        .add_children(&lamps)
+        .add_children(&fittings)
         .id();
     for (side, sign) in SIDES.into_iter().enumerate() {
-        let leg = crab::leg(Detail::Smooth, build.shell_centre().y);
+        let leg = crab::leg(Detail::Smooth, build.leg_drop());
         let legs = (0..crab::LEGS_A_SIDE).map(|index| (Part::Leg { side, index }, leg.clone()));
         let others = [
             (Part::Wheel { side }, wheel(build)),
@@ -159,7 +125,7 @@ pub(super) fn build(mut workshop: Workshop, stage: Shown, crabs: Query<(Entity, 
     let ghost = workshop.model(whole.tinted(|_| rgb(GHOST)), Paint::GHOST);
     workshop.spawn((
         Crab {
-            spec,
+            build,
             sensors: fitted,
             is_ghost: true,
         },
@@ -196,7 +162,7 @@ pub(super) fn pose(
         .wheel_radians
         .map(|radians| (radians % f64::from(TAU)) as f32);
     for (part, mut transform) in &mut parts {
-        *transform = part.place(Build::of(&setup.robot), wheels, raised);
+        *transform = part.place(Build::of(&stage), wheels, raised);
     }
 }
 
@@ -216,10 +182,14 @@ impl Part {
     }
 }
 
-/// The crab, on its axle and its glider.
+/// The crab, on its hull, or else on its axle and its glider.
 fn body(build: Build) -> Sculpt {
     let (mut model, metal) = (Sculpt::new(Detail::Smooth), hex(METAL));
     model.join(&crab::body(Detail::Smooth), |point| build.shell() * point);
+    if build.has_hull() {
+        build.add_hull(&mut model);
+        return model;
+    }
     model.rod(4, SIDES.map(|side| build.hub(side)), 0.06, metal);
     let glider = (vec3(-0.36, 0.06, 0.0), 0.06);
     let root = (build.shell_centre() - Vec3::X * 0.25, 0.03);

@@ -1,7 +1,9 @@
 //! The 3D arena. One unit is one square; x runs east, y up and z south, from the centre of home.
 
 mod atlas;
+mod beams;
 mod camera;
+mod chassis;
 mod crab;
 mod effects;
 mod marks;
@@ -11,9 +13,11 @@ mod notes;
 mod props;
 #[cfg(test)]
 mod quiz_tests;
+mod scrapes;
 mod sensors;
 mod sheet;
 mod table;
+mod walls;
 mod wumpus;
 
 use bevy::camera::visibility::NoFrustumCulling;
@@ -28,7 +32,7 @@ use crate::app::kit::noise;
 use crate::app::kit::sculpt::Sculpt;
 use crate::app::shell::{Graphics, Photo, Screen};
 use crate::arena::Square;
-use crate::robot::{Grid, Pose};
+use crate::robot::{Grid, Point, Pose};
 use atlas::Atlas;
 use materials::{Ink, Layer, Paint};
 use sheet::Sheet;
@@ -51,11 +55,13 @@ pub(super) fn plugin(app: &mut App) {
                 crab::build,
                 crab::pose,
                 sensors::light,
+                sensors::turn,
                 wumpus::pose,
                 props::place_gold,
                 props::place_arrow,
                 effects::draw_trail,
                 effects::draw_air,
+                beams::draw,
             )
                 .chain()
                 .in_set(Step::Draw),
@@ -69,6 +75,7 @@ pub(super) fn plugin(app: &mut App) {
             wumpus::spawn,
             props::spawn,
             effects::spawn,
+            beams::spawn,
         );
         app.add_systems(OnEnter(screen), spawn);
     }
@@ -78,10 +85,15 @@ fn square_centre(square: Square) -> Vec3 {
     Vec3::new(square.x as f32, 0.0, -square.y as f32)
 }
 
-/// The place of a model that faces +x. A wild pose is held at a distance where `f32` still works.
+/// A wild place is held at a distance where `f32` still works.
+fn on_floor(place: Point, grid: Grid) -> Vec3 {
+    let [x, y] = place.map(|mm| (mm / grid.square_mm).clamp(-1000.0, 1000.0) as f32);
+    Vec3::new(x, 0.0, -y)
+}
+
+/// The place of a model that faces +x.
 fn floor_place(pose: Pose, grid: Grid) -> Transform {
-    let squares = |mm: f64| (mm / grid.square_mm).clamp(-1000.0, 1000.0) as f32;
-    Transform::from_xyz(squares(pose.x), 0.0, -squares(pose.y))
+    Transform::from_translation(on_floor([pose.x, pose.y], grid))
         .with_rotation(Quat::from_rotation_y((pose.h % 360.0).to_radians() as f32))
 }
 

@@ -63,6 +63,16 @@ impl Sheet {
         }
     }
 
+    /// Triangles from one point to each two neighbours of a rim, each point with its colour.
+    pub fn fan(&mut self, apex: (Vec3, LinearRgba), rim: impl Iterator<Item = (Vec3, LinearRgba)>) {
+        let first = self.positions.len() as u32;
+        for (position, colour) in [apex].into_iter().chain(rim) {
+            self.vertex(position, Sprite::Solid.uv().center(), colour);
+        }
+        let lasts = first + 2..self.positions.len() as u32;
+        (self.indices).extend(lasts.flat_map(|last| [first, last - 1, last]));
+    }
+
     /// Flat shapes, the same ones that panels draw. `place` puts each point into the scene.
     pub fn shapes(
         &mut self,

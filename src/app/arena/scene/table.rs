@@ -5,13 +5,13 @@ use std::f32::consts::TAU;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
-use super::{Layer, Paint, Workshop, mat, scatter, square_centre};
+use super::{Layer, Paint, Workshop, mat, scatter, square_centre, walls};
 use crate::app::arena::stage::{Shown, Stage};
 use crate::app::kit::mesh::{hex, shade};
 use crate::app::kit::sculpt::Sculpt;
 use crate::app::kit::theme;
 use crate::arena::{Direction, Size, Square, SquareSet};
-use crate::task::{AnyTask, Floor, Lines};
+use crate::task::{AnyTask, Floor, Lines, Site, Task};
 
 /// From the outermost squares to the edge of the frame.
 pub(super) const MARGIN: f32 = 0.34;
@@ -49,22 +49,35 @@ pub(super) fn build(mut workshop: Workshop, stage: Shown, table: Single<(Entity,
         return;
     }
     let mut model = Sculpt::default();
-    let overlays = match stage.floor() {
-        Floor::Mat(mat) => {
+    let mut on_it = Vec::new();
+    match (stage.floor(), &stage.stream.outfit.task) {
+        // On its black floor, the shadows of so many walls would cost much and show little.
+        (Floor::Mat(mat), AnyTask::Maze(maze)) => {
+            frame(&mut model, extent(&stage), 0.0, hex(walls::MAZE_FLOOR));
+            let start = maze.start(Site {
+                board: stage.visible_board(),
+                rules: stage.setup().rules,
+                grid,
+                hull: stage.setup().robot.hull(),
+            });
+            walls::maze(&mut model, mat, maze.square_mm(), start, grid);
+        }
+        (Floor::Mat(mat), _) => {
             frame(&mut model, extent(&stage), 0.0, hex(PAPER));
-            Some(mat::draw(&mut workshop, &mut model, mat, grid))
+            on_it.extend(mat::draw(&mut workshop, &mut model, mat, grid));
+            if !mat.walls.is_empty() {
+                let room = workshop.model(walls::room(&mat.walls, grid), Paint::FLAT);
+                on_it.push(workshop.commands.spawn(room).id());
+            }
         }
-        Floor::Squares(lines) => {
-            board(&mut model, size, pits, line, lines);
-            None
-        }
-    };
+        (Floor::Squares(lines), _) => board(&mut model, size, pits, line, lines),
+    }
     let board = (workshop.model(model, Paint::FLAT), NotShadowCaster);
     let ground = workshop.unlit(ground(extent(&stage)).into_mesh(), Layer::Solid);
     (workshop.commands.entity(entity).despawn_children())
         .with_child(board)
         .with_child(ground)
-        .add_children(overlays.as_slice().as_flattened());
+        .add_children(&on_it);
 }
 
 /// The centre of the floor, and how far it reaches along x and z.
