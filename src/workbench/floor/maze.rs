@@ -92,7 +92,8 @@ pub(crate) fn resized(old: &MazeFile, size: [usize; 2]) -> MazeFile {
     }
     let fits = |cell: &Cell| cell[0] < size[0] && cell[1] < size[1];
     let centre = MazeFile::blank(old_columns, old_rows).goals;
-    if old.goals.iter().all(fits) && !old.goals.iter().all(|goal| centre.contains(goal)) {
+    let is_at_the_centre = centre.iter().all(|cell| old.goals.contains(cell));
+    if old.goals.iter().all(fits) && !is_at_the_centre {
         maze.goals.clone_from(&old.goals);
     }
     if fits(&old.start) && !maze.goals.contains(&old.start) {

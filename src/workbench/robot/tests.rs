@@ -103,7 +103,7 @@ fn a_mistake_is_shown_at_the_field_that_caused_it_or_else_on_its_line() {
         ),
         (
             blame(car, vec![set("body.mass_kg", "99")]),
-            "body.mass_kg: mass_kg is 99",
+            "body.mass_kg: mass_kg is `99`",
         ),
         (
             blame(&car.replace("backward = 10", "backward = 77"), vec![]),
