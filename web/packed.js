@@ -1,4 +1,7 @@
 // WebAssembly that scripts/web has packed, since a plain file server would send all its megabytes.
+// scripts/web bundles this file with the library, since browsers can unpack only gzip, which is half as large again.
+
+import { XzReadableStream } from "xz-decompress";
 
 /**
  * @param {string} name
@@ -9,6 +12,6 @@ export async function compilePacked(name, watcher) {
   if (!response.ok || !response.body) {
     throw new Error(`the server answered ${response.status}`);
   }
-  const unpacked = response.body.pipeThrough(new TransformStream(watcher)).pipeThrough(new DecompressionStream("gzip"));
+  const unpacked = new XzReadableStream(response.body.pipeThrough(new TransformStream(watcher)));
   return WebAssembly.compileStreaming(new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }));
 }

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // The site's interpreter, behind the command line and the pipes that the download expects of its own.
 
+import { execFileSync } from "node:child_process";
 import { readFileSync, readSync, readdirSync, statSync, writeSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
 import { Interpreter, Starved } from "../../interpreter.js";
 
 if (!process.argv.includes("-X")) {
@@ -12,7 +12,7 @@ if (!process.argv.includes("-X")) {
 
 const [site, modules] = ["target/web/", "assets/micropython/"].map((path) => new URL(`../../../${path}`, import.meta.url));
 const packed = readdirSync(site, { recursive: true }).find((path) => path.endsWith("micropython.packed"));
-const python = new Interpreter(new WebAssembly.Module(gunzipSync(readFileSync(new URL(packed, site)))));
+const python = new Interpreter(new WebAssembly.Module(execFileSync("xz", ["--decompress"], { input: readFileSync(new URL(packed, site)) })));
 for (const name of readdirSync(modules).filter((name) => name.endsWith(".py"))) {
   python.put(true, name, readFileSync(new URL(name, modules)));
 }
