@@ -62,6 +62,16 @@ test("a board is dropped, edited, downloaded, given a fault, played by hand and 
   await titled("question 1");
 });
 
+test("a dropped robot file outlasts a reload", async (t) => {
+  const { page, shown } = await visit(t, "#sim", SMALL);
+  await shown();
+  await drop(page, "ours.toml", "[motors]\nfree_rpm = 123\n");
+  await addressed(page, "robot=ours.toml");
+  await page.reload();
+  await shown();
+  await addressed(page, "robot=ours.toml");
+});
+
 test("a reload and Back lose no drawn board, no move and no question", async (t) => {
   const visitor = await visit(t, "#sim?board=..G/.../...", SMALL);
   const { page, press, titled } = visitor;

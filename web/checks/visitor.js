@@ -37,6 +37,8 @@ const browser = await (isFirefox
     }));
 after(() => browser.close().then(() => server.close()));
 
+export const inProject = (path) => fileURLToPath(new URL(`../${path}`, target));
+
 /** What the desktop's program prints. */
 export function native(words, input = "") {
   const program = process.env.CRABBOT ?? fileURLToPath(new URL("release/crabbot", target));
@@ -50,6 +52,14 @@ export function drop(page, name, content) {
     dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
     document.querySelector("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
   }, [name, [...Buffer.from(content)]]);
+}
+
+/** A real file or folder, by the browser's own dragging. */
+export async function dropFromDisk(page, path) {
+  const input = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await input.send("Input.dispatchDragEvent", { type, x: 200, y: 200, data: { items: [], files: [path], dragOperationsMask: 1 } });
+  }
 }
 
 /** The test fails if anything is written to the console as an error. */
