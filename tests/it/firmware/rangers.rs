@@ -4,7 +4,7 @@ use super::*;
 use crate::support::project_file;
 
 /// The robot's axle is 500 mm from a wall ahead, and 300 from one on its left.
-const CORNER: &str = "width_mm = 2000\nheight_mm = 1500\nroam_seconds = 60
+const CORNER: &str = "width_mm = 2000\nheight_mm = 1500\nroam_seconds = 60\nwall_mm = 12
 start = { x = 500, y = 500, h = 0 }\nwalls = [[[1006, 0], [1006, 806], [0, 806]]]";
 const SONAR: &str =
     "[[sensor]]\nname = 'front'\nkind = 'sonar'\nahead_mm = 0\non_servo = 9\npin = 12\n";
