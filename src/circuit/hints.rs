@@ -3,7 +3,7 @@
 use super::board::{Board, Fitted};
 use super::warnings;
 use crate::chip::{Chip, Link, Pin};
-use crate::robot::parts::{Ending, MotorDriver};
+use crate::robot::parts::{Ending, MotorDriver, SECOND_US};
 use crate::text::{listed, quoted};
 
 pub(super) const MOTORS: [&str; 2] = ["left_motor", "right_motor"];
@@ -131,11 +131,16 @@ fn about_a_missing_button(board: &Board, ending: &Ending, read: &[Pin]) -> Optio
     let waits = read
         .iter()
         .map(|&pin| ending.waited_since(habits.reads_of(pin)));
+    let since = waits.min()??;
+    // A slow loop, as round a pulseIn that times out, still comes back to the sensors.
+    if (habits.senses.last_look()).is_some_and(|look| look > since + SECOND_US) {
+        return None;
+    }
     Some(format!(
         "It has waited on {} for {} s: is that a button? Add it as a [[sensor]] with \
          `kind = \"button\"`, and an [[operator]] to press it.",
         named(board.chip, read),
-        ending.whole_seconds_since(waits.min()??)
+        ending.whole_seconds_since(since)
     ))
 }
 

@@ -3,11 +3,10 @@
 crabbot sim --firmware examples/micropython/avoider --robot avoider --floor room
 """
 
-from time import sleep_ms, ticks_diff, ticks_ms
-
 from machine import Pin
 from motors import Motors
 from sonar import Sonar
+from utime import sleep_ms, ticks_diff, ticks_ms
 
 CRUISE = 0.55
 TURN = 0.5

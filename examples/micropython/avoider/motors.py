@@ -1,8 +1,7 @@
 """Both motors, on an L298N."""
 
-from time import sleep_ms
-
 from machine import PWM, Pin
+from utime import sleep_ms
 
 
 class Motor:

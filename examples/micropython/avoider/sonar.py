@@ -1,8 +1,7 @@
 """An HC-SR04 on an SG90."""
 
-from time import sleep_ms, sleep_us
-
 from machine import PWM, Pin, time_pulse_us
+from utime import sleep_ms, sleep_us
 
 FAR_MM = 4000
 MM_A_US = 0.343 / 2

@@ -139,6 +139,33 @@ fn lasers_that_share_an_address_answer_together_until_one_is_shut_down() {
 }
 
 #[test]
+fn a_laser_ranges_on_through_a_single_call_until_its_stop_variable_is_cleared() {
+    let (results, ready) = channel();
+    let mut rig = Rig::new(&format!("{CAR}[[sensor]]\nkind = 'vl53l0x'"), move |chip| {
+        let (now, bus) = (chip.now, &mut *chip.bench);
+        let writes: &[&[u8]] = match now / TICK_US {
+            0 => &[&[0, 2]],
+            10 => &[&[0, 1]],
+            20 => &[&[0xFF, 1], &[0x91, 0], &[0xFF, 0]],
+            _ => &[],
+        };
+        let write = |bus: &mut dyn Bench, bytes: &[u8]| {
+            bus.i2c_start(now, 0x29, false);
+            assert!(bytes.iter().all(|&byte| bus.i2c_write(now, byte)));
+        };
+        writes.iter().for_each(|bytes| write(bus, bytes));
+        write(bus, &[0x13]);
+        bus.i2c_start(now, 0x29, true);
+        if bus.i2c_read(now) == 4 {
+            results.send(now / TICK_US).unwrap();
+        }
+        write(bus, &[0x0B, 1]);
+    });
+    rig.run(SECOND);
+    assert_eq!(Vec::from_iter(ready.try_iter()), [4, 7, 10, 14, 17, 20]);
+}
+
+#[test]
 fn a_button_overpowers_an_output_and_is_warned_of() {
     let robot = format!("{CAR}[[sensor]]\nkind = 'button'\npin = 3\npressed = 'high'");
     let mut rig = Rig::new(&robot, |chip| chip.drives(&[(5, 3, Low)]));

@@ -41,7 +41,8 @@ const REFERENCE_SPADS: usize = 0xB0;
 const SOFT_RESET: u8 = 0xBF;
 const MODEL_ID: usize = 0xC0;
 const PAGE: u8 = 0xFF;
-/// On page 1.
+/// On page 1. Clearing the first stops a run of measurements.
+const STOP_VARIABLE: u8 = 0x91;
 const REFERENCE_RATE: usize = 0xB6;
 /// On page 7, the window on what the factory stored.
 const STORE_STROBE: u8 = 0x83;
@@ -119,6 +120,11 @@ impl Part for Vl53l0x {
     fn words_for(&self, reading: f64) -> Option<&'static str> {
         (reading == 0.0).then_some("out of range")
     }
+}
+
+/// In 128ths. On an AVR, ST's driver overflows and keeps only the fraction, so a strong signal is given a good one.
+fn rate(mcps: f64) -> u16 {
+    (128.0 * mcps.min(25.0)) as u16 | if mcps >= 1.0 { 64 } else { 0 }
 }
 
 struct Laser(Vl53l0x, Errors);
@@ -212,6 +218,7 @@ impl Registers {
         for (register, bytes) in at_reset {
             pages[0][register..][..bytes.len()].copy_from_slice(bytes);
         }
+        pages[1][usize::from(STOP_VARIABLE)] = 0x3C;
         Self {
             pages,
             page: 0,
@@ -242,6 +249,7 @@ impl Registers {
             }
             (0, SOFT_RESET) if byte == 0 => self.pages[0][MODEL_ID] = 0,
             (0, SOFT_RESET) => *self = Self::new(),
+            (1, STOP_VARIABLE) if byte == 0 => self.stop(),
             (7, STORE_STROBE) => self.fetch(),
             (page, register) => self.pages[page][usize::from(register)] = byte,
         }
@@ -264,20 +272,20 @@ impl Registers {
         bytes.fold(0, |number, &byte| number << 8 | u64::from(byte))
     }
 
-    /// The mode that takes one measurement also stops a run of them.
+    /// A run goes on through a call for one measurement, as Adafruit's own example needs.
     fn start(&mut self, at: Micros, mode: u8) {
         let budget_us = self.budget_us();
-        let was_running = self.every_us.is_some();
-        self.every_us = match mode & 0b110 {
-            0 => None,
-            0b010 => Some(budget_us),
+        self.every_us = match mode & 0b111 {
+            0 => return self.stop(),
+            1 => self.every_us,
+            2 | 3 => Some(budget_us),
             _ => Some(budget_us.max(1000 * self.number(PERIOD, 4))),
         };
-        if self.every_us.is_some() || mode & 1 == 1 && !was_running {
-            self.done_at = Some(at + budget_us);
-        } else if was_running {
-            self.done_at = None;
-        }
+        self.done_at = Some(at + budget_us);
+    }
+
+    fn stop(&mut self) {
+        (self.every_us, self.done_at) = (None, None);
     }
 
     /// How long a measurement takes: the timeout and the overhead of each step that is enabled.
@@ -308,9 +316,9 @@ impl Registers {
         self.done_at = (self.every_us).map(|us| done_at + (now - done_at) / us * us + us);
         let signal_mcps = USUAL_LIMIT_MCPS * (USUAL_REACH_MM / mm).powi(2);
         let is_seen = mm > 0.0 && 128.0 * signal_mcps >= self.number(SIGNAL_LIMIT, 2) as f64;
-        // Status 11 is a good range, and 6 a failure of phase. Rates are in 128ths.
+        // Status 11 is a good range, and 6 a failure of phase.
         let (status, signal, range): (u16, _, _) = match is_seen {
-            true => (11, (128.0 * signal_mcps.min(25.0)) as u16, mm as u16),
+            true => (11, rate(signal_mcps), mm as u16),
             false => (6, 1, OUT_OF_RANGE_MM),
         };
         let result = [(status << 3 | 1) << 8, 0x0400, 0, signal, 1, range].map(u16::to_be_bytes);

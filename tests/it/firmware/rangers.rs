@@ -64,6 +64,19 @@ fn pulse_in_reads_a_three_wire_sonar_as_hand_made_pulses_turn_it() {
 }
 
 #[test]
+fn an_echo_that_is_polled_through_a_mask_in_memory_is_known_for_the_only_pin_read() {
+    // As NewPing does it.
+    let top = "volatile uint8_t mask __attribute__((used)) = 1 << 4;";
+    let setup = "pinMode(11, OUTPUT); for (;;) { digitalWrite(11, HIGH); digitalWrite(11, LOW); delay(1);
+      asm volatile(\"1: ld r25, Z \\n lds r24, mask \\n and r24, r25 \\n brne 1b\" :: \"z\"(&PINB) : \"r24\", \"r25\"); delay(60); }";
+    let told = sketch(&format!("{SONAR}trigger = 11"), top, setup);
+    assert!(
+        !told.contains("It reads pin") && !told.contains("never reads"),
+        "{told}"
+    );
+}
+
+#[test]
 fn time_pulse_us_reads_a_sonar_as_pwm_turns_it() {
     let source = "trigger = Pin(11, Pin.OUT)
 def ping(label):

@@ -197,11 +197,23 @@ fn pulse_wait(code: &Code, pc: u32) -> Option<PulseWait> {
 }
 
 /// A port is read whole, so the pin that is meant shows only in the test that follows. `pc` is just past the read.
-pub(super) fn bits_tested(code: &Code, pc: u32, loaded: u8, registers: &[u8]) -> Option<u8> {
-    code.listing(pc).take(4).find_map(|(_, op)| match op.kind {
-        Kind::and if op.d != op.r && op.d == loaded => Some(registers[usize::from(op.r)]),
-        Kind::and if op.d != op.r && op.r == loaded => Some(registers[usize::from(op.d)]),
-        Kind::andi | Kind::sbrc | Kind::sbrs if op.d == loaded => Some(op.r),
-        _ => None,
+pub(super) fn bits_tested(code: &Code, pc: u32, loaded: u8, data: &[u8; 1 << 16]) -> Option<u8> {
+    // The mask may be fetched from memory in between, as NewPing's is.
+    let mut fetched: Option<(u8, u16)> = None;
+    let pair = |low: u8| u16::from_le_bytes([low, low + 1].map(|half| data[usize::from(half)]));
+    code.listing(pc).take(4).find_map(|(_, op)| {
+        let mask_in = |register: u8| match fetched {
+            Some((into, address)) if into == register => data[usize::from(address)],
+            _ => data[usize::from(register)],
+        };
+        match op.kind {
+            Kind::and if op.d != op.r && op.d == loaded => return Some(mask_in(op.r)),
+            Kind::and if op.d != op.r && op.r == loaded => return Some(mask_in(op.d)),
+            Kind::andi | Kind::sbrc | Kind::sbrs if op.d == loaded => return Some(op.r),
+            Kind::lds => fetched = Some((op.d, op.k as u16)),
+            Kind::ldd => fetched = Some((op.d, pair(op.r).wrapping_add(op.k as u16))),
+            _ => {}
+        }
+        None
     })
 }
