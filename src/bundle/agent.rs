@@ -9,6 +9,8 @@ use super::place::{self, CPP};
 use super::{Bundle, Room, is_archive};
 use crate::text::{InputError, listed, printable};
 
+/// The folder in which an assignment keeps a copy of its stub. Students may hand that in too.
+pub(crate) const BASELINE: &str = "baseline";
 const MAX_RIVALS: usize = 5;
 const MAX_INNER_ARCHIVES: usize = 16;
 
@@ -250,7 +252,8 @@ impl Entry {
             self.text.contains("input:")
         };
         let is_a_test = !is_for_a_course && place::stem(&self.at).to_lowercase().contains("test");
-        [is_for_a_course, !is_a_test, has_its_name, plays_by_itself]
+        let is_aside = is_a_test || place::name(place::folder(&self.at)) == BASELINE;
+        [is_for_a_course, !is_aside, has_its_name, plays_by_itself]
     }
 }
 

@@ -4,6 +4,9 @@ use serde_json::json;
 
 use super::{Measure, Row, Rubric};
 
+/// Gradescope stops a grader after ten minutes, unless told otherwise.
+pub(crate) const BUDGET_SECONDS: f64 = 300.0;
+
 pub(crate) fn results(row: &Row, rubric: &Rubric) -> String {
     let status = |passed: bool| if passed { "passed" } else { "failed" };
     let round = |value: f64, scale: f64| (value * scale).round() / scale;

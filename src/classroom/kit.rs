@@ -6,8 +6,10 @@ use maud::{PreEscaped, html};
 use zip::write::SimpleFileOptions;
 
 use super::Rubric;
+use super::gradescope::BUDGET_SECONDS;
 use super::rubric::USUAL;
 use crate::arena::Rules;
+use crate::bundle::agent::BASELINE;
 use crate::bundle::{Bundle, embed};
 use crate::text::InputError;
 use crate::text::page::{command, page};
@@ -16,9 +18,8 @@ type File = (&'static str, &'static str);
 
 pub(crate) const STARTER: File = embed!("examples/brains": "starter.py")[0];
 
-/// The folder that students work in, and the copy of it that they are measured from.
+/// The folder that students work in.
 pub(crate) const STUB: &str = "stub";
-pub(crate) const BASELINE: &str = "baseline";
 pub(crate) const RUBRIC: &str = "rubric.toml";
 
 crate::text::vocabulary! {
@@ -65,7 +66,11 @@ impl Kit {
         Ok(Self {
             rules,
             stub,
-            options: format!("--rules {}{}", rules.name, String::from_iter(given)),
+            options: format!(
+                "--rules {}{} --budget {BUDGET_SECONDS}",
+                rules.name,
+                String::from_iter(given)
+            ),
         })
     }
 

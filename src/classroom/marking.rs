@@ -1,10 +1,8 @@
 //! What a result is worth: its mark, and the thresholds that it must meet.
 
-use serde::Serialize;
-
 use super::exam::{Exam, Status, Terms};
 use super::report::Report;
-use super::rubric::Criterion;
+use super::rubric::{Criterion, Earned};
 use super::{Candidate, Rubric};
 use crate::arena::{Outcome, Rules};
 use crate::text::{Check, InputError};
@@ -25,17 +23,6 @@ pub(crate) struct Scheme {
 pub(crate) struct Baseline {
     pub candidate: Candidate,
     pub rules: Rules,
-}
-
-/// One criterion's part of a mark.
-#[derive(Serialize)]
-pub(super) struct Earned {
-    pub criterion: Criterion,
-    pub points: f64,
-    pub out_of: f64,
-    /// For the mean score, those that earn nothing and everything.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub scale: Option<[f64; 2]>,
 }
 
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::exam::{Exam, Replay, Status};
-use super::marking::Earned;
+use super::rubric::Earned;
 use super::syllabus::Means;
 use crate::arena::{Board, Outcome, Rules, Size, Square};
 use crate::mind::Only;

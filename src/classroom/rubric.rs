@@ -1,5 +1,7 @@
 //! What a mark is given for, and the file that says so.
 
+use serde::Serialize;
+
 use crate::text::InputError;
 use crate::text::keys::read_toml;
 
@@ -24,6 +26,17 @@ pub(crate) struct Rubric {
     pub baseline: Option<String>,
     /// What a gradebook is given for a mark of 100.
     pub out_of: f64,
+}
+
+/// One criterion's part of a mark.
+#[derive(Serialize)]
+pub(super) struct Earned {
+    pub criterion: Criterion,
+    pub points: f64,
+    pub out_of: f64,
+    /// For the mean score, those that earn nothing and everything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<[f64; 2]>,
 }
 
 impl Criterion {

@@ -10,6 +10,7 @@ use super::exam::Status;
 use super::report::{Example, Report};
 use super::roster::Student;
 use super::row::{Row, headline, rankings};
+use super::rubric::Earned;
 use crate::arena::Outcome;
 use crate::text::page::{command, page};
 use crate::text::{percent_to, printable, thousands};
@@ -177,37 +178,44 @@ fn figures(row: &Row, report: &Report) -> Markup {
             section { b { (percent_to(gold, 1)) } p { "brought the gold home" } }
             section { b.bad[deaths > 0.0] { (percent_to(deaths, 1)) } p { "died" } }
         }
-        section {
-            h2 { "What the mark is for" }
-            @for earned in &report.criteria {
-                .bar.criterion title=(earned.criterion.describe()) {
-                    span { (earned.criterion.title()) }
-                    .stack { i.good style=(format!("width:{:.1}%", 100.0 * earned.points / earned.out_of)) {} }
-                    b { (format!("{:.1}", earned.points)) small { " of " ((earned.out_of * 10.0).round() / 10.0) } }
-                }
-                @if let Some([least, best]) = earned.scale {
-                    p { (format!("A mean score of {least:.1} earns nothing, and {best:.1} earns all.")) }
-                }
+        .pair {
+            section {
+                h2 { "What the mark is for" }
+                @for earned in &report.criteria { (criterion(earned)) }
             }
-            h2 { "How its games end" }
-            @for (outcome, &chance) in report.outcomes.iter().filter(|(_, chance)| **chance > 0.0) {
-                .bar title=(outcome.describe()) {
-                    span { (outcome.name().replace('_', " ")) }
-                    i.good[outcome.is_success()].bad[!outcome.is_success()] style=(format!("width:{:.1}%", 100.0 * chance)) {}
-                    b { (percent_to(chance, 2)) }
-                }
-            }
-            @if report.by_size.len() > 1 {
-                h2 { "By size" }
-                .wide-table {
-                    table {
-                        tr { th {} @for size in &report.by_size { th { (size.size) } } }
-                        tr { th.words { "Boards" } @for size in &report.by_size { td { (thousands(size.boards)) } } }
-                        tr { th.words { "Gold" } @for size in &report.by_size { td { (percent_to(size.means.gold, 0)) } } }
-                        tr { th.words { "Score" } @for size in &report.by_size { td { (format!("{:.0}", size.means.mean_score)) } } }
+            section {
+                h2 { "How its games end" }
+                @for (outcome, &chance) in report.outcomes.iter().filter(|(_, chance)| **chance > 0.0) {
+                    .bar title=(outcome.describe()) {
+                        span { (outcome.name().replace('_', " ")) }
+                        i.good[outcome.is_success()].bad[!outcome.is_success()] style=(format!("width:{:.1}%", 100.0 * chance)) {}
+                        b { (percent_to(chance, 2)) }
                     }
                 }
             }
+        }
+        @if report.by_size.len() > 1 {
+            section.wide-table {
+                table {
+                    tr { th.words { "Size" } @for size in &report.by_size { th { (size.size) } } }
+                    tr { th.words { "Boards" } @for size in &report.by_size { td { (thousands(size.boards)) } } }
+                    tr { th.words { "Gold" } @for size in &report.by_size { td { (percent_to(size.means.gold, 0)) } } }
+                    tr { th.words { "Score" } @for size in &report.by_size { td { (format!("{:.0}", size.means.mean_score)) } } }
+                }
+            }
+        }
+    }
+}
+
+fn criterion(earned: &Earned) -> Markup {
+    html! {
+        .bar.criterion title=(earned.criterion.describe()) {
+            span { (earned.criterion.title()) }
+            .stack { i.good style=(format!("width:{:.1}%", 100.0 * earned.points / earned.out_of)) {} }
+            b { (format!("{:.1}", earned.points)) small { " of " ((earned.out_of * 10.0).round() / 10.0) } }
+        }
+        @if let Some([least, best]) = earned.scale {
+            p { (format!("A mean score of {least:.1} earns nothing, and {best:.1} earns all.")) }
         }
     }
 }

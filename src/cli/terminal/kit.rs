@@ -4,8 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::arena::Rules;
+use crate::bundle::agent::BASELINE;
 use crate::classroom::Rubric;
-use crate::classroom::kit::{BASELINE, Kit, Language, RUBRIC, STUB};
+use crate::classroom::kit::{Kit, Language, RUBRIC, STUB};
 use crate::cli::Failure;
 use crate::cli::exit::stdout;
 use crate::host::files;
@@ -18,7 +19,7 @@ Examples:
   crabbot kit wumpus --rules uci --language java
   crabbot kit wumpus --rules holder --tries 10
 
-After you change the rubric or the baseline, run it again to renew the page and the bundle.";
+After you change the rubric or the baseline, run it again with the same options, to renew the page and the bundle.";
 
 const MAX_BINARY_KIB: u64 = 1 << 20;
 
@@ -54,6 +55,11 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
             Output::make_folder(&copy)?;
             (kit.stub.iter()).try_for_each(|(name, text)| write(&copy.join(name), text))?;
         }
+    }
+    let agent = handout.join(STUB).join(kit.stub[0].0);
+    if !files::exists(&agent) {
+        let problem = "is missing; give the --rules and --language that this kit was made with";
+        return Err(InputError::new(problem).in_file(agent).into());
     }
     let rubric_file = handout.join(RUBRIC);
     if !files::exists(&rubric_file) {

@@ -30,9 +30,6 @@ Examples:
   crabbot prove --submission stub --rubric rubric.toml    and the mark that it earns
   crabbot prove --rules uci --agent bold --boards worlds/";
 
-/// Gradescope stops a grader after ten minutes, unless told otherwise.
-const GRADESCOPE_BUDGET_SECONDS: f64 = 300.0;
-
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
@@ -126,7 +123,7 @@ struct Thresholds {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
-    let usual_budget = args.gradescope.as_ref().map(|_| GRADESCOPE_BUDGET_SECONDS);
+    let usual_budget = args.gradescope.as_ref().map(|_| gradescope::BUDGET_SECONDS);
     let budget = args.budget.or(usual_budget).map(Duration::from_secs_f64);
     let terms = Terms {
         hall: classroom::hall(),

@@ -88,6 +88,7 @@ fn gradescope_gives_the_mark_of_the_self_check_by_the_instructors_own_rubric() {
     );
     scratch.write("handout/stub/MyAI.py", sound());
     kit(&scratch, &["--rules", "uci"]);
+    assert!(refusal(&["kit", &scratch.path("")]).contains("was made with"));
 
     let bundle = File::open(scratch.path("autograder.zip")).unwrap();
     zip::ZipArchive::new(bundle)

@@ -14,6 +14,7 @@ mod tests;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 
 pub(super) use confinement::Cell;
@@ -130,6 +131,7 @@ pub(crate) struct Program {
     received: Received,
     timeout: Duration,
     clock: fn() -> Duration,
+    _enrolment: Arc<()>,
     /// Removed once the program has been ended.
     _scratch: Option<Scratch>,
 }
@@ -176,6 +178,7 @@ impl Program {
             } else {
                 clock::now
             },
+            _enrolment: fair_clock::enrol(),
             _scratch: None,
         })
     }

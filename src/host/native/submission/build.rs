@@ -185,10 +185,11 @@ fn java(compiler: &str, files: &Bundle, place: &Workplace) -> Result<ProgramSpec
     let main =
         package_of(files, "MyAI.java").map_or(String::new(), |name| name + ".") + "CrabbotRunner";
     let cap = format!("-Xmx{}m", place.limits.memory_mb);
+    let temporary = format!("-Djava.io.tmpdir={classes}");
     let java = Path::new(compiler).with_file_name("java");
     let java = java.to_string_lossy();
     let words = [
-        &[&*java, &cap, "-XX:-OmitStackTraceInFastThrow"],
+        &[&*java, &cap, &temporary, "-XX:-OmitStackTraceInFastThrow"][..],
         &quick[..],
         &["-cp", &classes, &main],
     ];

@@ -64,7 +64,15 @@ impl HandIn {
         let (path, scope) = match self {
             Self::Named(path) => (path, Scope::HandedIn),
             Self::Alone(path) => (path, Scope::Alone),
-            Self::Parts(parts) => return then(agent_among(parts)?),
+            Self::Parts(parts) => {
+                let latest = &parts[parts.len() - 1].0;
+                return agent_among(parts)
+                    .and_then(then)
+                    .map_err(|error| match error.file {
+                        Some(_) => error,
+                        None => error.in_file(latest),
+                    });
+            }
             Self::Ours(name, text) => {
                 return then(Agent::find(Bundle::of(&[(*name, *text)]), name)?);
             }

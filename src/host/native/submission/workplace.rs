@@ -19,6 +19,8 @@ const TOOL_MEMORY_MB: u32 = 2048;
 const BUILD_TIME: Duration = Duration::from_secs(120);
 /// What a program that keeps its own cap, as Java does for its heap, may take besides.
 const OVERHEAD_MB: u32 = 512;
+/// So that one process meets its own cap first, which fails it at the same step each time.
+const STACK_MB: u32 = 32;
 /// The largest file that anything may write, in blocks of 512 bytes.
 const MAX_FILE_BLOCKS: u32 = 256 * 2048;
 const MAX_ERROR_LINES: usize = 20;
@@ -110,7 +112,7 @@ impl Workplace {
         };
         let words = shell.iter().chain(words).map(ToString::to_string);
         let cell = self.cell.clone().map(|cell| Cell {
-            memory_mb: memory_mb.unwrap_or(self.limits.memory_mb + OVERHEAD_MB),
+            memory_mb: memory_mb.unwrap_or(self.limits.memory_mb + OVERHEAD_MB) + STACK_MB,
             ..cell
         });
         ProgramSpec::of(words.collect(), timeout)
