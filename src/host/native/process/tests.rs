@@ -1,5 +1,7 @@
 //! Programs that behave, and programs that do not.
 
+use std::time::Instant;
+
 use super::*;
 
 fn shell(script: &str, timeout_ms: u64) -> Program {
