@@ -1,21 +1,35 @@
 //! Crabbot in the cave: what it would do next, what it says about it, and its own hunt, which is par.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::hints::Clues;
+use super::survey::Facts;
 use super::wording::{list, named};
-use super::{Happening, Hazard, Hints, Hunt, Outfit, Proofs, Room, Turn};
+use super::{Happening, Hazard, Hints, Hunt, Known, Mark, Notebook, Outfit, Proofs, Room, Turn};
 use crate::text::{listed, percent};
 
 /// In a larger cave, Crabbot counts hazards only when it is stuck.
 const MOST_ROOMS_ALWAYS_COUNTED: usize = 60;
+
+/// How Crabbot goes about a hunt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Manner {
+    /// It tracks the wumpus to one room if it can, as a beginner would.
+    Patient,
+    /// It takes the first shot that cannot miss.
+    Brisk,
+    /// It finds every hazard that it can, and then shoots.
+    Thorough,
+}
 
 /// It knows only what the player knows.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Advice {
     /// `None` when every way on is a guess.
     pub turn: Option<Turn>,
+    /// To be made before that turn.
+    pub mark: Option<(Hazard, Room)>,
     pub words: String,
 }
 
@@ -26,10 +40,32 @@ enum Plan {
     Explore(Vec<Room>),
 }
 
-/// Without `sweeps`, it tracks the wumpus to one room if it can, as a beginner would.
-fn plan(hunt: &Hunt, proofs: &Proofs, sweeps: bool) -> Option<Plan> {
-    let patient = (!sweeps).then(|| plan_by(hunt, proofs, false));
-    patient.flatten().or_else(|| plan_by(hunt, proofs, true))
+fn plan(hunt: &Hunt, proofs: &Proofs, manner: Manner) -> Option<Plan> {
+    let preferred = match manner {
+        Manner::Patient => plan_by(hunt, proofs, false),
+        Manner::Thorough if !proofs.is_charted => (unvisited(hunt, proofs).first())
+            .and_then(|&(_, goal)| way_to(hunt, proofs, goal))
+            .map(Plan::Explore),
+        Manner::Thorough | Manner::Brisk => None,
+    };
+    preferred.or_else(|| plan_by(hunt, proofs, true))
+}
+
+fn way_to(hunt: &Hunt, proofs: &Proofs, goal: Room) -> Option<Vec<Room>> {
+    let way = (hunt.map()).route_by(hunt.room(), goal, |room| proofs.is_safe(room));
+    Some(way?.split_off(1))
+}
+
+/// The new rooms within safe reach, each with its distance, nearest first.
+fn unvisited(hunt: &Hunt, proofs: &Proofs) -> Vec<(usize, Room)> {
+    let rest = |event: &Happening| match *event {
+        Happening::Sensed(room, _) => Some(room),
+        _ => None,
+    };
+    let visited: BTreeSet<Room> = hunt.journal().iter().filter_map(rest).collect();
+    let mut reach = proofs.within_reach(hunt.room());
+    reach.retain(|(_, room)| !visited.contains(room));
+    reach
 }
 
 /// With `sweeps`, it shoots through several rooms that the wumpus may be in; without, only at one.
@@ -43,38 +79,26 @@ fn plan_by(hunt: &Hunt, proofs: &Proofs, sweeps: bool) -> Option<Plan> {
     if let Some(aim) = shot_from(here) {
         return Some(Plan::Shoot(aim));
     }
-    let way_to = |goal| {
-        Some(
-            map.route_by(here, goal, |room| proofs.is_safe(room))?
-                .split_off(1),
-        )
-    };
     let reach = proofs.within_reach(here);
     if let Some(&(_, stand)) = reach.iter().find(|&&(_, room)| shot_from(room).is_some()) {
-        return way_to(stand).map(Plan::CloseIn);
+        return way_to(hunt, proofs, stand).map(Plan::CloseIn);
     }
-    let rest = |event: &Happening| match *event {
-        Happening::Sensed(room, _) => Some(room),
-        _ => None,
-    };
-    let visited: BTreeSet<Room> = hunt.journal().iter().filter_map(rest).collect();
     let suspects_beside = |room| {
         let exits = map.tunnels(room).into_iter();
         exits
             .filter(|exit| proofs.lairs.binary_search(exit).is_ok())
             .count()
     };
-    let unvisited = reach
+    let (_, goal) = unvisited(hunt, proofs)
         .into_iter()
-        .filter(|(_, room)| !visited.contains(room));
-    let (_, goal) = unvisited.min_by_key(|&(steps, room)| {
-        (
-            suspects_beside(room) == 0,
-            steps,
-            Reverse(suspects_beside(room)),
-        )
-    })?;
-    way_to(goal).map(Plan::Explore)
+        .min_by_key(|&(steps, room)| {
+            (
+                suspects_beside(room) == 0,
+                steps,
+                Reverse(suspects_beside(room)),
+            )
+        })?;
+    way_to(hunt, proofs, goal).map(Plan::Explore)
 }
 
 impl Plan {
@@ -87,9 +111,9 @@ impl Plan {
 }
 
 impl Advice {
-    pub fn new(hunt: &Hunt, hints: &Hints, sweeps: bool) -> Self {
+    pub fn new(hunt: &Hunt, hints: &Hints, manner: Manner) -> Self {
         let proofs = Proofs::exact(hints);
-        let plan = plan(hunt, &proofs, sweeps);
+        let plan = plan(hunt, &proofs, manner);
         let lairs = listed(&proofs.lairs, "or");
         let by = |way: &[Room]| match way {
             [between @ .., _] if !between.is_empty() => {
@@ -120,14 +144,19 @@ impl Advice {
             Some(Plan::Explore(way)) => {
                 let goal = way[way.len() - 1];
                 let scent = match proofs.lairs.len() {
-                    2 | 3 => format!("The wumpus is in {lairs}; let's sniff from another side. "),
+                    2 | 3 if manner != Manner::Thorough => {
+                        format!("The wumpus is in {lairs}; let's sniff from another side. ")
+                    }
                     _ => String::new(),
                 };
-                format!(
-                    "{scent}Room {goal} is safe, I'd stake my shell on it: {}.{}",
-                    why_safe(hints, goal),
-                    by(way)
-                )
+                let why = Facts::of(hunt).and_then(|facts| facts.why(goal));
+                let why = why.unwrap_or_else(|| {
+                    format!(
+                        "Room {goal} is safe, I'd stake my shell on it: {}.",
+                        why_safe(hints, goal)
+                    )
+                });
+                format!("{scent}{why}{}", by(way))
             }
             None => least_risk(hunt, hints, &proofs),
         };
@@ -138,7 +167,29 @@ impl Advice {
         };
         Self {
             turn: plan.map(|plan| plan.turn()),
+            mark: None,
             words: words + gold,
+        }
+    }
+
+    /// A hazard that is proved and not yet on the map comes before all else.
+    pub fn after_marking(self, hunt: &Hunt, hints: &Hints, marks: &BTreeMap<Room, Mark>) -> Self {
+        let book = Notebook::of(hunt.map(), hunt.journal());
+        let is_unmarked = |&(hazard, room): &(Hazard, Room)| {
+            marks.get(&room) != Some(&Mark::Suspect(hazard))
+                && book.rooms.get(&room) != Some(&Known::Holds(hazard))
+        };
+        // In the order of their proof, since one may rest on another.
+        let Some((mark, why)) = Facts::of(hunt)
+            .filter(|_| hints.certain().any(|sure| is_unmarked(&sure)))
+            .and_then(|facts| facts.first_find(is_unmarked))
+        else {
+            return self;
+        };
+        Self {
+            mark: Some(mark),
+            words: format!("{why} Mark it!"),
+            ..self
         }
     }
 }
@@ -194,14 +245,14 @@ pub(crate) struct Par {
 
 impl Par {
     /// `None` if the hunt cannot be won without a guess.
-    pub fn of(played: &Hunt, sweeps: bool) -> Option<Self> {
+    pub fn of(played: &Hunt, manner: Manner) -> Option<Self> {
         let mut hunt = Self::rehearsal(played);
         let mut route = vec![hunt.room()];
         loop {
             let clues = Clues::of(&hunt);
             let glance = (hunt.map().size() > MOST_ROOMS_ALWAYS_COUNTED)
-                .then(|| plan(&hunt, &Proofs::at_a_glance(&clues), sweeps));
-            let counted = || plan(&hunt, &Proofs::exact(&Hints::weigh(clues)), sweeps);
+                .then(|| plan(&hunt, &Proofs::at_a_glance(&clues), manner));
+            let counted = || plan(&hunt, &Proofs::exact(&Hints::weigh(clues)), manner);
             match glance.flatten().or_else(counted)?.turn() {
                 Turn::Shoot(shot) => return Some(Self { route, shot }),
                 Turn::Walk(room) => {
@@ -217,11 +268,11 @@ impl Par {
     }
 
     /// Each of its turns, with what it says on taking it.
-    pub fn commentary(played: &Hunt, sweeps: bool) -> Vec<Advice> {
+    pub fn commentary(played: &Hunt, manner: Manner) -> Vec<Advice> {
         let mut hunt = Self::rehearsal(played);
         let mut said = Vec::new();
         while hunt.outcome().is_none() {
-            let advice = Advice::new(&hunt, &Hints::new(&hunt), sweeps);
+            let advice = Advice::new(&hunt, &Hints::new(&hunt), manner);
             if advice
                 .turn
                 .as_ref()

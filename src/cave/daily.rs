@@ -1,6 +1,6 @@
 //! The daily hunt: its calendar, the record of days played, and the result to pass on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::str::FromStr;
 use std::time::{Duration, UNIX_EPOCH};
@@ -11,6 +11,8 @@ use super::{Ending, Grade, Hunt, Review, Turn};
 use crate::text::counted;
 
 const SECONDS_A_DAY: u64 = 86_400;
+/// Monday 2027-01-04: from then on, the hunt has gold, is charted, and grows to expert.
+const FIRST_CHARTED_DAY: Day = Day(20_822);
 
 /// Days since 1970 began, in UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -22,14 +24,19 @@ impl Day {
         Self(since_1970.as_secs() / SECONDS_A_DAY)
     }
 
-    /// Easy on Monday and Tuesday, and hard at the weekend.
-    pub fn grade(self) -> Grade {
+    pub(super) fn is_before_charting(self) -> bool {
+        self < FIRST_CHARTED_DAY
+    }
+
+    /// It rises from Monday to the weekend. The old kind of daily hunt stopped at hard.
+    pub(super) fn grade(self, is_old_kind: bool) -> Grade {
+        use Grade::{Easy, Expert, Hard, Medium};
+        let week = match is_old_kind {
+            true => [Easy, Easy, Medium, Medium, Medium, Hard, Hard],
+            false => [Easy, Medium, Medium, Hard, Hard, Expert, Expert],
+        };
         // 1970 began on a Thursday.
-        match (self.0 + 3) % 7 {
-            0 | 1 => Grade::Easy,
-            2..=4 => Grade::Medium,
-            _ => Grade::Hard,
-        }
+        week[((self.0 + 3) % 7) as usize]
     }
 
     /// Far above the seeds that ordinary hunts are given.
@@ -86,6 +93,8 @@ pub(crate) struct Score {
     pub stars: u8,
     pub moves: u32,
     pub par: u32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub gold: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,15 +114,16 @@ impl Diary {
     }
 
     /// Each with its name.
-    pub fn statistics(&self, day: Day) -> [(&'static str, usize); 5] {
+    pub fn statistics(&self, day: Day) -> [(&'static str, usize); 6] {
         let with_stars = |least| self.0.values().filter(|score| score.stars >= least).count();
         let best = self.0.keys().map(|&day| self.streak(day)).max();
         [
             ("played", self.0.len()),
             ("won", with_stars(1)),
             ("perfect", with_stars(3)),
+            ("gold", self.0.values().filter(|score| score.gold).count()),
             ("streak", self.streak(day)),
-            ("best streak", best.unwrap_or(0)),
+            ("longest", best.unwrap_or(0)),
         ]
     }
 }
@@ -127,30 +137,39 @@ pub(crate) fn stars(count: u8) -> String {
 
 /// It names no room and no warning: a square is green for a proved move, and yellow for a gamble.
 pub(super) fn result(
-    day: Day,
+    (day, grade): (Day, Grade),
     hunt: &Hunt,
     review: &Review,
-    earned: u8,
     streak: Option<usize>,
 ) -> String {
-    let sign = |(number, turn): (usize, &Turn)| match turn {
-        Turn::Shoot(_) => '🏹',
-        _ if review.gambles.iter().any(|gamble| gamble.turn == number) => '🟨',
-        _ => '🟩',
+    let mut been = BTreeSet::from([hunt.start().player]);
+    let sign = |(number, turn): (usize, &Turn)| {
+        let Turn::Walk(room) = turn else {
+            return Some('🏹');
+        };
+        // Charting takes much walking back, which would make the line too long.
+        let is_shown = been.insert(*room) || review.chart.is_none();
+        match review.gambles.iter().any(|gamble| gamble.turn == number) {
+            true => Some('🟨'),
+            false => is_shown.then_some('🟩'),
+        }
     };
-    let trail: String = (1..).zip(hunt.turns()).map(sign).collect();
-    let end = if hunt.outcome() == Some(Ending::Won) {
-        '🎯'
-    } else {
-        '💀'
+    let trail: String = (1..).zip(hunt.turns()).filter_map(sign).collect();
+    let end = match hunt.outcome() {
+        Some(Ending::Won) if hunt.has_gold() => "🎯💰",
+        Some(Ending::Won) => "🎯",
+        _ => "💀",
+    };
+    let measure = match &review.chart {
+        Some(chart) => format!("{} of {} charted", chart.charted, chart.provable),
+        None => format!("par {}", review.par.unwrap_or_default()),
     };
     let streak = streak.map_or("practice".to_owned(), |days| format!("streak {days}"));
     format!(
-        "Crabbot's daily hunt {day} ({}) {}\n{trail}{end}\n{}, par {}, {}, {streak}",
-        day.grade().name(),
-        stars(earned),
+        "Crabbot's daily hunt {day} ({}) {}\n{trail}{end}\n{}, {measure}, {}, {streak}",
+        grade.name(),
+        stars(review.stars),
         counted(review.moves, "move"),
-        review.par.unwrap_or_default(),
         counted(review.gambles.len(), "gamble"),
     )
 }
@@ -169,11 +188,16 @@ mod tests {
             Day::at(Duration::from_secs(1_709_251_199)).to_string(),
             "2024-02-29"
         );
-        // A Monday, a Friday and a Sunday.
+        // 2027-01-04 is a Monday.
+        let grade = |date| {
+            let day = day(&format!("2027-01-{date:02}"));
+            day.grade(day.is_before_charting()).name()
+        };
         assert_eq!(
-            ["2024-01-01", "2024-01-05", "2024-01-07"].map(|text| day(text).grade()),
-            Grade::ALL
+            (1..=11).map(grade).collect::<Vec<_>>().join(" "),
+            "medium hard hard easy medium medium hard hard expert expert easy"
         );
+        assert_eq!(FIRST_CHARTED_DAY, day("2027-01-04"));
         for wrong in [
             "2023-02-29",
             "1969-12-31",
@@ -203,6 +227,7 @@ mod tests {
                     stars,
                     moves: 4,
                     par: 4,
+                    gold: stars == 2,
                 },
             )
         };
@@ -212,7 +237,7 @@ mod tests {
         assert_eq!(streaks, [3, 0, 1, 1, 0]);
         assert_eq!(
             diary.statistics(day("2024-03-05")).map(|(_, count)| count),
-            [6, 5, 2, 1, 3]
+            [6, 5, 2, 1, 1, 3]
         );
     }
 }

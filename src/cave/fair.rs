@@ -3,15 +3,15 @@
 //! People share these seeds, so the order of the draws and the grading must never change.
 
 use rand::rngs::ChaCha8Rng;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
 use super::hints::Clues;
-use super::{Happening, Hints, Map, Placement, Proofs, Room};
+use super::{Happening, Hints, Hunt, Map, Outfit, Placement, Proofs, Room, expert};
 use crate::text::InputError;
 
 /// A wumpus any nearer could be smelt after one move.
-const FEWEST_TUNNELS_TO_LAIR: usize = 3;
+pub(super) const FEWEST_TUNNELS_TO_LAIR: usize = 3;
 /// Set-ups tried in a cave of twenty rooms; a larger cave gets fewer.
 const TRIES: usize = 7_200;
 /// How many lairs share those tries. Each gets many, so that no lair is likelier than another.
@@ -23,6 +23,7 @@ crate::text::vocabulary! {
         Easy = "easy" "Missing warnings clear the way, and stenches find the lair.",
         Medium = "medium" "It takes one leap: a count of hazards, a curled shot, or a shot with no scent.",
         Hard = "hard" "It takes two leaps or more: counts, curled shots, or a shot with no scent.",
+        Expert = "expert" "All five hazards can be charted, but only by counting them.",
     }
 }
 
@@ -35,10 +36,29 @@ pub(super) struct Deal {
     pub open: Vec<Room>,
 }
 
+impl Deal {
+    /// Among the rooms that take longest to prove safe.
+    pub fn gold(&self, seed: u64) -> Option<Room> {
+        let far = self.open.iter().skip(self.open.len().div_ceil(2));
+        far.copied().choose(&mut ChaCha8Rng::seed_from_u64(seed))
+    }
+
+    pub fn hunt(&self, map: &Map, seed: u64, has_gold: bool) -> Hunt {
+        let outfit = Outfit {
+            gold: self.gold(seed).filter(|_| has_gold),
+            ..Outfit::FAIR
+        };
+        Hunt::outfitted(map.clone(), seed, self.start, outfit)
+    }
+}
+
 pub(super) fn deal(map: &Map, wanted: Grade, seed: u64) -> Result<Deal, InputError> {
     let mut dice = ChaCha8Rng::seed_from_u64(seed);
     // The first two streams belong to the referee.
     dice.set_stream(2 + wanted as u64);
+    if wanted == Grade::Expert {
+        return expert::deal(map, &mut dice);
+    }
     let miss = |deal: &Deal| (deal.grade as usize).abs_diff(wanted as usize);
     let tries = (TRIES * 20 / map.size().max(20) / LAIRS_TRIED).max(4);
     let mut best: Option<Deal> = None;
@@ -147,7 +167,7 @@ mod tests {
     #[test]
     fn no_shot_from_the_first_room_wins_more_than_about_a_third() {
         let map = Map::default();
-        for grade in Grade::ALL {
+        for grade in [Grade::Easy, Grade::Medium, Grade::Hard] {
             let mut at_distance = [0.0; 6];
             for seed in 1..=1000 {
                 let start = deal(&map, grade, seed).unwrap().start;

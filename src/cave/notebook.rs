@@ -15,14 +15,17 @@ pub(crate) enum Mark {
 }
 
 impl Mark {
-    /// They go round, and back to none.
-    pub(super) fn after(mark: Option<Self>) -> Option<Self> {
-        match mark {
-            None => Some(Self::Safe),
-            Some(Self::Safe) => Some(Self::Suspect(Hazard::ALL[0])),
-            Some(Self::Suspect(hazard)) => {
-                (Hazard::ALL.get(hazard as usize + 1).copied()).map(Self::Suspect)
-            }
+    pub const ALL: [Self; 4] = [
+        Self::Suspect(Hazard::Wumpus),
+        Self::Suspect(Hazard::Pit),
+        Self::Suspect(Hazard::Bats),
+        Self::Safe,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Safe => "safe",
+            Self::Suspect(hazard) => hazard.name(),
         }
     }
 }
@@ -94,6 +97,30 @@ impl Notebook {
         book
     }
 
+    /// The marks go round, and back to none. Those of hazards sensed next door come first, to save clicks.
+    pub fn mark_after(&self, mark: Option<Mark>, exits: [Room; 3]) -> Option<Mark> {
+        let is_sensed = |hazard| {
+            let is_warned = |exit: &Room| matches!(self.rooms.get(exit), Some(Known::Visited { warnings, .. }) if warnings.contains(&hazard));
+            exits.iter().any(is_warned)
+        };
+        let mut round = Mark::ALL;
+        round.sort_by_key(|&mark| match mark {
+            Mark::Suspect(hazard) if is_sensed(hazard) => 0,
+            Mark::Safe => 1,
+            Mark::Suspect(_) => 2,
+        });
+        let place = round.iter().position(|&other| Some(other) == mark);
+        round.get(place.map_or(0, |place| place + 1)).copied()
+    }
+
+    /// Whether it has been visited since the wumpus last woke.
+    pub fn is_settled(&self, room: Room) -> bool {
+        matches!(
+            self.rooms.get(&room),
+            Some(Known::Visited { stale: false, .. })
+        )
+    }
+
     pub fn has_visited(&self, room: Room) -> bool {
         matches!(self.rooms.get(&room), Some(Known::Visited { .. }))
     }
@@ -118,6 +145,12 @@ mod tests {
         let book = Notebook::of(&map, hunt.journal());
         assert!(book.rooms.keys().copied().eq([1, 2, 3, 5, 6, 8].map(Room)));
         assert_eq!(book.rooms[&Room(2)], stench(false));
+        let after = |mark: &Option<Mark>| {
+            mark.map(|mark| book.mark_after(Some(mark), map.tunnels(Room(3))))
+        };
+        let first = book.mark_after(None, map.tunnels(Room(3)));
+        let round = std::iter::successors(Some(first), after).flatten();
+        assert!(round.map(Mark::name).eq(["wumpus", "safe", "pit", "bats"]));
         assert_eq!(book.rooms[&Room(3)], book.rooms[&Room(8)]);
 
         hunt.walk(Room(1)).unwrap();

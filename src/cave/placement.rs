@@ -19,6 +19,13 @@ crate::text::vocabulary! {
     }
 }
 
+impl Hazard {
+    /// How many a cave has.
+    pub fn count(self) -> usize {
+        if self == Self::Wumpus { 1 } else { 2 }
+    }
+}
+
 /// Six different rooms. It is shown as `--setup` takes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Placement {
@@ -29,6 +36,8 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
+    pub const HAZARDS: usize = 5;
+
     pub(super) fn new([player, wumpus, pit, other_pit, bats, other_bats]: [Room; 6]) -> Self {
         Self {
             player,
@@ -78,7 +87,7 @@ impl Placement {
     }
 
     /// All five, in the order of [`Hazard::ALL`].
-    pub fn hazards(&self) -> [(Hazard, Room); 5] {
+    pub fn hazards(&self) -> [(Hazard, Room); Self::HAZARDS] {
         [
             (Hazard::Wumpus, self.wumpus),
             (Hazard::Pit, self.pits[0]),

@@ -1,7 +1,7 @@
 //! What is certain: the rooms that are safe, the rooms that the wumpus may be in, and shots that cannot miss.
 
 use super::hints::Clues;
-use super::{Hazard, Hints, LONGEST_SHOT, Map, Room};
+use super::{Hazard, Hints, LONGEST_SHOT, Map, Placement, Room};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Proofs {
@@ -10,6 +10,8 @@ pub(crate) struct Proofs {
     safe: Vec<bool>,
     /// The wumpus is in one of these.
     pub lairs: Vec<Room>,
+    /// Every hazard's room is known.
+    pub is_charted: bool,
 }
 
 impl Proofs {
@@ -22,7 +24,10 @@ impl Proofs {
     /// All that follows from the clues.
     pub fn exact(hints: &Hints) -> Self {
         let map = &hints.clues.map;
-        Self::from_suspects(map, |room, hazard| hints.odds(map.room(room), hazard) > 0.0)
+        Self {
+            is_charted: hints.certain().count() == Placement::HAZARDS,
+            ..Self::from_suspects(map, |room, hazard| hints.odds(map.room(room), hazard) > 0.0)
+        }
     }
 
     fn from_suspects(map: &Map, may_hold: impl Fn(usize, Hazard) -> bool) -> Self {
@@ -32,6 +37,7 @@ impl Proofs {
             map: map.clone(),
             safe: (0..map.size()).map(is_safe).collect(),
             lairs: lairs.map(|room| map.room(room)).collect(),
+            is_charted: false,
         }
     }
 

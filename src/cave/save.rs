@@ -1,16 +1,16 @@
 //! The saved game, and the care that keeps a save which cannot be read from being lost.
 
 use std::any::Any;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::daily::Diary;
 use super::expedition::Expedition;
-use super::{Day, Mark, Room, Turn};
+use super::{Day, Grade, Mark, Room, Turn};
 use crate::text::InputError;
 
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 /// Past these, the oldest are forgotten.
 const MOST_UNDER_WAY: usize = 100;
 const MOST_TRIED: usize = 1000;
@@ -40,6 +40,9 @@ pub(super) struct Attempt {
     /// How far earlier tries had rolled the dice.
     #[serde(default)]
     pub rolled: u32,
+    /// How many turns had been taken when each biscuit bought a hint.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub biscuits: Vec<usize>,
 }
 
 /// Where in the save an attempt is.
@@ -62,6 +65,9 @@ pub(crate) struct Save {
     daily_attempt: Option<(Day, Attempt)>,
     #[serde(default)]
     daily_attempts: BTreeMap<Day, Attempt>,
+    /// Days of the new kind that an older Crabbot had begun as the old kind.
+    #[serde(default)]
+    old_days: BTreeSet<Day>,
     pub daily: Diary,
     /// Of the latest day whose hunt counted, to pass on later.
     pub daily_result: Option<(Day, String)>,
@@ -91,7 +97,33 @@ impl Save {
         }
         let mut save: Self = serde_json::from_str(text).map_err(damaged)?;
         save.daily_attempts.extend(save.daily_attempt.take());
+        if save.version < 3 {
+            save.keep_old_hunts();
+        }
         Ok(save)
+    }
+
+    /// Hunts that were begun before there was charting go on as they were dealt.
+    fn keep_old_hunts(&mut self) {
+        let days = self.daily_attempts.keys().copied();
+        self.old_days = days.filter(|day| !day.is_before_charting()).collect();
+        if let Some(expedition) = &mut self.expedition {
+            expedition.is_on_old_leg = expedition.attempt != Attempt::default();
+        }
+    }
+
+    /// Whether the day's hunt has no gold, and gives its third star for par.
+    pub(super) fn is_old_kind(&self, day: Day) -> bool {
+        day.is_before_charting() || self.old_days.contains(&day)
+    }
+
+    pub fn grade_of(&self, day: Day) -> Grade {
+        day.grade(self.is_old_kind(day))
+    }
+
+    /// No fair hunt, daily hunt or expedition has been played to its end.
+    pub fn is_a_newcomers(&self) -> bool {
+        self.fair_hunts.is_none() && self.daily.0.is_empty() && self.best_expedition.is_none()
     }
 
     /// What is on the shelf, with news if that had to be kept aside. After an error, nothing may be written.
@@ -178,6 +210,7 @@ impl Save {
             self.expedition = other.expedition;
         }
         self.best_expedition = self.best_expedition.max(other.best_expedition);
+        self.old_days.extend(other.old_days);
         self.daily.0.extend(other.daily.0);
         self.daily_result = self.daily_result.take().max(other.daily_result);
         self.fair_hunts = self.fair_hunts.max(other.fair_hunts);

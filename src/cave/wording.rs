@@ -1,6 +1,6 @@
 //! What both games say about warnings, events and endings.
 
-use super::{Ending, Happening, Hunt, Room};
+use super::{Ending, Happening, Hazard, Hunt, Room};
 use crate::text;
 
 impl Ending {
@@ -25,12 +25,27 @@ impl Ending {
     }
 }
 
+impl Hazard {
+    pub(super) fn sign(self) -> &'static str {
+        ["stench", "draught", "rustling"][self as usize]
+    }
+
+    /// What a room with it has.
+    pub fn one(self) -> &'static str {
+        ["the wumpus", "a pit", "bats"][self as usize]
+    }
+
+    pub(super) fn plural(self) -> &'static str {
+        ["wumpuses", "pits", "colonies of bats"][self as usize]
+    }
+}
+
 impl Happening {
     /// `None` where the room's own description says it all.
     pub fn story(&self) -> Option<String> {
         Some(match self {
             Self::Walked(_) | Self::Sensed(..) | Self::Glittered(_) => return None,
-            Self::FoundGold => "Gold! Win this hunt, and it is yours to spend.".to_owned(),
+            Self::FoundGold => "Gold! Win this hunt, and it is yours.".to_owned(),
             Self::Roped { pit, back } => {
                 format!("Room {pit} has a pit! Your rope holds, and you climb back to room {back}.")
             }
@@ -82,6 +97,10 @@ pub(super) fn named(rooms: &[Room]) -> String {
 /// Such as "2, 5 and 6".
 pub(super) fn list(rooms: &[Room]) -> String {
     text::listed(rooms, "and")
+}
+
+pub(super) fn capitalised(words: &str) -> String {
+    words[..1].to_uppercase() + &words[1..]
 }
 
 /// The start of a user's word, safe to print.

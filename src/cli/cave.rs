@@ -42,7 +42,7 @@ pub(super) struct Args {
     /// The six rooms that everything starts in
     #[arg(long, value_name = "YOU,WUMPUS,PIT,PIT,BATS,BATS")]
     setup: Option<String>,
-    /// Play in the terminal: `m ROOM` moves, `s ROOM...` shoots, `q` quits
+    /// Play in the terminal: `m ROOM` moves, `s ROOM...` shoots, `mark ROOM pit` pencils, `q` quits
     #[arg(long, conflicts_with_all = ["screenshot", "benchmark"])]
     text: bool,
     /// Print the map as a cave file, and exit
@@ -79,9 +79,10 @@ pub(super) struct Args {
 const EXAMPLES: &str = "\
 Examples:
   crabbot cave                              hunt on foot, in 3D
-  crabbot cave --expedition                 twelve hunts with Crabbot; the first three teach
+  crabbot cave --expedition                 twelve hunts with Crabbot, which teach the game
   crabbot cave --daily                      today's hunt, the same for everyone
   crabbot cave --fair hard --map torus      one arrow, and never a guess
+  crabbot cave --fair expert                chart all five hazards, by counting
   crabbot cave --seed 1973 --map yob        a 1973 hunt to share, in the original numbering
   crabbot cave --text                       in the terminal
   crabbot cave --print-map > my-cave.txt    a cave file to edit

@@ -1,4 +1,4 @@
-//! The file that holds the saved game, beside the settings.
+//! The files that hold the saved game and its settings.
 
 use std::any::Any;
 use std::fs::{self, File};
@@ -28,6 +28,28 @@ pub(crate) fn lock() -> Option<File> {
     file.lock().ok().map(|()| file)
 }
 
+/// `None` if there is no such file yet.
+pub(crate) fn read(name: &str) -> Result<Option<String>, InputError> {
+    let path = files::settings_folder()?.join(name);
+    if !disk::is_taken(&path) {
+        return Ok(None);
+    }
+    Ok(Some(decode_text(&files::read_bytes(&path, MOST_KIB)?)))
+}
+
+/// Moves a file that cannot be read out of the way of the next write, and gives its new path.
+pub(crate) fn keep_aside(name: &str) -> Result<String, InputError> {
+    let folder = files::settings_folder()?;
+    let mut names = (1..).map(|number| folder.join(name.replace('.', &format!(".kept-{number}."))));
+    let aside = names
+        .find(|path| !disk::is_taken(path))
+        .expect("numbers do not run out");
+    disk::rename(&folder.join(name), &aside).map_err(|error| {
+        InputError::new(format!("cannot be moved: {error}")).in_file(folder.join(name))
+    })?;
+    Ok(aside.display().to_string())
+}
+
 struct SettingsFolder;
 
 impl Shelf for SettingsFolder {
@@ -36,11 +58,7 @@ impl Shelf for SettingsFolder {
     }
 
     fn read(&self) -> Result<Option<String>, InputError> {
-        let path = files::settings_folder()?.join(NAME);
-        if !disk::is_taken(&path) {
-            return Ok(None);
-        }
-        Ok(Some(decode_text(&files::read_bytes(&path, MOST_KIB)?)))
+        read(NAME)
     }
 
     fn write(&self, text: &str) -> Result<(), InputError> {
@@ -48,15 +66,7 @@ impl Shelf for SettingsFolder {
     }
 
     fn keep_aside(&self) -> Result<String, InputError> {
-        let folder = files::settings_folder()?;
-        let mut names = (1..).map(|number| folder.join(format!("cave-save.kept-{number}.json")));
-        let aside = names
-            .find(|path| !disk::is_taken(path))
-            .expect("numbers do not run out");
-        disk::rename(&folder.join(NAME), &aside).map_err(|error| {
-            InputError::new(format!("cannot be moved: {error}")).in_file(folder.join(NAME))
-        })?;
-        Ok(aside.display().to_string())
+        keep_aside(NAME)
     }
 
     fn keeps_every_hunt(&self) -> bool {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import test from "node:test";
 import { PHONE, isFirefox, site, visit } from "./visitor.js";
 
@@ -9,7 +10,7 @@ const WAY = [[11, "left"], [18, "right"], [17, "left"], [16, "right"]];
 /** Where things are, in pixels. */
 const ON_A_DESKTOP = {
   start: [200, 250], left: [440, 680], right: [840, 680], map: [1200, 82], shoot: [60, 180],
-  arrow: [[760, 220], [835, 160], [910, 220], [875, 270]],
+  arrow: [[766, 203], [835, 148], [904, 203], [872, 249]],
 };
 const ON_A_PHONE = {
   start: [150, 385], left: [70, 725], right: [320, 725], map: [330, 77], shoot: [42, 160],
@@ -130,12 +131,26 @@ test("a reload and Back keep the hunt in hand with its marks, and count no hunt 
   assert.deepEqual((await save(visitor)).fair_hunts, { played: 1, won: 0 });
 });
 
+test("the release's save opens whole, and its hunt goes on", async (t) => {
+  const released = readFileSync(new URL("../../tests/fixtures/cave-save-1.json", import.meta.url), "utf8");
+  const visitor = await visit(t, "#cave", SMALL);
+  const { page } = visitor;
+  await page.evaluate((text) => localStorage.setItem("crabbot/cave-save.json", text), released);
+  await page.goto("about:blank");
+  await page.goto(`${site}#cave?expedition`);
+  await play(visitor, ["Enter", "room 2$"], ["Tab ArrowDown 5", "map"], ["Tab", "room 2$"]);
+  const [before, after] = [JSON.parse(released), await save(visitor)];
+  assert.deepEqual(Object.values(after.expedition.attempt.marks), [{ suspect: "pit" }]);
+  const kept = ({ daily, best_expedition, expedition: { stars, gold, attempt } }) => [daily, best_expedition, stars, gold, attempt.turns];
+  assert.deepEqual(kept(after), kept(before));
+});
+
 test("two tabs keep each other's turns and keys", async (t) => {
   const first = await visit(t, "#cave?expedition", SMALL);
   await first.shown();
   const second = await first.anotherTab("#cave?expedition");
   await second.shown();
-  await play(first, ["Enter", "room 1$"], ["2", "room 2$"]);
+  await play(first, ["Enter", "room 1$"], ["3", "room 2$"]);
   await play(second, ["Enter", "room"]);
   // A tab that is told of its focus has caught up already.
   if ((await second.page.title()).endsWith("room 1")) {

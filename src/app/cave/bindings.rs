@@ -21,18 +21,29 @@ crate::text::vocabulary! {
         Third = "right_tunnel" "The right tunnel",
         Map = "map" "The map",
         Hints = "hints" "Ask Crabbot",
-        Skip = "skip" "Skip a scene",
+        Skip = "skip" "Skip a scene, or a walk back",
         Panels = "panels" "Hide the panels, for the view",
         Shoot = "shoot" "On the map: shoot",
         Undo = "undo" "On the map: take back a room",
         Go = "go" "On the map: walk there",
-        Mark = "mark" "On the map: mark a room",
+        Mark = "mark" "On the map: the next mark",
         Flatten = "flatten" "On the map: flatten",
+        MarkWumpus = "mark_wumpus" "On the map: mark the wumpus",
+        MarkPit = "mark_pit" "On the map: mark a pit",
+        MarkBats = "mark_bats" "On the map: mark bats",
+        MarkSafe = "mark_safe" "On the map: mark as safe",
     }
 }
 
 impl Control {
     pub const TUNNELS: [Self; 3] = [Self::First, Self::Second, Self::Third];
+    /// In the order of `Mark::ALL`.
+    pub const MARKS: [Self; 4] = [
+        Self::MarkWumpus,
+        Self::MarkPit,
+        Self::MarkBats,
+        Self::MarkSafe,
+    ];
 
     /// The key that it starts with, and its button with that's name. Sticks walk and look.
     fn usual(self) -> (KeyCode, Option<(GamepadButton, &'static str)>) {
@@ -59,6 +70,10 @@ impl Control {
             Self::Go => (KeyCode::KeyG, Some((RightTrigger, "RB"))),
             Self::Mark => (KeyCode::KeyM, Some((LeftTrigger, "LB"))),
             Self::Flatten => (KeyCode::KeyF, Some((Select, "View"))),
+            Self::MarkWumpus => (KeyCode::Digit4, None),
+            Self::MarkPit => (KeyCode::Digit5, None),
+            Self::MarkBats => (KeyCode::Digit6, None),
+            Self::MarkSafe => (KeyCode::Digit7, None),
         }
     }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::layout::{Layout, Node};
 use crate::app::kit::mesh::{nearest_on_line, ramp};
-use crate::cave::Room;
+use crate::cave::{Mark, Room};
 
 const FLATTENING_SECONDS: f32 = 0.7;
 /// A room that is nearer than this to a tunnel may seem to stand on it.
@@ -14,6 +14,10 @@ const ELBOW_ROOM: f32 = 0.13;
 pub(super) struct Chart {
     /// By the mouse, or by the keys or the gamepad.
     pub pointed_at: Option<Room>,
+    /// What a click on a room pencils there. With none, it aims.
+    pub pencil: Option<Mark>,
+    /// The step of Crabbot's proof that is on show, from 0.
+    pub step: Option<usize>,
     turn: Quat,
     /// How far it has got from solid to flat.
     pub flatness: f32,
@@ -44,9 +48,9 @@ impl Chart {
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .unwrap_or_default();
         *self = Self {
-            pointed_at: None,
             turn,
             flatness: f32::from(flat),
+            ..default()
         };
     }
 
@@ -92,9 +96,18 @@ impl Chart {
     ///
     /// One walks on the inside of the solid, so it is drawn inside out: then left and right are as they are on foot.
     pub fn project(&self, layout: &Layout, room: Node) -> Vec3 {
+        self.between_solid_and(layout.flat_place(room), layout, room)
+    }
+
+    /// The same, for the far end of a tunnel.
+    pub fn project_end(&self, layout: &Layout, from: Node, to: Node) -> Vec3 {
+        self.between_solid_and(layout.flat_end(from, to), layout, to)
+    }
+
+    fn between_solid_and(&self, flat: Vec2, layout: &Layout, room: Node) -> Vec3 {
         let turned = self.turn * layout.centre(room) / layout.extent;
         let round = (turned.xy() * 2.75 / (3.0 + turned.z)).extend((1.0 - turned.z) / 2.0);
-        round.lerp(layout.flat[room].extend(0.9), ramp(0.0, 1.0, self.flatness))
+        round.lerp(flat.extend(0.9), ramp(0.0, 1.0, self.flatness))
     }
 
     /// The room that a key acts on.

@@ -10,7 +10,7 @@ use super::walker::Walker;
 use super::{Mode, Play, Settings};
 use crate::cave::expedition::Ware;
 use crate::cave::sound::Sound;
-use crate::cave::{Choice, Game, Room, Turn};
+use crate::cave::{Choice, Game, Mark, Room, Turn};
 
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 pub(super) enum Intent {
@@ -25,7 +25,14 @@ pub(super) enum Intent {
     Aim(Room),
     TakeBackAim,
     Shoot,
-    Mark(Room),
+    /// Pencil the next mark in turn.
+    NextMark(Room),
+    /// Pencil this mark, or rub it out if it is there.
+    Mark(Room, Mark),
+    /// Take a pencil in hand, or with none the bow.
+    Hold(Option<Mark>),
+    /// Show this step of Crabbot's proof, or with none the review.
+    Explain(Option<usize>),
     /// Move the map's cursor this way.
     Point(Vec2),
     ToggleFlat,
@@ -56,6 +63,10 @@ impl Table<'_, '_> {
         let (play, mode) = (&*self.play, *self.mode);
         let is = |control| self.settings.keys.means(press, control);
         let tunnel = Control::TUNNELS.into_iter().position(is);
+        let mark = Control::MARKS
+            .into_iter()
+            .position(is)
+            .map(|index| Mark::ALL[index]);
         let way = match press {
             Key(ArrowUp) | Pad(DPadUp) => Some((Nudge::Up, Vec2::Y)),
             Key(ArrowDown) | Pad(DPadDown) => Some((Nudge::Down, Vec2::NEG_Y)),
@@ -82,13 +93,21 @@ impl Table<'_, '_> {
             (Mode::Chart, _) if is(Control::Undo) => Intent::TakeBackAim,
             (Mode::Chart, _) if is(Control::Shoot) => Intent::Shoot,
             (Mode::Chart, _) if is(Control::Go) => Intent::Travel(chosen?),
-            (Mode::Chart, _) if is(Control::Mark) => Intent::Mark(chosen?),
+            (Mode::Chart, _) if is(Control::Mark) => Intent::NextMark(chosen?),
+            (Mode::Chart, _) if mark.is_some() => match self.chart.pointed_at {
+                Some(room) => Intent::Mark(room, mark?),
+                None => Intent::Hold(mark.filter(|_| mark != self.chart.pencil)),
+            },
             (Mode::Chart, Pad(South)) => Intent::Aim(chosen?),
             (Mode::Chart, _) => match way {
                 Some((_, way)) => Intent::Point(way),
                 None => Intent::Aim(play.next_hops()[tunnel?]),
             },
 
+            (Mode::Ended, Key(Escape) | Pad(Start | East)) if self.chart.step.is_some() => {
+                Intent::Explain(None)
+            }
+            (Mode::Ended, Key(KeyE)) => Intent::Explain(Some(0)),
             (Mode::Ended, Key(KeyR)) => Intent::Replay,
             (Mode::Ended, Key(KeyN)) => Intent::Next,
             (Mode::Ended, Key(KeyP)) => Intent::Open(Mode::Watching),
@@ -154,6 +173,7 @@ impl Table<'_, '_> {
                 self.menu.nudge = Some(nudge);
                 play.sounds.push(Sound::Click);
             }
+            Intent::Skip if *self.mode == Mode::Exploring && play.awaits_turn() => self.hurry(),
             Intent::Skip => play.scene.iter_mut().for_each(|scene| scene.skip()),
             Intent::Walk(room)
                 if play.awaits_turn() && play.hunt().map().joins(play.room, room) =>
@@ -193,7 +213,15 @@ impl Table<'_, '_> {
                     (*self.mode, self.walker.0.errand) = (Mode::Exploring, None);
                 }
             }
-            Intent::Mark(room) => play.session.mark(room),
+            Intent::NextMark(room) => {
+                let exits = play.hunt().map().tunnels(room);
+                play.mark(room, play.lore.book.mark_after(play.mark_on(room), exits));
+            }
+            Intent::Mark(room, mark) => {
+                play.mark(room, (play.mark_on(room) != Some(mark)).then_some(mark));
+            }
+            Intent::Hold(pencil) => self.chart.pencil = pencil,
+            Intent::Explain(step) => (self.chart.step, self.menu.row) = (step, 0),
             Intent::Point(way) => self.chart.move_cursor(&play.layout, play.room, way),
             Intent::TogglePanels => self.menu.bare_in = self.menu.bare_in.xor(Some(play.room)),
             Intent::ToggleFlat => self.settings.flat_map ^= true,
@@ -222,6 +250,19 @@ impl Table<'_, '_> {
                 play.session.replay();
                 self.set_out(Ok(()), false);
             }
+        }
+    }
+
+    /// Skips a walk back by visited rooms. The tunnel to a new room is still walked, so that one can turn back.
+    fn hurry(&mut self) {
+        let play = &mut *self.play;
+        let Some(next) = play.retraces(self.walker.0.errand) else {
+            return;
+        };
+        play.itinerary.push_front(next);
+        if let Some(left) = play.retrace() {
+            let eye = play.lane_to(left).viewpoint();
+            (*self.walker.0, *self.walker.1) = Walker::standing(&play.layout, eye);
         }
     }
 

@@ -9,7 +9,7 @@ use super::scenes::{Act, Scene};
 use crate::cave::sound::Sound;
 use crate::cave::{
     Advice, Ending, Game, Grade, Happening, Hazard, Hints, Hunt, Known, LONGEST_SHOT, Launch, Map,
-    Notebook, Proofs, Room, Session, Turn, TurnReport,
+    Mark, Notebook, Proofs, Room, Session, Turn, TurnReport,
 };
 
 const CAPTION_SECONDS: f32 = 5.0;
@@ -107,7 +107,7 @@ impl Play {
         if self.layout.map != *self.hunt().map() {
             self.layout = Layout::of(self.hunt().map());
         }
-        self.room = self.hunt().room();
+        (self.room, self.lore) = (self.hunt().room(), Lore::of(&self.session));
         (self.scene, self.caption, self.asks) = (None, None, false);
         self.shown = self.hunt().journal().len() - 1;
         self.reported = self.shown;
@@ -141,9 +141,14 @@ impl Play {
         self.layout.lane(self.node(), self.layout.node(room))
     }
 
-    /// The player starts in its mouth.
+    /// The player starts in its mouth, and faces the other two. A lesson's way on is never behind.
     pub fn first_lane(&self) -> Lane<'_> {
-        self.layout.lanes(self.node())[0]
+        let [first, second, _] = self.layout.lanes(self.node());
+        let way_back = Turn::Walk(self.layout.map.room(first.to));
+        match self.session.is_lesson() && self.lore.advice.turn == Some(way_back) {
+            true => second,
+            false => first,
+        }
     }
 
     /// Whether everything that has happened has been shown.
@@ -227,6 +232,28 @@ impl Play {
         self.lore.book.has_visited(room) && way.is_some_and(|way| !self.may_hide_wumpus(way[0]))
     }
 
+    /// The room that an errand leads on to, if it is known to be safe.
+    pub fn retraces(&self, errand: Option<[Node; 2]>) -> Option<Room> {
+        let next = self.layout.map.room(errand?[1]);
+        (next != self.room && self.lore.book.is_settled(next)).then_some(next)
+    }
+
+    /// Takes at once the part of the itinerary that goes by rooms known to be safe. Gives the last room left.
+    pub fn retrace(&mut self) -> Option<Room> {
+        let mut left = None;
+        while let Some(&next) = self.itinerary.front()
+            && self.lore.book.is_settled(next)
+            && self.awaits_turn()
+            && self.take(&Turn::Walk(next))
+        {
+            self.itinerary.pop_front();
+            left = Some(self.room);
+            self.next_act();
+            self.report();
+        }
+        left
+    }
+
     /// Of a visited room next door.
     fn may_hide_wumpus(&self, room: Room) -> bool {
         let known = self.lore.book.rooms.get(&room);
@@ -238,7 +265,21 @@ impl Play {
     pub fn take(&mut self, turn: &Turn) -> bool {
         (self.session.news, self.warned_of) = (None, None);
         let taken = self.session.take(turn);
+        // A biscuit pays for one turn's hint.
+        self.asks &= self.session.is_hint_paid_for();
         taken.map_err(|refusal| self.say(refusal)).is_ok()
+    }
+
+    pub fn mark_on(&self, room: Room) -> Option<Mark> {
+        self.session.marks().get(&room).copied()
+    }
+
+    pub fn mark(&mut self, room: Room, mark: Option<Mark>) {
+        match self.session.mark(&[room], mark) {
+            Ok(()) => self.lore.advice = self.session.advice(&self.lore.hints),
+            Err(refusal) => self.say(refusal),
+        }
+        self.sounds.push(Sound::Click);
     }
 
     pub fn cue_par(&mut self) {
@@ -270,6 +311,7 @@ impl Play {
         if matches!(turn, Turn::Shoot(_)) {
             self.par.push_front(Advice {
                 turn: Some(turn),
+                mark: None,
                 words: String::new(),
             });
         }

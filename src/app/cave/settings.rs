@@ -9,6 +9,7 @@ use super::bindings::Bindings;
 use crate::app::shell::{Graphics, is_handheld};
 use crate::cave::{Preferences, Quality};
 use crate::host::{self, files, saves};
+use crate::text::InputError;
 
 const FILE: &str = "cave.toml";
 
@@ -19,12 +20,21 @@ pub(super) fn plugin(asked: Preferences) -> impl Plugin {
         if !app.world().resource::<Graphics>().software && !is_handheld() {
             settings.quality = Quality::High;
         }
-        settings.adopt(saved());
+        let (chosen, damage) = saved();
+        settings.adopt(chosen);
         settings.adopt(Table::try_from(asked).unwrap_or_default());
-        app.insert_resource(settings).add_systems(
-            PostUpdate,
-            save_changes.run_if(resource_changed::<Settings>),
-        );
+        let tell = move |mut play: ResMut<Play>| {
+            let news = damage
+                .as_ref()
+                .map(|damage| format!("{damage}. The defaults stand in."));
+            play.session.news = play.session.news.take().or(news);
+        };
+        app.insert_resource(settings)
+            .add_systems(Startup, tell)
+            .add_systems(
+                PostUpdate,
+                save_changes.run_if(resource_changed::<Settings>),
+            );
     }
 }
 
@@ -109,10 +119,26 @@ impl Settings {
     }
 }
 
-/// A missing or damaged file means the defaults.
-fn saved() -> Table {
-    let text = files::read_setting(FILE).ok();
-    text.and_then(|text| text.parse().ok()).unwrap_or_default()
+/// The choices that can be read, and what is wrong if writing them back would lose others.
+fn saved() -> (Table, Option<InputError>) {
+    let (chosen, damage) = match saves::read(FILE) {
+        Ok(text) => parse(&text.unwrap_or_default()),
+        Err(error) => (Table::new(), Some(error)),
+    };
+    (chosen, damage.map(|damage| damage.in_file(FILE)))
+}
+
+fn parse(text: &str) -> (Table, Option<InputError>) {
+    #[derive(Deserialize)]
+    struct Keys {
+        #[serde(rename = "keys")]
+        _all_or_none: Option<Bindings>,
+    }
+    let damage = toml::from_str::<Keys>(text).err().map(|error| {
+        let start = error.span().map_or(0, |span| span.start);
+        InputError::at_offset(text, start, "is damaged")
+    });
+    (text.parse().unwrap_or_default(), damage)
 }
 
 fn save_changes(
@@ -125,10 +151,17 @@ fn save_changes(
         return;
     }
     let _lock = saves::lock();
-    let mut chosen = saved();
+    let (mut chosen, damage) = saved();
+    let kept = damage.map(|_| saves::keep_aside(FILE)).transpose();
+    chosen.retain(|name, keys| name != "keys" || keys.clone().try_into::<Bindings>().is_ok());
     settings.add_changes(last, &mut chosen);
-    match files::write_setting(FILE, &chosen.to_string()) {
-        Ok(()) => *last = settings.clone(),
+    match kept.and_then(|kept| files::write_setting(FILE, &chosen.to_string()).map(|()| kept)) {
+        Ok(kept) => {
+            *last = settings.clone();
+            if let Some(path) = kept {
+                play.session.news = Some(format!("Your damaged settings are kept as {path}."));
+            }
+        }
         Err(error) => {
             play.session.news = Some(format!(
                 "The settings cannot be saved for next time: {error}"
@@ -154,6 +187,14 @@ mod tests {
         };
         expected.keys.bind(Control::Forward, KeyCode::KeyI);
         assert_eq!(settings, expected);
+    }
+
+    #[test]
+    fn a_slip_in_the_file_or_among_its_keys_is_damage_on_its_line() {
+        let line = |text| parse(text).1.map(|damage| damage.line.unwrap());
+        assert_eq!(line("volume = 0.5\npets = 1"), None);
+        assert_eq!(line("volume = 0.5\ninvert_y = "), Some(2));
+        assert_eq!(line("volume = 0.5\n[keys]\nfroward = 'KeyI'"), Some(3));
     }
 
     #[test]

@@ -12,6 +12,7 @@ mod tests;
 use self::clues::Clue;
 use self::pairs::Pairs;
 use super::{Hazard, Hunt, Room};
+use crate::text::CERTAIN;
 
 pub(super) use clues::Clues;
 
@@ -85,6 +86,13 @@ impl Hints {
     /// The chance that the hazard is in the room now.
     pub fn odds(&self, room: Room, hazard: Hazard) -> f64 {
         self.odds[hazard as usize][self.clues.map.index(room)]
+    }
+
+    /// The hazards whose rooms are proved.
+    pub fn certain(&self) -> impl Iterator<Item = (Hazard, Room)> {
+        let rooms = |hazard| self.clues.map.rooms().map(move |room| (hazard, room));
+        let all = Hazard::ALL.into_iter().flat_map(rooms);
+        all.filter(|&(hazard, room)| self.odds(room, hazard) >= CERTAIN)
     }
 
     /// The chance that the room holds any hazard. Once the wumpus has woken it may share a room, and this is an upper bound.

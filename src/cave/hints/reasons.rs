@@ -3,6 +3,7 @@
 use super::{Clue, Hints};
 use crate::cave::wording::list;
 use crate::cave::{Hazard, Room};
+use crate::text::CERTAIN;
 
 impl Hints {
     /// A room next door in which there was no warning at all.
@@ -20,11 +21,7 @@ impl Hints {
         let odds = self.odds(room, hazard);
         let woken = hazard == Hazard::Wumpus && self.clues.wumpus_has_woken();
         let since = if woken { " since it last woke" } else { "" };
-        let sign = match hazard {
-            Hazard::Wumpus => "stench",
-            Hazard::Pit => "draught",
-            Hazard::Bats => "rustling",
-        };
+        let sign = hazard.sign();
         let next_door_with = |counts: &[usize]| -> Vec<Room> {
             let sensed = |near, count| clues.contains(&Clue::Warnings(near, count));
             let exits = self.clues.map.tunnels(room).into_iter();
@@ -48,7 +45,7 @@ impl Hints {
             let warning = format!("the {sign} in {}", list(&warned));
             match odds {
                 0.0 => format!("{warning} must come from elsewhere"),
-                ..0.999_999_999 => format!("{warning} may come from there"),
+                ..CERTAIN => format!("{warning} may come from there"),
                 _ => format!("nothing else explains {warning}"),
             }
         } else if odds == 0.0 {

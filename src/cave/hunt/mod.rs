@@ -356,7 +356,7 @@ impl Hunt {
         Ok(())
     }
 
-    fn check_rooms(&self, rooms: &[Room]) -> Result<(), Refusal> {
+    pub(super) fn check_rooms(&self, rooms: &[Room]) -> Result<(), Refusal> {
         if self.outcome().is_some() {
             return Err(Refusal::GameOver);
         }

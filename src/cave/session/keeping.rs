@@ -1,6 +1,7 @@
 //! Keeping the hunt in hand and the save in step, while other games use the same save.
 
 use super::{Game, Session};
+use crate::cave::Survey;
 use crate::cave::daily::Score;
 use crate::cave::expedition::Expedition;
 use crate::cave::save::{Attempt, Save, Slot};
@@ -78,6 +79,7 @@ impl Session {
         saved.take_if(|expedition| expedition.is_finished());
         self.outset = saved.get_or_insert_with(Expedition::new).clone();
         (self.hunt, self.counts) = (self.outset.hunt(), true);
+        self.survey = Survey::of(self.hunt.map(), self.hunt.start());
         (self.attempt, self.review) = (Attempt::default(), None);
         self.take_up_attempt();
     }
@@ -146,7 +148,16 @@ impl Session {
             }
             Game::Daily(day) => {
                 let (moves, par) = (review.moves as u32, review.par.unwrap_or_default() as u32);
-                self.save.daily.0.insert(day, Score { stars, moves, par });
+                let gold = stars > 0 && self.hunt.has_gold();
+                self.save.daily.0.insert(
+                    day,
+                    Score {
+                        stars,
+                        moves,
+                        par,
+                        gold,
+                    },
+                );
                 // Yesterday's may be finished after today's.
                 let (kept, today) = (&self.save.daily_result, self.today());
                 if day == today || kept.as_ref().is_none_or(|kept| kept.0 != today) {
@@ -155,7 +166,7 @@ impl Session {
             }
             Game::Expedition => {
                 if let Some(expedition) = &mut self.save.expedition {
-                    expedition.settle(&self.hunt, stars);
+                    expedition.settle(&self.hunt, stars, self.attempt.biscuits.len());
                     let total = expedition.is_finished().then(|| expedition.total_stars());
                     self.save.best_expedition = self.save.best_expedition.max(total);
                 }

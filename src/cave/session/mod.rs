@@ -1,18 +1,16 @@
 //! One hunt after another, of any game, saved as it goes. The window and the terminal both play through this.
 
 mod keeping;
+mod pencil;
 #[cfg(test)]
 pub(crate) mod tests;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::expedition::{Expedition, LEGS, Leg, Ware};
+use super::review::Terms;
 use super::save::{Attempt, Save};
-use super::{
-    Advice, Day, Grade, Hints, Hunt, Map, Mark, Outfit, Par, Placement, Refusal, Review, Room,
-    Shelf, Turn, daily, fair,
-};
+use super::{Day, Grade, Hunt, Map, Placement, Refusal, Review, Shelf, Survey, Turn, daily, fair};
 use crate::text::{InputError, Invocation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +64,8 @@ pub(crate) struct Session {
     pub overtaken: bool,
     choice: Choice,
     hunt: Hunt,
+    /// The proof of its chart: a secret until the end.
+    survey: Survey,
     attempt: Attempt,
     /// The expedition, as it was when it dealt this hunt.
     outset: Expedition,
@@ -86,6 +86,7 @@ impl Session {
             overtaken: false,
             hunt: Hunt::new(choice.map.clone(), 0, None),
             choice: choice.clone(),
+            survey: Survey::default(),
             attempt: Attempt::default(),
             outset: Expedition::default(),
             grade: None,
@@ -98,19 +99,24 @@ impl Session {
 
     /// Begins a hunt, or takes up the saved one. After an error, the old hunt goes on.
     pub fn start(&mut self, choice: Choice) -> Result<(), InputError> {
-        let fair = |map: &Map, grade, seed| -> Result<_, InputError> {
+        let fair = |map: &Map, grade, seed, has_gold| -> Result<_, InputError> {
             let deal = fair::deal(map, grade, seed)?;
-            Ok((
-                Hunt::outfitted(map.clone(), seed, deal.start, Outfit::FAIR),
-                Some(deal.grade),
-            ))
+            Ok((deal.hunt(map, seed, has_gold), Some(deal.grade)))
         };
         let (game, is_seeded) = (choice.game, choice.seed.is_some());
         let seed = choice.seed.unwrap_or_else(Hunt::fresh_seed);
         (self.hunt, self.grade) = match game {
             Game::Classic(setup) => (Hunt::new(choice.map.clone(), seed, setup), None),
-            Game::Fair(grade) => fair(&choice.map, grade, seed)?,
-            Game::Daily(day) => fair(&Map::default(), day.grade(), day.seed())?,
+            Game::Fair(grade) => fair(&choice.map, grade, seed, false)?,
+            Game::Daily(day) => {
+                let is_old_kind = self.change(|session| session.save.is_old_kind(day));
+                fair(
+                    &Map::default(),
+                    day.grade(is_old_kind),
+                    day.seed(),
+                    !is_old_kind,
+                )?
+            }
             Game::Expedition => {
                 self.choice = choice;
                 self.change(Self::set_out);
@@ -118,6 +124,7 @@ impl Session {
             }
         };
         (self.choice, self.attempt, self.review) = (choice, Attempt::default(), None);
+        self.survey = Survey::of(self.hunt.map(), self.hunt.start());
         self.counts = !matches!(game, Game::Classic(_));
         let may_be_saved = self.counts || self.slot().is_some();
         if matches!(game, Game::Daily(_)) || is_seeded && may_be_saved {
@@ -134,7 +141,7 @@ impl Session {
     pub fn next(&mut self) -> Result<(), InputError> {
         let game = match self.choice.game {
             Game::Classic(_) => Game::Classic(None),
-            Game::Daily(day) => Game::Fair(day.grade()),
+            Game::Daily(day) => Game::Fair(self.save.grade_of(day)),
             game => game,
         };
         self.start(Choice::new(game, &self.choice.map))
@@ -166,42 +173,24 @@ impl Session {
             if is_overtaken {
                 return Err(Refusal::Overtaken);
             }
+            let been = session.hunt.route();
             session.hunt.take(turn)?;
             session.attempt.turns.push(turn.clone());
-            session.review =
-                (session.hunt.outcome()).map(|_| Review::of(&session.hunt, !session.is_lesson()));
+            let here = session.hunt.room();
+            if session.hunt.outcome().is_some() {
+                let terms = Terms {
+                    manner: session.manner(),
+                    survey: &session.survey,
+                    hinted: session.attempt.hinted,
+                    is_by_par: session.is_by_par(),
+                };
+                session.review = Some(Review::of(&session.hunt, session.marks(), &terms));
+            } else if been.iter().all(|stop| stop.0 != here) {
+                // Standing in a room settles what it holds.
+                session.attempt.marks.remove(&here);
+            }
             Ok(())
         })
-    }
-
-    /// The player has looked at a hint, which costs the stars of a clean win.
-    pub fn note_hint(&mut self) {
-        self.amend(|session, _| {
-            session.attempt.hinted |= !session.is_lesson() && session.review.is_none();
-        });
-    }
-
-    /// Pencils the next guess on a room.
-    pub fn mark(&mut self, room: Room) {
-        self.amend(|session, is_overtaken| {
-            let marks = &mut session.attempt.marks;
-            if !is_overtaken && let Some(mark) = Mark::after(marks.remove(&room)) {
-                marks.insert(room, mark);
-            }
-        });
-    }
-
-    pub fn marks(&self) -> &BTreeMap<Room, Mark> {
-        &self.attempt.marks
-    }
-
-    pub fn advice(&self, hints: &Hints) -> Advice {
-        Advice::new(&self.hunt, hints, !self.is_lesson())
-    }
-
-    /// Each turn of Crabbot's own hunt, with what it says on taking it.
-    pub fn commentary(&self) -> Vec<Advice> {
-        Par::commentary(&self.hunt, !self.is_lesson())
     }
 
     /// Buys for the expedition's next hunt, and starts that afresh with it.
@@ -243,8 +232,7 @@ impl Session {
     }
 
     pub fn stars(&self) -> u8 {
-        self.review()
-            .map_or(0, |review| review.stars(&self.hunt, self.attempt.hinted))
+        self.review().map_or(0, |review| review.stars)
     }
 
     pub fn expedition(&self) -> Option<&Expedition> {
@@ -255,7 +243,7 @@ impl Session {
     }
 
     pub fn leg(&self) -> Option<&'static Leg> {
-        (self.game() == Game::Expedition).then(|| &LEGS[self.outset.stage()])
+        (self.game() == Game::Expedition).then(|| self.outset.leg())
     }
 
     pub fn is_lesson(&self) -> bool {
@@ -275,7 +263,7 @@ impl Session {
                 "Hunt {} of {}: {}",
                 self.outset.stage() + 1,
                 LEGS.len(),
-                LEGS[self.outset.stage()].title
+                self.outset.leg().title
             ),
         };
         title + if self.counts { "" } else { " (practice)" }
@@ -317,13 +305,8 @@ impl Session {
             return None;
         };
         let streak = self.counts.then(|| self.save.daily.streak(day));
-        Some(daily::result(
-            day,
-            &self.hunt,
-            self.review()?,
-            self.stars(),
-            streak,
-        ))
+        let graded = (day, self.save.grade_of(day));
+        Some(daily::result(graded, &self.hunt, self.review()?, streak))
     }
 
     /// Once the expedition's last hunt is won.

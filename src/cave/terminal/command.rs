@@ -2,10 +2,10 @@
 
 use std::io::{self, BufRead, Read};
 
-use crate::cave::Room;
 use crate::cave::expedition::Ware;
 use crate::cave::file::{parse_room, words};
 use crate::cave::wording::quoted;
+use crate::cave::{Mark, Room};
 
 const LONGEST_LINE_BYTES: usize = 1024;
 const USAGE: &str = "Type m ROOM to move, s ROOM... to shoot, ? for help or q to quit.";
@@ -13,7 +13,11 @@ const USAGE: &str = "Type m ROOM to move, s ROOM... to shoot, ? for help or q to
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Command {
     Move(Room),
+    /// By visited rooms, if it is not next door.
+    Travel(Room),
     Shoot(Vec<Room>),
+    /// With no mark, they are rubbed out.
+    Mark(Vec<Room>, Option<Mark>),
     Hint,
     Par,
     Shop,
@@ -50,7 +54,7 @@ pub(super) fn parse_freely(line: &str) -> Result<Command, String> {
             ware.map(Command::Buy)
                 .ok_or_else(|| format!("{} is not for sale. Type shop.", quoted(name)))
         }
-        [word] if parse_room(word).is_ok() => parse_room(word).map(Command::Move),
+        [word] if parse_room(word).is_ok() => parse_room(word).map(Command::Travel),
         _ => parse(line),
     }
 }
@@ -71,6 +75,8 @@ pub(super) fn parse(line: &str) -> Result<Command, String> {
             };
         }
         "s" | "shoot" => return rooms().map(Command::Shoot),
+        "mark" => return parse_mark(rest),
+        "unmark" => return parse_mark(&format!("{rest} none")),
         "h" | "hint" | "hints" => Command::Hint,
         "map" => Command::Map,
         "?" | "help" => Command::Help,
@@ -84,6 +90,31 @@ pub(super) fn parse(line: &str) -> Result<Command, String> {
         Ok(command)
     } else {
         Err(format!("{} takes no room. {USAGE}", quoted(verb)))
+    }
+}
+
+/// Rooms and one mark, in any order. A mark's first letter will do.
+fn parse_mark(text: &str) -> Result<Command, String> {
+    let usage = "Name rooms, and wumpus, pit, bats, safe or none, as in: mark 7 pit";
+    let text = text.to_lowercase();
+    let is_room = |word: &&str| word.starts_with(|sign: char| sign.is_ascii_digit());
+    let (rooms, names): (Vec<_>, Vec<_>) = words(&text).partition(is_room);
+    let rooms = rooms
+        .into_iter()
+        .map(parse_room)
+        .collect::<Result<Vec<_>, _>>();
+    let rooms = rooms.map_err(|problem| format!("{problem}."))?;
+    match names[..] {
+        _ if rooms.is_empty() => Err(usage.to_owned()),
+        ["none" | "n" | "clear"] => Ok(Command::Mark(rooms, None)),
+        [name] => {
+            let stem = name.strip_suffix('s').filter(|stem| !stem.is_empty());
+            let is_meant = |mark: &Mark| mark.name().starts_with(stem.unwrap_or(name));
+            let mark = Mark::ALL.into_iter().find(is_meant);
+            mark.map(|mark| Command::Mark(rooms, Some(mark)))
+                .ok_or_else(|| format!("{} is not a mark. {usage}", quoted(name)))
+        }
+        _ => Err(usage.to_owned()),
     }
 }
 
@@ -102,6 +133,31 @@ mod tests {
                 Ok(Command::Shoot(vec![Room(2), Room(3)])),
                 "{line}"
             );
+        }
+    }
+
+    #[test]
+    fn marks_read_alike_however_they_are_typed() {
+        let pit = || Ok(Command::Mark(vec![Room(7)], Some(Mark::ALL[1])));
+        for line in [
+            "mark 7 pit",
+            "MARK7 P",
+            "mark pits 7",
+            "mark room 7: pit\r\n",
+        ] {
+            assert_eq!(parse(line), pit(), "{line}");
+        }
+        for line in ["unmark 7 8", "mark 7,8 none"] {
+            assert_eq!(parse(line), Ok(Command::Mark(vec![Room(7), Room(8)], None)));
+        }
+        for line in [
+            "mark",
+            "mark 7",
+            "mark pit",
+            "mark 7 gold",
+            "mark 7 pit bats",
+        ] {
+            assert!(parse(line).unwrap_err().ends_with("mark 7 pit"), "{line}");
         }
     }
 

@@ -2,14 +2,17 @@
 
 mod command;
 mod drawing;
+mod ending;
 mod prose;
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Write};
 
 use serde::Serialize;
 
 use self::command::Command;
-use super::{Game, Review, Session, Turn, TurnReport};
+use super::wording::list;
+use super::{Game, Notebook, Review, Room, Session, Turn, TurnReport};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Style {
@@ -43,7 +46,7 @@ pub(crate) fn play(
         {
             Ok(Command::Quit) => return writeln!(out, "Farewell."),
             Ok(Command::Help) => Ok(prose.help(session)),
-            Ok(Command::Map) => Ok(prose.explored(session.hunt())),
+            Ok(Command::Map) => Ok(prose.explored(session)),
             Ok(Command::Replay) if over => {
                 session.replay();
                 Ok(prose.opening(session))
@@ -52,13 +55,17 @@ pub(crate) fn play(
                 .map(|()| prose.opening(session))
                 .map_err(|error| error.to_string()),
             Ok(Command::Par) if over => Ok(prose.par(session)),
-            _ if over => Err(prose::again(session).to_owned()),
+            _ if over => Err(ending::again(session).to_owned()),
             Ok(Command::Shop) => prose
                 .shop(session)
                 .ok_or_else(|| "There is a shop only on the expedition.".to_owned()),
             Ok(Command::Buy(ware)) => session
                 .buy(ware)
                 .map(|()| prose.shop(session).unwrap_or_default()),
+            Ok(Command::Mark(rooms, mark)) => (session.mark(&rooms, mark))
+                .map(|()| prose.marked(session))
+                .map_err(|refusal| refusal.to_string()),
+            Ok(Command::Travel(room)) => travel(session, room, &prose),
             Ok(Command::Hint) => {
                 session.note_hint();
                 Ok(prose.hints(session))
@@ -90,6 +97,10 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    provable: Option<usize>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    marks: BTreeMap<Room, &'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     review: Option<&'a Review>,
     #[serde(skip_serializing_if = "Option::is_none")]
     result: Option<String>,
@@ -107,6 +118,12 @@ fn play_json(
             status,
             hunt: is_later.then(|| session.title()),
             map: is_later.then(|| session.hunt().map().name().unwrap_or("rings")),
+            provable: session.provable(),
+            marks: (session
+                .marks()
+                .iter()
+                .map(|(&room, mark)| (room, mark.name())))
+            .collect(),
             review: session.review().filter(|_| is_later),
             result: session.result(),
         };
@@ -118,6 +135,9 @@ fn play_json(
         let since = session.hunt().journal().len();
         let result = match command::read_line(&mut input)?.and_then(|line| command::parse(&line)) {
             Ok(Command::Quit) => return Ok(()),
+            Ok(Command::Mark(rooms, mark)) => {
+                (session.mark(&rooms, mark)).map_err(|refusal| refusal.to_string())
+            }
             other => other.and_then(|command| take_turn(session, command)),
         };
         let since = match std::mem::take(&mut session.overtaken) {
@@ -129,6 +149,25 @@ fn play_json(
             ..session.hunt().status(since)
         };
     }
+}
+
+/// Only rooms that have been visited since the wumpus last woke are passed through.
+fn travel(session: &mut Session, goal: Room, prose: &prose::Prose) -> Result<String, String> {
+    let (hunt, map) = (session.hunt(), session.hunt().map());
+    let book = Notebook::of(map, hunt.journal());
+    let way =
+        (map.contains(goal)).then(|| map.route_by(hunt.room(), goal, |room| book.is_settled(room)));
+    let between = match way.flatten().as_deref() {
+        Some([_, between @ .., _]) => between.to_vec(),
+        _ => Vec::new(),
+    };
+    for &room in &between {
+        take_turn(session, Command::Move(room))?;
+    }
+    let since = session.hunt().journal().len();
+    take_turn(session, Command::Move(goal))?;
+    let by = (!between.is_empty()).then(|| format!("You go by {}.\n", list(&between)));
+    Ok(by.unwrap_or_default() + &prose.turn(session, since))
 }
 
 fn take_turn(session: &mut Session, command: Command) -> Result<(), String> {
@@ -153,7 +192,7 @@ mod tests {
     #[test]
     fn fuzz_typed_commands() {
         let samples: [&[u8]; 2] = [
-            b"m 2\nmap\ns 3 4 5\nh\nm 1\n?\n",
+            b"m 2\nmark 3 8 pit\nunmark 8\nmap\ns 3 4 5\nh\nm 1\n?\n",
             b"s 2,1\npar\nbuy rope\n3\nr\nshoot 20\nq\n",
         ];
         let map = Map::default();

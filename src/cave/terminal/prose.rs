@@ -1,24 +1,12 @@
 //! The terminal game's paragraphs.
 
-use super::drawing;
+use super::{drawing, ending};
 use crate::cave::expedition::Ware;
 use crate::cave::wording::{list, named};
 use crate::cave::{
-    Ending, GLITTER, Game, Happening, Hazard, Hints, Hunt, Known, Notebook, Proofs, Room, Session,
-    stars,
+    Ending, GLITTER, Game, Happening, Hazard, Hints, Known, Mark, Notebook, Proofs, Room, Session,
 };
-use crate::text::percent;
-
-pub(super) fn again(session: &Session) -> &'static str {
-    match session.game() {
-        Game::Expedition => {
-            "Type n to go on, par for Crabbot's hunt, r to practise this one, or q to quit."
-        }
-        _ => {
-            "Type r for the same set-up again, n for a new one, par for Crabbot's hunt, or q to quit."
-        }
-    }
-}
+use crate::text::{counted, percent};
 
 const RULES: &str = "\
 A wumpus sleeps somewhere in this cave. Shoot it before it eats you.
@@ -29,15 +17,16 @@ const CLASSIC_RULES: &str =
     "Your five crooked arrows fly up to five rooms each. A miss wakes the wumpus.\n";
 const FAIR_RULES: &str = "\
 Your one crooked arrow flies up to five rooms. This hunt never needs a guess.
-Other games: --fair hard, --daily, --expedition, and --classic for that of 1973.
+New here? --expedition teaches. Also: --fair expert, --daily and --classic.
 ";
 
 const COMMANDS: &str = "
-  5          move to room 5, as m 5 does
-  s 5 4 3    shoot through rooms 5, 4 and 3
-  map        the cave, and what you sensed where
-  hint       Crabbot's advice, and the odds in each room next door
-  ?  q       this help; quit
+  5           walk to room 5, by rooms that you have visited if it is far
+  s 5 4 3     shoot through rooms 5, 4 and 3
+  mark 7 pit  pencil room 7: wumpus, pit, bats, safe or none
+  map         the cave, your marks, and what you sensed where
+  hint        Crabbot's advice and the odds, which leave you one star
+  ?  q        this help; quit
 ";
 
 const BOLD: &str = "1";
@@ -79,6 +68,10 @@ impl Prose {
         {
             text.extend(self.shop(session));
         }
+        text.extend(session.goal().map(|goal| goal + "\n"));
+        if !session.marks().is_empty() {
+            text += &self.marks(session);
+        }
         text + &self.turn(session, session.hunt().journal().len() - 1)
     }
 
@@ -87,7 +80,7 @@ impl Prose {
         let line = |ware: Ware| {
             let (name, price, owned) = (ware.name(), ware.price(), expedition.owned(ware));
             format!(
-                "  buy {name:<6} {price} gold  (you have {owned})  {}\n",
+                "  buy {name:<7} {price} gold  (you have {owned})  {}\n",
                 ware.describe()
             )
         };
@@ -106,6 +99,39 @@ impl Prose {
         said.iter()
             .map(|advice| self.crabbot(&advice.words))
             .collect()
+    }
+
+    /// After a mark, a lesson goes on.
+    pub fn marked(&self, session: &Session) -> String {
+        self.marks(session) + &self.lesson(session).unwrap_or_default()
+    }
+
+    fn marks(&self, session: &Session) -> String {
+        let of_kind = |hazard: Hazard| {
+            let rooms: Vec<_> = session
+                .charted(hazard)
+                .iter()
+                .map(Room::to_string)
+                .collect();
+            let gaps = vec!["?".to_owned(); hazard.count().saturating_sub(rooms.len())];
+            let rooms = [rooms, gaps].concat().join(" ");
+            self.hazard(hazard, &format!("{} {rooms}", hazard.name()))
+        };
+        let mut kinds = Hazard::ALL.map(of_kind).to_vec();
+        let safe = session
+            .marks()
+            .iter()
+            .filter(|marked| *marked.1 == Mark::Safe);
+        let safe: Vec<_> = safe.map(|(room, _)| room.to_string()).collect();
+        kinds.extend((!safe.is_empty()).then(|| format!("safe {}", safe.join(" "))));
+        format!("Your chart: {}.\n", kinds.join(", "))
+    }
+
+    fn lesson(&self, session: &Session) -> Option<String> {
+        let advice = (session.is_lesson()).then(|| session.advice(&Hints::new(session.hunt())))?;
+        let how =
+            (advice.mark).map(|(hazard, room)| format!(" Type: mark {room} {}", hazard.name()));
+        Some(self.crabbot(&(advice.words + &how.unwrap_or_default())))
     }
 
     fn crabbot(&self, words: &str) -> String {
@@ -135,12 +161,8 @@ impl Prose {
                         hunt.glitters()
                             .then(|| format!("  {}", self.paint(YELLOW, GLITTER))),
                     );
-                    if session.is_lesson() {
-                        lines.push(
-                            self.crabbot(&session.advice(&Hints::new(hunt)).words)
-                                .trim_end()
-                                .to_owned(),
-                        );
+                    if let Some(lesson) = self.lesson(session) {
+                        lines.push(lesson.trim_end().to_owned());
                     } else if session.has_chalk() {
                         let proofs = Proofs::exact(&Hints::new(hunt));
                         let mut safe = hunt.map().tunnels(*room).to_vec();
@@ -154,7 +176,7 @@ impl Prose {
                         _ => (RED, "You lose."),
                     };
                     lines.push(self.paint(code, &format!("{} {verdict}", outcome.story())));
-                    lines.push(reveal(session));
+                    lines.push(ending::reveal(session));
                 }
                 _ => lines.extend(event.story()),
             }
@@ -163,9 +185,10 @@ impl Prose {
     }
 
     /// The map, then each room that the player has been in, with what was last sensed there.
-    pub fn explored(&self, hunt: &Hunt) -> String {
+    pub fn explored(&self, session: &Session) -> String {
+        let hunt = session.hunt();
         let book = Notebook::of(hunt.map(), hunt.journal());
-        let mut text = drawing::draw(hunt, &book) + "\n     room    tunnels\n";
+        let mut text = drawing::draw(hunt, &book, session.marks()) + "\n     room    tunnels\n";
         for (&room, known) in &book.rooms {
             let note = match known {
                 Known::Number => continue,
@@ -203,7 +226,7 @@ impl Prose {
                 list(&flight[1..])
             );
         }
-        text
+        text + &self.marks(session)
     }
 
     pub fn hints(&self, session: &Session) -> String {
@@ -225,7 +248,14 @@ impl Prose {
                 );
             }
         }
-        text + &self.crabbot(&session.advice(&hints).words)
+        text += &self.crabbot(&session.advice(&hints).words);
+        if session.biscuits() > 0 {
+            text += &format!(
+                "You have {} left.\n",
+                counted(session.biscuits(), "biscuit")
+            );
+        }
+        text
     }
 
     fn hazard(&self, hazard: Hazard, text: &str) -> String {
@@ -244,57 +274,4 @@ impl Prose {
             text.to_owned()
         }
     }
-}
-
-fn reveal(session: &Session) -> String {
-    let hunt = session.hunt();
-    let truth = hunt.start();
-    let stop = |(room, flown): (Room, bool)| {
-        if flown {
-            let how = if hunt.ropes() < hunt.outfit().ropes {
-                "bats or rope"
-            } else {
-                "bats"
-            };
-            format!("({how}) {room}")
-        } else {
-            format!("{room}")
-        }
-    };
-    let route: Vec<String> = hunt.route().into_iter().map(stop).collect();
-    let mut lines = vec![format!(
-        "\nThe wumpus was in {}, the pits in {}, and the bats in {}.",
-        truth.wumpus,
-        list(&truth.pits),
-        list(&truth.bats)
-    )];
-    lines.extend(hunt.wanderings());
-    lines.push(format!("Your route: {}", route.join(" > ")));
-    if let Some(review) = session.review() {
-        lines.push(format!("\n{} {}", stars(session.stars()), review.score()));
-        lines.extend(
-            review
-                .gambles
-                .iter()
-                .map(|gamble| format!("  {}", gamble.story())),
-        );
-    }
-    if let Some(result) = session.result() {
-        let figures = session
-            .save()
-            .daily
-            .statistics(session.today())
-            .map(|(name, count)| format!("{name} {count}"));
-        lines.push(format!(
-            "Daily hunts: {}. To pass on:\n\n{result}\n",
-            figures.join(", ")
-        ));
-    }
-    lines.extend(
-        session
-            .invocation()
-            .map(|line| format!("To share this hunt: {line}")),
-    );
-    lines.extend(session.farewell().map(|words| format!("Crabbot: {words}")));
-    format!("{}\n\n{}", lines.join("\n"), again(session))
 }

@@ -163,10 +163,6 @@ fn file_or_named<Parsed>(
 }
 
 /// One of the files in which the program keeps a user's choices.
-pub(crate) fn read_setting(name: &str) -> Result<String, InputError> {
-    read_text(&settings_folder()?.join(name))
-}
-
 pub(crate) fn write_setting(name: &str, text: &str) -> Result<(), InputError> {
     let folder = settings_folder()?;
     // If this fails, so does the write, and says why.

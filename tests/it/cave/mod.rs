@@ -1,6 +1,8 @@
 //! `crabbot cave` without a window: maps, the terminal game, and its JSON.
 
+mod expert;
 mod fair;
+mod player;
 mod saves;
 mod sounds;
 
@@ -106,7 +108,7 @@ fn the_seed_that_is_shown_gives_the_same_hunt() {
 fn with_no_display_the_text_game_is_played_with_hints_a_map_and_a_replay() {
     let output = type_into(
         &["--setup", SETUP, "--seed", "4"],
-        b"m 2\nhint\nmap\ns 3\nr\nm 5\nq\n",
+        b"m 2\nhint\nmark 8 pit\nmap\ns 3\nr\nm 5\nq\n",
     );
     assert!(stderr(&output).contains("no display"));
     let mut rest = str::from_utf8(&output.stdout).unwrap();
@@ -114,9 +116,13 @@ fn with_no_display_the_text_game_is_played_with_hints_a_map_and_a_replay() {
         "You feel a draught",
         "You smell the wumpus",
         "50%  the stench in 2 may come from there",
+        "Your chart: wumpus ?, pit 8 ?, bats ? ?.",
+        "8=P",
         "near: pit, bats",
         "You win.",
         "The wumpus was in 3, the pits in 5 and 18, and the bats in 6 and 20.",
+        "Your mark \"pit\" on room 8 was wrong.",
+        "Your first guess. Turn 1: walking from 1 to 2",
         "crabbot cave --seed 4 --setup 1,3,5,18,6,20",
         "You are in room 1.",
         "You lose.",
@@ -168,6 +174,21 @@ fn a_person_may_type_a_bare_room_and_is_warned_of_a_shot_that_comes_home() {
     );
     assert!(said(b"s 2 1\ns 2 1\n").contains("You have shot yourself"));
     assert!(play(&["--setup", SETUP], b"2\n")[1]["error"].is_string());
+}
+
+#[test]
+fn a_bare_room_is_walked_to_by_visited_rooms_and_no_others() {
+    let typed = b"2\n3\n5\n11\n";
+    let said = type_into(&["--text", "--setup", "1,16,17,18,19,20"], typed).stdout;
+    let said = String::from_utf8(said).unwrap();
+    assert!(
+        said.contains("You go by 2 and 1.\n\nYou are in room 5."),
+        "{said}"
+    );
+    assert!(
+        said.contains("No tunnel leads from here to room 11."),
+        "{said}"
+    );
 }
 
 /// Two rings of rooms, joined by rungs.

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use super::fair::Game;
+use super::player::{Game, tunnels};
 use crate::support::{Scratch, crabbot, stderr};
 
 #[test]
@@ -20,14 +20,19 @@ fn the_expedition_is_played_to_its_end_one_run_at_a_time() {
                 .starts_with(&format!("Hunt {number} of 12"))
         );
         maps.push(game.line["map"].as_str().unwrap().to_owned());
-        game.solve(&super::fair::tunnels(&maps[number - 1]));
+        game.solve(&tunnels(&maps[number - 1]));
         assert_eq!(
-            (&game.line["outcome"], &game.line["review"]["gambles"]),
-            (&json!("won"), &json!([]))
+            (&game.line["outcome"], &game.line["review"]["stars"]),
+            (&json!("won"), &json!(3))
         );
     }
     maps.dedup();
-    assert_eq!(maps, ["rings", "mobius", "torus", "beads", "yob"]);
+    assert_eq!(
+        maps,
+        [
+            "rings", "mobius", "beads", "torus", "mobius", "torus", "yob"
+        ]
+    );
 }
 
 #[test]
@@ -36,7 +41,7 @@ fn a_damaged_or_newer_save_is_kept_aside_byte_for_byte() {
     fs::create_dir(home.path("crabbot")).unwrap();
     let saves: [(&[u8], &str); 4] = [
         (br#"{"version":1,"expedition":{"se"#, "damaged"),
-        (br#"{"version":3,"pets":["bat"]}"#, "newer"),
+        (br#"{"version":4,"pets":["bat"]}"#, "newer"),
         (b"\xff\x00\x01", "damaged"),
         (b"", "damaged"),
     ];
@@ -63,7 +68,7 @@ fn a_damaged_or_newer_save_is_kept_aside_byte_for_byte() {
 
 #[test]
 fn daily_hunts_are_the_same_everywhere_and_past_ones_are_practice() {
-    let (home, map) = (Scratch::new(), super::fair::tunnels("rings"));
+    let (home, map) = (Scratch::new(), tunnels("rings"));
     let played = ["2026-02-27", "2026-02-28", "2026-03-01", "2026-03-02"].map(|day| {
         let mut game = Game::start(&["--daily", day], &home);
         let start = game.line["room"].clone();
@@ -84,6 +89,24 @@ fn daily_hunts_are_the_same_everywhere_and_past_ones_are_practice() {
         [6, 10, "practice"]
     ]);
     assert_eq!(json!(played), pinned);
+}
+
+#[test]
+fn from_its_first_monday_the_daily_hunt_has_gold_and_rises_to_expert() {
+    let (home, map) = (Scratch::new(), tunnels("rings"));
+    let grades = [
+        "hard", "easy", "medium", "medium", "hard", "hard", "expert", "expert",
+    ];
+    for (date, grade) in (3..).zip(grades) {
+        let mut game = Game::start(&["--daily", &format!("2027-01-{date:02}")], &home);
+        assert_eq!(game.line["glitter"].is_boolean(), date > 3);
+        game.solve(&map);
+        let result = game.line["result"].as_str().unwrap();
+        assert!(result.contains(&format!("({grade})")), "{result}");
+        for sign in ["💰", " charted"] {
+            assert_eq!(result.contains(sign), date > 3, "{result}");
+        }
+    }
 }
 
 #[test]

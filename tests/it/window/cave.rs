@@ -101,6 +101,28 @@ fn a_click_walks_a_pause_sleeps_and_the_hunt_waits_while_one_is_away() {
 }
 
 #[test]
+fn damaged_settings_are_kept_when_a_setting_is_changed() {
+    let desktop = Desktop::start();
+    let damaged = "# mine\nvolume = ";
+    fs::create_dir_all(desktop.scratch.path("crabbot")).unwrap();
+    desktop.scratch.write("crabbot/cave.toml", damaged);
+    let mut window = desktop.open(&arguments(SETUP, &[]));
+    play(
+        &mut window,
+        &[
+            ("", "Hunt the Wumpus"),
+            ("Return", "room 1"),
+            ("Tab", "map"),
+            ("f Escape", "room 1"),
+        ],
+    );
+    assert!(window.quit().status.success());
+    let read = |name| fs::read_to_string(desktop.scratch.path(name)).unwrap();
+    assert_eq!(read("crabbot/cave.kept-1.toml"), damaged);
+    assert_eq!(read("crabbot/cave.toml"), "flat_map = false\n");
+}
+
+#[test]
 fn where_the_hazards_are_does_not_change_the_picture() {
     let desktop = Desktop::start();
     let picture = |setup| {

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::shapes::Shape;
 use crate::app::kit::mesh::nearest_on_line;
 use crate::app::kit::noise::Scatter;
-use crate::cave::Map;
+use crate::cave::{Flat, Map};
 
 /// In metres.
 const TUNNEL: f32 = 36.0;
@@ -72,7 +72,7 @@ fn each_pair(points: &mut [Vec3], push: impl Fn(usize, usize, f32) -> f32) {
 }
 
 /// Tunnels may cross on it, but they keep off the rooms that they pass.
-fn flat(map: &Map) -> Vec<Vec2> {
+fn flat(map: &Map) -> Flat {
     let mut points = settle(map, vec3(1.0, 1.0, 0.0));
     for _ in 0..60 {
         each_pair(&mut points, |_, _, gap| (0.75 - gap).max(0.0) * 0.5);
@@ -93,8 +93,12 @@ fn flat(map: &Map) -> Vec<Vec2> {
     }
     let [least, most] = [Vec3::min, Vec3::max]
         .map(|pick| points.iter().copied().reduce(pick).unwrap_or_default().xy());
-    points
-        .iter()
-        .map(|point| (2.0 * point.xy() - least - most) / (most - least))
-        .collect()
+    let fitted = |point: &Vec3| (2.0 * point.xy() - least - most) / (most - least);
+    Flat {
+        rooms: (points
+            .iter()
+            .map(|point| fitted(point).as_dvec2().to_array()))
+        .collect(),
+        wraps: Vec::new(),
+    }
 }

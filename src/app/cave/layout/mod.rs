@@ -12,12 +12,13 @@ mod tests;
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
+use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use self::lane::Path;
 use self::shapes::Shape;
 use super::themes::Theme;
-use crate::cave::{Map, Room};
+use crate::cave::{Flat, Map, Room};
 
 pub(super) use lane::Lane;
 
@@ -49,8 +50,7 @@ pub(super) struct Plan {
     pub suns: Vec<(Vec3, f32)>,
     /// Points of light that trace the surface on which the cave lies, where its tunnels alone would not show it.
     pub motes: Vec<Vec3>,
-    /// Each room on the flat map, within 1 of its middle.
-    pub flat: Vec<Vec2>,
+    pub flat: Flat,
     /// No room is further from the origin.
     pub extent: f32,
 }
@@ -93,12 +93,12 @@ impl Layout {
         let hand = |room: Node| {
             let [a, b, c] = map
                 .exits(room)
-                .map(|exit| (plan.flat[exit] - plan.flat[room]).normalize());
+                .map(|exit| (plan.flat_end(room, exit) - plan.flat_place(room)).normalize());
             ((b - a).perp_dot(c - a) * plan.lanes(room)[1].onward().dot(*plan.floors[room].right()))
                 .signum()
         };
         if (0..map.size()).map(hand).sum::<f32>() < 0.0 {
-            plan.flat.iter_mut().for_each(|point| point.x = -point.x);
+            plan.flat.mirror();
         }
         Self(Arc::new(plan))
     }
@@ -190,6 +190,15 @@ impl Plan {
 
     pub fn node(&self, room: Room) -> Node {
         self.map.index(room)
+    }
+
+    pub fn flat_place(&self, room: Node) -> Vec2 {
+        DVec2::from(self.flat.rooms[room]).as_vec2()
+    }
+
+    /// Where a tunnel is drawn to, which is not its room's place if it wraps round the map.
+    pub fn flat_end(&self, from: Node, to: Node) -> Vec2 {
+        DVec2::from(self.flat.end(from, to)).as_vec2()
     }
 
     pub fn theme(&self, room: Node) -> &'static Theme {

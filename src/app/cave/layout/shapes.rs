@@ -2,11 +2,11 @@
 
 use std::f32::consts::{PI, TAU};
 
-use bevy::math::{DVec2, DVec3};
+use bevy::math::DVec3;
 use bevy::prelude::*;
 
 use crate::app::kit::mesh::bearing;
-use crate::cave::{Map, solid};
+use crate::cave::{Flat, Map, solid};
 
 const SOLID_RADIUS: f32 = 48.0;
 const TORUS_RADIUS: f32 = 54.0;
@@ -16,13 +16,13 @@ const STRIP_RADIUS: f32 = 68.0;
 pub(super) struct Shape {
     /// The middle of its floor, and its "up".
     pub rooms: Vec<(Vec3, Vec3)>,
-    pub flat: Vec<Vec2>,
+    pub flat: Flat,
     pub suns: Vec<(Vec3, f32)>,
     pub motes: Vec<Vec3>,
 }
 
-/// A room's middle, its "up", and its place on the flat map.
-type Stand = (Vec3, Vec3, Vec2);
+/// A room's middle, and its "up".
+type Stand = (Vec3, Vec3);
 type Placer = fn(usize) -> Stand;
 
 impl Shape {
@@ -50,14 +50,10 @@ impl Shape {
         ];
         shapes.into_iter().find_map(|(name, stand, suns, motes)| {
             let model = Map::built_in(name);
-            let stands: Vec<Stand> = map
-                .laid_on(model.size(), |corner| model.exits(corner))?
-                .into_iter()
-                .map(stand)
-                .collect();
+            let corners = map.laid_on(model.size(), |corner| model.exits(corner))?;
             Some(Self {
-                rooms: stands.iter().map(|stand| (stand.0, stand.1)).collect(),
-                flat: stands.iter().map(|stand| stand.2).collect(),
+                rooms: corners.into_iter().map(stand).collect(),
+                flat: Flat::of(map)?,
                 suns,
                 motes,
             })
@@ -76,15 +72,10 @@ fn motes([lines, points]: [usize; 2], place: impl Fn(f32, f32) -> Vec3) -> Vec<V
     (0..lines * points).map(mote).collect()
 }
 
-fn clockwise(angle: f32) -> Vec2 {
-    vec2(angle.sin(), angle.cos())
-}
-
 /// One walks on its inside.
 fn dodecahedron(corner: usize) -> Stand {
     let out = DVec3::from(solid::position(corner + 1)).as_vec3();
-    let flat = DVec2::from(solid::flat_position(corner + 1)).as_vec2();
-    (out * SOLID_RADIUS, -out, (flat - Vec2::Y * 0.09) * 1.05)
+    (out * SOLID_RADIUS, -out)
 }
 
 /// A point of the strip, and the way that it faces. Its edge is at a `side` of -1 and 1.
@@ -102,12 +93,7 @@ fn mobius(corner: usize) -> Stand {
         (corner % 10) as f32 * TAU / 10.0,
         if corner < 10 { 1.0 } else { -1.0 },
     );
-    let (centre, up) = on_strip(round, side);
-    (
-        centre,
-        up,
-        clockwise(round + TAU / 20.0) * (0.8 + 0.2 * side),
-    )
+    on_strip(round, side)
 }
 
 /// A point of the torus, and the way into its tube.
@@ -119,14 +105,10 @@ fn on_torus(round: f32, through: f32) -> (Vec3, Vec3) {
 /// Four rings of five rooms, on the inside of the tube. The net closes only if each ring is turned on from the last.
 fn torus(corner: usize) -> Stand {
     let (ring, place) = (corner / 5, (corner % 5) as f32);
-    let (centre, up) = on_torus(
+    on_torus(
         (place + 0.25 * ring as f32) * TAU / 5.0,
         [0.1, 0.3, 0.6, 0.8][ring] * TAU,
-    );
-    // Of the flat maps with five-fold symmetry, this keeps rooms about the furthest from other rooms' tunnels.
-    let flat = clockwise((place + [0.0, 0.42, 0.49, 0.78][ring]) * TAU / 5.0)
-        * [1.0, 0.98, 0.72, 0.24][ring];
-    (centre, up, flat)
+    )
 }
 
 /// Five diamonds round the inside of a hoop.
@@ -136,6 +118,5 @@ fn beads(corner: usize) -> Stand {
     (
         bearing(round) * 66.0 + Vec3::Y * across * 15.0,
         -bearing(round),
-        clockwise(round) * (0.76 + 0.24 * across),
     )
 }

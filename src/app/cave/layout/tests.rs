@@ -104,10 +104,13 @@ fn on_the_flat_maps_no_tunnel_runs_under_a_room() {
         for lane in layout.tunnels() {
             for room in (0..layout.map.size()).filter(|&room| room != lane.from && room != lane.to)
             {
-                let point = layout.flat[room];
+                let point = layout.flat_place(room);
                 let gap = point.distance(crate::app::kit::mesh::nearest_on_line(
                     point,
-                    [lane.from, lane.to].map(|end| layout.flat[end]),
+                    [
+                        layout.flat_place(lane.from),
+                        layout.flat_end(lane.from, lane.to),
+                    ],
                 ));
                 assert!(
                     gap > 0.085,

@@ -1,5 +1,6 @@
 //! Whole games, played with injected keys and gamepad events.
 
+mod charting;
 mod rig;
 mod slips;
 
@@ -16,21 +17,21 @@ use crate::cave::{Ending, Room};
 #[test]
 fn a_gamepad_alone_plays_the_whole_expedition_from_the_title() {
     let mut rig = Rig::new(None);
-    rig.flick(DOWN);
     rig.press(A);
     for hunt in 1..=12 {
         rig.until(|rig| rig.mode() == Mode::Camp && rig.shows(&format!("hunt {hunt} of 12")));
         if hunt == 4 {
-            assert!(rig.shows("1 gold") && !rig.shows("you have"));
+            assert!(rig.shows("gold to spend") && !rig.shows("you have"));
             // The stick works menus as the cross does.
             rig.flick((1, 1.0));
             rig.press(A);
-            assert_eq!(rig.play().hunt().arrows(), 2);
+            assert_eq!(rig.play().hunt().ropes(), 1);
             rig.flick(UP);
         }
         rig.press(A);
         rig.win_by_pad();
         assert_eq!(rig.play().hunt().outcome(), Some(Ending::Won));
+        assert!(rig.shows("★★★") || !rig.play().session.is_lesson());
         assert!(rig.shows("0 gambles") && rig.shows("The expedition is over") == (hunt == 12));
         rig.press(A);
     }
@@ -41,7 +42,7 @@ fn a_gamepad_alone_plays_the_whole_expedition_from_the_title() {
 fn the_daily_result_is_copied_at_the_end_and_later_and_crabbot_shows_its_own_hunt() {
     use KeyCode::*;
     let mut rig = Rig::new(None);
-    rig.type_keys(&[ArrowDown, ArrowDown, Enter, Enter]);
+    rig.type_keys(&[ArrowDown, Enter, Enter]);
     rig.win_by_pad();
     rig.press(A);
     let result = rig.play().session.result();
@@ -159,7 +160,7 @@ fn a_far_room_is_aimed_at_by_tunnels_or_walked_to_by_known_rooms() {
             .map(|stop| stop.0.0)
             .eq([1, 2, 3, 2, 1, 5])
     );
-    rig.want(Intent::Mark(Room(4)));
+    rig.want(Intent::NextMark(Room(4)));
     assert!(rig.shows("visited") && rig.shows("your mark: safe?") && !rig.shows("proved"));
 }
 

@@ -16,13 +16,14 @@ use crate::app::cave::walker::Walker;
 use crate::app::cave::*;
 use crate::app::kit::theme;
 use crate::app::shell::{Address, ToCopy, gamepad_events};
-use crate::cave::{Choice, Map, Memory, Placement, Room, Turn};
+use crate::cave::{Advice, Choice, Manner, Map, Mark, Memory, Placement, Room, Turn};
 use crate::host::devices::gamepads::Change;
 
 // An Xbox pad's codes in Linux.
 pub const A: u16 = 0x130;
 pub const B: u16 = 0x131;
 const Y: u16 = 0x134;
+const LB: u16 = 0x136;
 pub const START: u16 = 0x13b;
 const RIGHT_TRIGGER: u8 = 5;
 const LEFT: (u8, f32) = (0x10, -1.0);
@@ -223,13 +224,17 @@ impl Rig {
 
     /// On the first text that is just this, and with no pause between the clicks.
     pub fn click(&mut self, text: &str, times: usize) {
+        self.click_with(egui::PointerButton::Primary, text, times);
+    }
+
+    pub fn click_with(&mut self, button: egui::PointerButton, text: &str, times: usize) {
         // Long enough for no earlier click to count towards a double one.
         self.frames(40);
         let places = &self.get::<Panels>().places;
         let pos = places.iter().find(|place| place.0 == text).expect(text).1;
         let button = |pressed| egui::Event::PointerButton {
             pos,
-            button: egui::PointerButton::Primary,
+            button,
             pressed,
             modifiers: default(),
         };
@@ -250,10 +255,29 @@ impl Rig {
         self.frames(2);
     }
 
-    /// Does as Crabbot would, with nothing but the gamepad.
+    /// Does as a lesson says, and otherwise takes the first sure shot, with nothing but the gamepad.
     pub fn win_by_pad(&mut self) {
         loop {
-            match self.play().lore.advice.turn.clone().unwrap() {
+            let play = self.play();
+            let advice = match play.session.is_lesson() {
+                true => play.lore.advice.clone(),
+                false => Advice::new(play.hunt(), &play.lore.hints, Manner::Brisk),
+            };
+            if let Some((hazard, room)) = advice.mark {
+                self.press(Y);
+                self.ways_to(room)
+                    .into_iter()
+                    .for_each(|way| self.flick(way));
+                (0..Mark::ALL.len()).for_each(|_| {
+                    if self.play().mark_on(room) != Some(Mark::Suspect(hazard)) {
+                        self.press(LB);
+                    }
+                });
+                assert_eq!(self.play().mark_on(room), Some(Mark::Suspect(hazard)));
+                self.press(Y);
+                continue;
+            }
+            match advice.turn.unwrap() {
                 Turn::Walk(room) => {
                     let facing = *self.eye().forward();
                     let exit = self

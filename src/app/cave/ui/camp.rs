@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
             Icon::Gold.show(ui, 22.0);
             ui.colored_label(theme::GOLD, format!("{} gold to spend", expedition.gold));
         });
-        for (ware, title) in Ware::ALL.into_iter().zip(["Arrow", "Rope", "Chalk"]) {
+        for (ware, title) in Ware::ALL.into_iter().zip(["Rope", "Biscuit"]) {
             let title = match expedition.owned(ware) {
                 0 => title.to_owned(),
                 owned => format!("{title} (you have {owned})"),

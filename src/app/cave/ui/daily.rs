@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     widgets::bold(ui, "Daily hunt", 32.0, theme::GOLD);
     widgets::muted(
         ui,
-        "One fair hunt a day, the same for everyone. It is easy on Monday and hard at the weekend. The first try counts, and the day turns at midnight UTC.",
+        "One fair hunt a day, the same for everyone. It grows harder from Monday to the weekend. The first try counts, and the day turns at midnight UTC.",
     );
     statistics(ui, session);
     fortnight(ui, session, today);
@@ -38,9 +38,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     } else {
         "Play today's hunt"
     };
+    let grade = session.save().grade_of(today);
     desk.offer(
         ui,
-        row(title).note(&format!("{today}, {}", today.grade().name())),
+        row(title).note(&format!("{today}, {}", grade.name())),
         Intent::Begin(Game::Daily(today)),
     );
     if let Some(day) = unfinished {

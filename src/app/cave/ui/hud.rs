@@ -4,7 +4,7 @@ use bevy_egui::egui::{
     self, Align, Align2, Color32, FontId, Layout, RichText, Sense, Stroke, TextWrapMode, Ui, vec2,
 };
 
-use super::{Desk, MARGIN, chart, float, speech};
+use super::{Desk, MARGIN, chart, float, pencils, speech};
 use crate::app::cave::Mode;
 use crate::app::cave::bindings::Control;
 use crate::app::cave::intents::Intent;
@@ -80,15 +80,17 @@ pub(super) fn show(root: &Ui, desk: &mut Desk) {
                 glass()
                     .inner_margin(6)
                     .show(ui, |ui| quiver(ui, desk.play.hunt()));
-                let should_shoot = desk
-                    .play
-                    .advice()
-                    .is_some_and(|advice| matches!(advice.turn, Some(Turn::Shoot(_))));
+                glass()
+                    .inner_margin(6)
+                    .show(ui, |ui| pencils::tally(ui, &desk.play));
+                let needs_map = desk.play.advice().is_some_and(|advice| {
+                    advice.mark.is_some() || matches!(advice.turn, Some(Turn::Shoot(_)))
+                });
                 desk.button(
                     ui,
                     Control::Map,
                     "Map and bow",
-                    should_shoot,
+                    needs_map,
                     Intent::Open(Mode::Chart),
                 );
                 desk.hints_button(ui);
@@ -102,6 +104,9 @@ pub(super) fn show(root: &Ui, desk: &mut Desk) {
             };
             if widgets::key_button(ui, desk.menu_key(), text, false).clicked() {
                 desk.intents.write(intent);
+            }
+            if on_foot && desk.play.retraces(desk.walker.0.errand).is_some() {
+                desk.button(ui, Control::Skip, "Skip the walk", false, Intent::Skip);
             }
         });
     });
@@ -133,6 +138,16 @@ fn coaching(desk: &Desk, has_keys: bool) -> Option<String> {
     } else {
         walk.join(" ") + " and the mouse"
     };
+    if let Some((hazard, room)) = play.lore.advice.mark.filter(|_| play.session.is_lesson()) {
+        let (name, key) = (hazard.name(), desk.name_of(Control::Mark));
+        return Some(match (has_keys, desk.hands.on_pad) {
+            (_, true) => format!("Open the map with {map}, pick room {room}, and press {key}."),
+            (true, _) => {
+                format!("Open the map with {map}, and right-click room {room} to mark \"{name}\".")
+            }
+            _ => format!("Open the map, tap the \"{name}\" pencil, and then room {room}."),
+        });
+    }
     match play
         .lore
         .advice
@@ -272,7 +287,7 @@ fn tunnel(ui: &mut Ui, desk: &mut Desk, control: Control, room: Room, width: f32
         Stroke::new(2.0, theme::GOLD)
     } else if play
         .advice()
-        .is_some_and(|advice| advice.turn == Some(Turn::Walk(room)))
+        .is_some_and(|advice| advice.mark.is_none() && advice.turn == Some(Turn::Walk(room)))
     {
         Stroke::new(2.0, theme::ACCENT)
     } else {

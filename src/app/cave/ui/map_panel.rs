@@ -2,7 +2,8 @@
 
 use bevy_egui::egui::{self, RichText, Ui};
 
-use super::{Desk, chart, hud, review, scroll_area, speech};
+use super::chart::View;
+use super::{Desk, chart, hud, pencils, proof, review, scroll_area, speech};
 use crate::app::cave::bindings::Control;
 use crate::app::cave::intents::Intent;
 use crate::app::kit::icons::Icon;
@@ -20,22 +21,28 @@ pub(super) fn show(root: &mut Ui, desk: &mut Desk) {
     } else {
         egui::Panel::top("over the map").exact_size(window.y * 0.42)
     };
-    let mut gamble = None;
+    let mut view = View::Hunt;
     panel
         .resizable(false)
         .frame(theme::panel().inner_margin(16))
         .show(root, |ui| {
-            let scroll = scroll_area(ui).id_salt(outcome.is_some());
-            scroll.auto_shrink(false).show(ui, |ui| match outcome {
-                Some(outcome) => gamble = review::show(ui, desk, outcome),
-                None => bow_and_hints(ui, desk),
-            });
+            let scroll = scroll_area(ui).id_salt((outcome.is_some(), desk.chart.step.is_some()));
+            scroll
+                .auto_shrink(false)
+                .show(ui, |ui| match (outcome, desk.chart.step) {
+                    (Some(_), Some(step)) => view = proof::show(ui, desk, step),
+                    (Some(outcome), None) => view = review::show(ui, desk, outcome),
+                    (None, _) => bow_and_hints(ui, desk),
+                });
         });
     let bar = egui::Panel::bottom("under the map")
         .show_separator_line(false)
         .resizable(false);
     bar.frame(egui::Frame::new().inner_margin(10))
         .show(root, |ui| {
+            if outcome.is_none() {
+                pencils::show(ui, desk);
+            }
             ui.horizontal_wrapped(|ui| {
                 desk.button(
                     ui,
@@ -47,17 +54,12 @@ pub(super) fn show(root: &mut Ui, desk: &mut Desk) {
                 if outcome.is_none() {
                     desk.hints_button(ui);
                     desk.button(ui, Control::Map, "Put away", false, Intent::Resume);
-                } else if gamble.is_some() {
-                    muted(
-                        ui,
-                        "The gamble is red. The ticked rooms were proved safe then.",
-                    );
                 } else {
-                    muted(ui, "Your route is orange, a hit gold, and a miss grey.");
+                    muted(ui, view.legend());
                 }
             });
         });
-    chart::show(root, desk, gamble.as_ref());
+    chart::show(root, desk, &view);
 }
 
 fn bow_and_hints(ui: &mut Ui, desk: &mut Desk) {
@@ -68,7 +70,15 @@ fn bow_and_hints(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal(|ui| {
         hud::quiver(ui, desk.play.hunt());
         let path: Vec<String> = desk.play.aim.iter().map(Room::to_string).collect();
-        if path.is_empty() {
+        if let Some(mark) = desk.chart.pencil.filter(|_| path.is_empty()) {
+            muted(
+                ui,
+                format!(
+                    "Pick rooms to mark \"{}\".\nTake up the bow again to aim.",
+                    mark.name()
+                ),
+            );
+        } else if path.is_empty() {
             let how = if desk.hands.on_pad {
                 "pick a room, and press A"
             } else if has_keys {
@@ -99,19 +109,31 @@ fn bow_and_hints(ui: &mut Ui, desk: &mut Desk) {
                     Intent::Travel(room),
                 );
             }
-            desk.button(
-                ui,
-                Control::Mark,
-                &format!("Mark {room}"),
-                false,
-                Intent::Mark(room),
-            );
+            if has_keys {
+                desk.button(
+                    ui,
+                    Control::Mark,
+                    &format!("Mark {room}"),
+                    false,
+                    Intent::NextMark(room),
+                );
+            }
         }
     });
     let comes_home = desk.play.hunt().may_come_home(&desk.play.aim);
     let warning = comes_home.then(|| "This arrow would fly into your own room.".to_owned());
     for caution in warning.into_iter().chain(desk.play.caption_now()) {
         ui.label(RichText::new(caution).size(14.0).color(theme::DANGER));
+    }
+    if let Some(goal) = desk.play.session.goal() {
+        let marked = Hazard::ALL.map(|hazard| desk.play.session.charted(hazard).len());
+        let is_amiss = Some(marked.iter().sum::<usize>()) != desk.play.session.provable();
+        let ink = if is_amiss && !desk.play.aim.is_empty() {
+            theme::GOLD
+        } else {
+            theme::MUTED
+        };
+        ui.label(RichText::new(goal).size(14.0).color(ink));
     }
     ui.separator();
     if let Some(advice) = desk.play.advice() {
@@ -124,15 +146,21 @@ fn bow_and_hints(ui: &mut Ui, desk: &mut Desk) {
             ui,
             "The signs under a room are the warnings that you had there. A stench is grey once the wumpus has woken.",
         );
+        if !desk.play.layout.flat.wraps.is_empty() {
+            muted(
+                ui,
+                "This map wraps round. A small room at its edge is the one on the far side.",
+            );
+        }
         muted(
             ui,
             if has_keys {
-                "Double-click a visited room to walk back there. Right-click to pencil in a guess."
+                "Right-click a room to mark it, or point at it and press a pencil's key. Double-click a visited room to walk back there."
             } else {
-                "Tap a visited room twice to walk back there."
+                "Tap a pencil, and then rooms to mark them. Tap a visited room twice to walk back there."
             },
         );
-        if !desk.play.session.is_lesson() {
+        if !desk.play.session.is_hint_paid_for() && desk.play.session.biscuits() == 0 {
             muted(
                 ui,
                 "Stuck? Crabbot knows the odds, but asking leaves you one star at most.",

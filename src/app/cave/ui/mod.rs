@@ -5,6 +5,8 @@ mod chart;
 mod daily;
 mod hud;
 mod map_panel;
+mod pencils;
+mod proof;
 mod review;
 mod rows;
 mod settings;
@@ -87,7 +89,14 @@ impl Desk<'_, '_> {
 
     fn hints_button(&mut self, ui: &mut Ui) {
         let (control, asks) = (Control::Hints, self.play.asks);
-        self.button(ui, control, "Ask Crabbot", asks, Intent::ToggleHints);
+        let session = &self.play.session;
+        let is_fed = session.biscuits() > 0 && !session.is_hint_paid_for();
+        let text = if is_fed {
+            "Ask, for a biscuit"
+        } else {
+            "Ask Crabbot"
+        };
+        self.button(ui, control, text, asks, Intent::ToggleHints);
     }
 
     /// A menu's card, which scrolls if the window is too low for it.
@@ -132,7 +141,12 @@ pub(super) fn show(context: &egui::Context, desk: &mut Desk) {
     fit_text(context, &mut desk.zooms);
     let mode = *desk.mode;
     if desk.menu.page.replace(mode) != Some(mode) {
-        (desk.menu.row, *desk.cursor_moved) = (0, false);
+        let row = if mode == Mode::Title {
+            title::first_row(&desk.play)
+        } else {
+            0
+        };
+        (desk.menu.row, *desk.cursor_moved) = (row, false);
     }
     *desk.rows = 0;
     // No warning goes unread.

@@ -1,19 +1,23 @@
-//! Beside the map at the end: the verdict, the moves against par, and each gamble.
+//! Beside the map at the end: the verdict, what the marks lacked, and each gamble.
 
 use bevy_egui::egui::{RichText, Ui};
 
+use super::chart::View;
 use super::rows::row;
 use super::{Desk, daily, speech};
 use crate::app::cave::Mode;
 use crate::app::cave::intents::Intent;
 use crate::app::kit::{theme, widgets};
-use crate::cave::{Ending, Gamble, Game, Turn, stars};
+use crate::cave::{Ending, Flaw, Game, Turn, stars};
 use crate::text::percent;
 
-/// Gives the gamble that is under the cursor, for the map to show.
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> Option<Gamble> {
+/// Gives what the map should show: the gamble that is under the cursor, if one is.
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> View {
     let session = &desk.play.session;
-    let (review, game, earned) = (session.review()?.clone(), session.game(), session.stars());
+    let Some(review) = session.review().cloned() else {
+        return View::Hunt;
+    };
+    let (game, earned) = (session.game(), review.stars);
     let (result, farewell) = (session.result(), session.farewell());
     ui.spacing_mut().item_spacing.y = 4.0;
     desk.news(ui);
@@ -36,10 +40,18 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> Option<Gamb
         ui.colored_label(theme::STENCH, wanderings);
     }
     ui.label(review.score());
+    // The map shows which hazards had no mark.
+    let faults = review.chart.iter().flat_map(|chart| &chart.faults);
+    for fault in faults.filter(|fault| fault.flaw != Flaw::Missing) {
+        ui.label(RichText::new(fault.story()).size(14.0).color(theme::DANGER));
+    }
     let verdict = match earned {
         0 if review.par.is_none() => "Don't feel bad. This one needed a guess.",
         0 => "There was a safe way. Shall I show you?",
         1 => "A win's a win! The second star is for no gamble and no hint.",
+        2 if review.chart.is_some() => {
+            "Not one gamble! The third star is for marking every hazard that can be proved, with no wrong mark."
+        }
         2 if session.hunt().outfit().gold.is_some() => {
             "Not one gamble! The third star is for my par, or for the gold."
         }
@@ -53,7 +65,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> Option<Gamb
 
     let has_keys = widgets::has_keys(ui.ctx()) && !desk.hands.on_pad;
     let key = |key| if has_keys { key } else { "" };
-    let [next, replay, watch] = ["N", "R", "P"].map(key);
+    let [next, explain, replay, watch] = ["N", "E", "R", "P"].map(key);
     let onward = match game {
         Game::Expedition if farewell.is_some() => "Go home",
         Game::Expedition => "Back to camp",
@@ -64,6 +76,15 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> Option<Gamb
         daily::offer_result(ui, desk, result);
     }
     desk.offer(ui, row(onward).note(next), Intent::Next);
+    let guess = review.first_guess.as_ref();
+    let guess = guess.map(|guess| format!("Your first guess is at step {}.", guess.step + 1));
+    desk.offer(
+        ui,
+        row("Walk through the proof")
+            .about(&guess.unwrap_or_default())
+            .note(explain),
+        Intent::Explain(Some(0)),
+    );
     if review.par.is_some() {
         desk.offer(
             ui,
@@ -95,5 +116,5 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, outcome: Ending) -> Option<Gamb
         row("All the games").note(desk.menu_key()),
         Intent::Open(Mode::Title),
     );
-    picked
+    picked.map_or(View::Hunt, View::Gamble)
 }

@@ -4,10 +4,10 @@ use bevy_egui::egui::{self, Ui};
 
 use super::Desk;
 use super::rows::row;
-use crate::app::cave::Mode;
 use crate::app::cave::bindings::Control;
 use crate::app::cave::intents::Intent;
 use crate::app::cave::menu::Nudge;
+use crate::app::cave::{Mode, Play};
 use crate::app::kit::icons::Icon;
 use crate::app::kit::widgets::muted;
 use crate::app::kit::{theme, widgets};
@@ -44,6 +44,12 @@ fn name_of(map: &Map) -> String {
     }
 }
 
+/// A newcomer who has asked for no hunt and no cave starts on the expedition, which teaches.
+pub(super) fn first_row(play: &Play) -> usize {
+    let has_asked = play.is_chosen || play.caves[0].name().is_some();
+    usize::from(play.session.save().is_a_newcomers() && !has_asked)
+}
+
 pub(super) fn title(ui: &mut Ui, desk: &mut Desk) {
     widgets::bold(ui, "Hunt the Wumpus", 44.0, theme::GOLD);
     muted(
@@ -74,8 +80,9 @@ pub(super) fn title(ui: &mut Ui, desk: &mut Desk) {
     match desk.row(ui, row("Fair hunt").about(&about).dial(grade.name())) {
         Some(Nudge::Accept) => drop(desk.intents.write(Intent::Begin(Game::Fair(grade)))),
         Some(nudge) => {
-            desk.play.grade =
-                Grade::ALL[(grade as usize + if nudge == Nudge::More { 1 } else { 2 }) % 3]
+            let grades = Grade::ALL.len();
+            let step = if nudge == Nudge::More { 1 } else { grades - 1 };
+            desk.play.grade = Grade::ALL[(grade as usize + step) % grades];
         }
         None => {}
     }
@@ -96,8 +103,7 @@ pub(super) fn title(ui: &mut Ui, desk: &mut Desk) {
         .0
         .get(&today)
         .map_or_else(|| today.to_string(), |score| stars(score.stars));
-    let about =
-        "Twelve hunts through four shapes of cave, with Crabbot and gold. The first three teach.";
+    let about = "Twelve hunts through four shapes of cave, from a first lesson to expert, with gold to spend.";
     desk.offer(
         ui,
         row("Expedition").about(about).note(&progress),
@@ -171,7 +177,7 @@ pub(super) fn pause(ui: &mut Ui, desk: &mut Desk) {
     if !widgets::has_keys(ui.ctx()) {
         muted(
             ui,
-            "Swipe to look round, and tap a tunnel to take it. Arrows are aimed on the map.",
+            "Swipe to look round, and tap a tunnel to take it. Marks and arrows are on the map.",
         );
         return;
     }
@@ -203,7 +209,7 @@ pub(super) fn pause(ui: &mut Ui, desk: &mut Desk) {
                 ),
                 (
                     names(&[Control::Map]),
-                    "The map, on which arrows are aimed and shot.",
+                    "The map, for marking hazards and for shooting.",
                 ),
             ] {
                 widgets::key_cap(ui, &keys);

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::cave::{Hazard, Mark};
+use crate::cave::Hazard;
 
 fn day(text: &str) -> Game {
     Game::Daily(text.parse().unwrap())
@@ -136,10 +136,12 @@ fn a_linked_hunt_is_counted_once_however_often_it_is_opened() {
 fn pencil_marks_and_a_hint_are_kept_from_both_games() {
     let shelf = Arc::new(Memory::default());
     let [mut first, mut second] = [(); 2].map(|()| open(&shelf, day(TODAY)));
-    first.mark(Room(4));
+    first.mark(&[Room(4), Room(11)], Some(Mark::Safe)).unwrap();
     first.note_hint();
-    (0..3).for_each(|_| second.mark(Room(9)));
-    (0..5).for_each(|_| first.mark(Room(11)));
+    second
+        .mark(&[Room(9)], Some(Mark::Suspect(Hazard::Pit)))
+        .unwrap();
+    first.mark(&[Room(11)], None).unwrap();
     let mut reloaded = open(&shelf, day(TODAY));
     let marks = [(Room(4), Mark::Safe), (Room(9), Mark::Suspect(Hazard::Pit))];
     assert_eq!(*reloaded.marks(), marks.into());

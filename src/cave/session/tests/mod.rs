@@ -1,5 +1,6 @@
 //! Whole expeditions and daily hunts, on a shelf in memory.
 
+mod charting;
 mod keeping;
 
 use std::any::Any;
@@ -8,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::*;
-use crate::cave::{Ending, Grade, Happening, Proofs, Room};
+use crate::cave::{Ending, Grade, Happening, Hints, Mark, Par, Proofs, Room};
 use crate::text::fuzz;
 
 const TODAY: &str = "2026-10-31";
@@ -61,6 +62,7 @@ impl Shelf for Memory {
 
 const FIRST_SAVE: &str = include_str!("../../../../tests/fixtures/cave-save-1.json");
 const SECOND_SAVE: &str = include_str!("../../../../tests/fixtures/cave-save-2.json");
+const THIRD_SAVE: &str = include_str!("../../../../tests/fixtures/cave-save-3.json");
 
 fn open(shelf: &Arc<Memory>, game: Game) -> Session {
     Session::new(shelf.clone(), Choice::new(game, &Map::default())).unwrap()
@@ -74,7 +76,11 @@ fn holding(text: &str) -> Arc<Memory> {
 
 fn take_advice(session: &mut Session) {
     let advice = session.advice(&Hints::new(session.hunt()));
-    session.take(&advice.turn.expect(&advice.words)).unwrap();
+    match advice.mark {
+        Some((hazard, room)) => session.mark(&[room], Some(Mark::Suspect(hazard))),
+        None => session.take(&advice.turn.expect(&advice.words)),
+    }
+    .unwrap();
 }
 
 fn win(session: &mut Session) {
@@ -122,7 +128,7 @@ fn the_whole_expedition_is_won_with_all_its_gold_though_the_game_is_closed_after
     };
     assert_eq!(maps, LEGS.map(|leg| leg.map));
     assert_eq!(last.expedition().unwrap().gold, 11);
-    assert!(last.save().best_expedition >= Some(24));
+    assert_eq!(last.save().best_expedition, Some(36));
     assert!(
         open(&shelf, Game::Expedition)
             .title()
@@ -136,7 +142,7 @@ fn the_lessons_end_in_a_straight_shot_twice_and_then_a_curl_round_a_pentagon() {
     let mut shots = Vec::new();
     for _ in 0..3 {
         win(&mut session);
-        assert_eq!(session.stars(), 3, "doing as one is told is par");
+        assert_eq!(session.stars(), 3, "doing as one is told");
         shots.push((
             Proofs::exact(&Hints::new(session.hunt())).lairs.len(),
             session.hunt().turns().last().cloned(),
@@ -151,17 +157,17 @@ fn the_lessons_end_in_a_straight_shot_twice_and_then_a_curl_round_a_pentagon() {
 }
 
 #[test]
-fn gold_buys_a_rope_that_catches_one_fall_and_an_arrow_that_forgives_one_miss() {
-    let shelf = holding(&FIRST_SAVE.replace("\"turns\":[2]", "\"turns\":[]"));
+fn a_rope_catches_one_fall_and_an_old_spare_arrow_forgives_one_miss() {
+    let unbegun = FIRST_SAVE.replace("\"turns\":[2]", "\"turns\":[]");
+    let shelf = holding(&unbegun.replace("\"spare_arrows\":0", "\"spare_arrows\":1"));
     let mut session = open(&shelf, Game::Expedition);
+    session.buy(Ware::Rope).unwrap();
     assert!(
         session
-            .buy(Ware::Chalk)
+            .buy(Ware::Biscuit)
             .unwrap_err()
-            .contains("costs 3 gold")
+            .contains("costs 2 gold")
     );
-    session.buy(Ware::Rope).unwrap();
-    session.buy(Ware::Arrow).unwrap();
     for turn in [
         Turn::Walk(Room(2)),
         Turn::Walk(Room(8)),
@@ -183,8 +189,8 @@ fn gold_buys_a_rope_that_catches_one_fall_and_an_arrow_that_forgives_one_miss() 
         .iter()
         .map(|gamble| (gamble.turn, gamble.risk > 0.999))
         .collect();
-    assert_eq!(risks, [(2, false), (3, true), (4, true)]);
-    assert_eq!(gambles[0].safe, [5, 6].map(Room));
+    // Only a pit could have been in room 8, so the first step there was a test, and no gamble.
+    assert_eq!(risks, [(3, true), (4, true)]);
     let after = open(&shelf, Game::Expedition);
     let (expedition, outfit) = (after.expedition().unwrap(), after.hunt().outfit());
     assert_eq!(
@@ -194,7 +200,7 @@ fn gold_buys_a_rope_that_catches_one_fall_and_an_arrow_that_forgives_one_miss() 
             outfit.ropes,
             outfit.arrows
         ),
-        (0, 2, 0, 2)
+        (1, 2, 0, 2)
     );
 }
 
@@ -203,7 +209,7 @@ fn the_daily_hunt_is_taken_up_again_counts_once_and_its_result_names_no_room() {
     let shelf = holding(FIRST_SAVE);
     let today = Game::Daily(shelf.today());
     let mut session = open(&shelf, today);
-    let par = Par::of(session.hunt(), true).unwrap();
+    let par = Par::of(session.hunt(), crate::cave::Manner::Brisk).unwrap();
     while session.hunt().outcome().is_none() {
         session = open(&shelf, today);
         take_advice(&mut session);
@@ -246,7 +252,9 @@ fn a_save_of_the_first_version_opens_whole() {
     );
     assert_eq!(shelf.read().unwrap().unwrap(), FIRST_SAVE);
 
-    open(&shelf, Game::Expedition).mark(Room(5));
+    open(&shelf, Game::Expedition)
+        .mark(&[Room(5)], Some(Mark::Safe))
+        .unwrap();
     let [old, new] = [FIRST_SAVE.to_owned(), shelf.read().unwrap().unwrap()]
         .map(|text| serde_json::from_str::<serde_json::Value>(&text).unwrap());
     for kept in [
@@ -268,8 +276,25 @@ fn a_save_of_the_second_version_opens_whole() {
     let shelf = holding(SECOND_SAVE);
     let mut session = open(&shelf, Game::Expedition);
     assert_eq!((session.hunt().room(), session.marks().len()), (Room(2), 2));
-    (0..5).for_each(|_| session.mark(Room(1)));
-    assert_eq!(shelf.read().unwrap().unwrap(), SECOND_SAVE);
+    session.mark(&[Room(1)], Some(Mark::Safe)).unwrap();
+    session.mark(&[Room(1)], None).unwrap();
+    let [mut old, new] = [SECOND_SAVE.to_owned(), shelf.read().unwrap().unwrap()]
+        .map(|text| serde_json::from_str::<serde_json::Value>(&text).unwrap());
+    old["version"] = 3.into();
+    old["old_days"] = serde_json::json!([]);
+    old["expedition"]["biscuits"] = 0.into();
+    old["expedition"]["is_on_old_leg"] = true.into();
+    assert_eq!(new, old);
+}
+
+#[test]
+fn a_save_of_the_third_version_opens_whole() {
+    let shelf = holding(THIRD_SAVE);
+    let mut session = open(&shelf, Game::Expedition);
+    assert_eq!((session.hunt().room(), session.biscuits()), (Room(2), 1));
+    session.mark(&[Room(1)], Some(Mark::Safe)).unwrap();
+    session.mark(&[Room(1)], None).unwrap();
+    assert_eq!(shelf.read().unwrap().unwrap(), THIRD_SAVE);
 }
 
 #[test]
@@ -289,13 +314,16 @@ fn the_end_tells_where_the_wumpus_was_when_the_arrow_missed_and_where_it_went() 
 
 #[test]
 fn fuzz_saves() {
-    fuzz::run(&[FIRST_SAVE.as_bytes(), SECOND_SAVE.as_bytes()], |bytes| {
-        let text = String::from_utf8_lossy(bytes);
-        let shelf = holding(&text);
-        let mut session = open(&shelf, Game::Expedition);
-        let aside = shelf.aside.lock().unwrap().clone();
-        assert!(aside.is_empty() || aside == [text] && session.news.is_some());
-        let exit = session.hunt().map().tunnels(session.hunt().room())[0];
-        session.take(&Turn::Shoot(vec![exit])).unwrap();
-    });
+    fuzz::run(
+        &[FIRST_SAVE, SECOND_SAVE, THIRD_SAVE].map(str::as_bytes),
+        |bytes| {
+            let text = String::from_utf8_lossy(bytes);
+            let shelf = holding(&text);
+            let mut session = open(&shelf, Game::Expedition);
+            let aside = shelf.aside.lock().unwrap().clone();
+            assert!(aside.is_empty() || aside == [text] && session.news.is_some());
+            let exit = session.hunt().map().tunnels(session.hunt().room())[0];
+            session.take(&Turn::Shoot(vec![exit])).unwrap();
+        },
+    );
 }
