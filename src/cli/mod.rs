@@ -1,4 +1,4 @@
-//! Arguments and printing: one file a command. `sim`, `twin` and `cave` also open from a page's link.
+//! Arguments and printing: one file a command. `workbench`, `sim`, `twin` and `cave` also open from a page's link.
 
 #![allow(
     clippy::disallowed_methods,
@@ -21,6 +21,8 @@ mod terminal;
 mod twin;
 #[cfg(feature = "engine")]
 mod window;
+#[cfg(feature = "engine")]
+mod workbench;
 
 use exit::{Failure, notify, print_json};
 #[cfg(target_family = "wasm")]

@@ -6,7 +6,7 @@ use bevy::app::App;
 
 use super::Failure;
 use super::options::WindowOptions;
-use crate::app::arena::{self, Simulator, Twin};
+use crate::app::arena::{self, Launch, Simulator, Twin, Workbench};
 use crate::app::shell::{self, Screen, WindowSetup};
 use crate::host::twin::Config;
 use crate::host::{Activity, Controls, files, saves};
@@ -42,6 +42,14 @@ pub(super) fn open_twin(
         Twin::unconnected(config)
     });
     Ok(run(app)?.1)
+}
+
+pub(super) fn open_workbench(launch: Launch, options: &WindowOptions) -> Result<(), Failure> {
+    let workbench = Workbench::start(launch)?;
+    files::outputs([options.screenshot.as_deref()])?;
+    let mut app = create(Screen::Workbench, cave::Launch::default(), options)?;
+    app.insert_resource(workbench);
+    run(app).map(drop)
 }
 
 pub(super) fn open_home(options: &WindowOptions) -> Result<(), Failure> {

@@ -43,6 +43,17 @@ pub(crate) const EXAMPLES: &[Example] = &[
         image: None,
     },
     Example {
+        name: "avoider",
+        title: "Obstacle avoider",
+        about: "It roams a room, a new one each day, and must touch nothing.",
+        folder: "avoider",
+        files: &embed!("examples/micropython/avoider": "main.py", "motors.py", "sonar.py"),
+        kit: Some("avoider"),
+        floor: "room",
+        seed: 0,
+        image: None,
+    },
+    Example {
         name: "wumpus",
         title: "Wumpus hunter",
         about: "It works out where the gold is, and shoots its way there.",

@@ -42,7 +42,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
         "app/arena",
         &[
             CORE,
-            "bundle twin sim trials workbench host bevy app/kit app/shell",
+            "bundle draft twin sim trials workbench host bevy app/kit app/shell",
         ],
     ),
     ("app/cave", &["text cave host bevy app/kit app/shell"]),

@@ -1,4 +1,4 @@
-//! The arena on screen, for the simulator and the twin alike.
+//! The arena on screen, for the workbench, the simulator and the twin alike.
 //!
 //! Each screen feeds records to its [`stage`], which folds them up to a cursor. The [`scene`] and
 //! the [`panels`] draw that, and never read physics, so a live robot, a replay and a simulation look the same.
@@ -18,9 +18,10 @@ use stage::{Shown, Stages};
 
 pub(crate) use simulator::Simulator;
 pub(crate) use twin::Twin;
+pub(crate) use workbench::{Launch, Tab, Workbench};
 
 /// The screens that have a stage.
-const STAGED: [Screen; 2] = [Screen::Simulator, Screen::Twin];
+const STAGED: [Screen; 3] = [Screen::Workbench, Screen::Simulator, Screen::Twin];
 
 /// The steps of a frame, in order. The panels come after them all.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +32,7 @@ enum Step {
     Draw,
 }
 
-/// The simulator and twin screens. Insert a [`Simulator`] or a [`Twin`] to start one with something to show.
+/// Those three screens. Insert a [`Workbench`], a [`Simulator`] or a [`Twin`] to start one with something to show.
 pub(crate) fn plugin(app: &mut App) {
     let shows_arena = |screen: Res<State<Screen>>| STAGED.contains(&screen);
     app.init_resource::<Stages>()
@@ -44,6 +45,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Update, (fold.in_set(Step::Fold), take_down_notice))
         .add_plugins((
             scene::plugin,
+            workbench::plugin,
             simulator::plugin,
             twin::plugin,
             offers::plugin,

@@ -11,7 +11,8 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::panels::viewport;
 use super::stage::Shown;
-use super::{Simulator, Stages, Step, Twin};
+use super::workbench::is_a_program;
+use super::{Simulator, Stages, Step, Twin, Workbench};
 use crate::app::kit::widgets;
 use crate::app::shell::{Pace, Screen, Waker};
 use crate::arena::Rules;
@@ -91,7 +92,11 @@ fn wanted_by(screen: Screen) -> (&'static [Kind], &'static str) {
     use Kind::{Board, Capture, Profile, Recording, Robot};
     match screen {
         Screen::Simulator => (&[Board, Robot], "Drop a board or a robot file here."),
-        Screen::Twin | Screen::Home => (
+        Screen::Home | Screen::Workbench => (
+            &[Capture, Recording, Board, Robot, Profile],
+            "Drop your robot's program here, or a capture or a recording of its prints.",
+        ),
+        Screen::Twin => (
             &[Capture, Recording, Board, Robot, Profile],
             "Drop a capture or a recording here, with any board, robot file or profile.",
         ),
@@ -101,6 +106,7 @@ fn wanted_by(screen: Screen) -> (&'static [Kind], &'static str) {
 
 #[derive(SystemParam)]
 struct Takers<'w> {
+    workbench: ResMut<'w, Workbench>,
     simulator: ResMut<'w, Simulator>,
     twin: ResMut<'w, Twin>,
     stages: ResMut<'w, Stages>,
@@ -119,6 +125,13 @@ impl Takers<'_> {
                 Offer::Port(port) => self.twin.open(&port),
                 Offer::Refusal(why) => words.push(why),
             }
+        }
+        if self.is_for_the_workbench(&paths) {
+            self.workbench.take_files(&paths);
+            if !words.is_empty() {
+                self.stages.workbench.announce(words.join("\n"));
+            }
+            return self.next_screen.as_mut().set_if_neq(Screen::Workbench);
         }
         let (profile, mut dropped) = (self.profile_for(&paths), Vec::new());
         for path in paths {
@@ -148,6 +161,14 @@ impl Takers<'_> {
         };
         if !words.is_empty() {
             stage.announce(words.join("\n"));
+        }
+    }
+
+    fn is_for_the_workbench(&self, paths: &[PathBuf]) -> bool {
+        let is_a_course = |path| Kind::of_file(path, &Profile::default()) == Ok(Kind::Course);
+        match **self.screen {
+            Screen::Home => (paths.iter()).any(|path| is_a_program(path) || is_a_course(path)),
+            screen => screen == Screen::Workbench,
         }
     }
 

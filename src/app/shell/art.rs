@@ -82,6 +82,47 @@ pub(super) fn glow(painter: &Painter, centre: Pos2, radius: f32, colour: Color32
     painter.add(mesh);
 }
 
+/// Many laps of a track, of which two go astray, beside a dot for each.
+pub(super) fn odds(painter: &Painter, rect: Rect) {
+    let unit = (rect.height() / 100.0).min(rect.width() / 250.0);
+    let centre = rect.center() - vec2(45.0 * unit, 0.0);
+    // Anticlockwise from the foot, `out` from the line.
+    let at = |turn: f32, out: f32| {
+        let (sin, cos) = (TAU * turn).sin_cos();
+        let straight = 26.0 * (2.0 * sin).clamp(-1.0, 1.0);
+        centre + (vec2(sin, cos) * (31.0 + out) + vec2(straight, 0.0)) * unit
+    };
+    let lap = |end: f32, out: &dyn Fn(f32) -> f32| -> Vec<Pos2> {
+        let turns = (0..=120).map(|step| end * step as f32 / 120.0);
+        turns.map(|turn| at(turn, out(turn))).collect()
+    };
+    painter.line(lap(1.0, &|_| 0.0), Stroke::new(9.0 * unit, theme::RAISED));
+    for day in (0..9).map(|day| day as f32) {
+        let wobble = |turn: f32| (0.8 + 0.25 * day) * (TAU * (4.0 + day % 3.0) * turn + day).sin();
+        let ink = theme::GOOD.gamma_multiply(0.55);
+        painter.line(lap(1.0, &wobble), Stroke::new(0.6 * unit, ink));
+    }
+    for end in [0.36, 0.86] {
+        let astray = lap(end, &|turn| 1400.0 * (turn - end + 0.1).max(0.0).powi(2));
+        painter.circle_filled(astray[120], 2.4 * unit, theme::DANGER);
+        painter.line(astray, Stroke::new(0.9 * unit, theme::DANGER));
+    }
+    crab(painter, at(0.0, -2.0), 15.0 * unit);
+    for day in 0..100_u8 {
+        let place = vec2(f32::from(day % 10), f32::from(day / 10) - 4.5) * 7.2;
+        let ink = if [23, 67].contains(&day) {
+            theme::DANGER
+        } else {
+            theme::GOOD
+        };
+        painter.circle_filled(
+            rect.center() + (vec2(46.0, 0.0) + place) * unit,
+            2.6 * unit,
+            ink,
+        );
+    }
+}
+
 /// A board from above, with the route to the gold.
 pub(super) fn arena(painter: &Painter, rect: Rect) {
     let side = rect.height() * 0.28;

@@ -1,4 +1,4 @@
-//! The window that the simulator, the twin and the cave share: its app, its screens and its look.
+//! The window that the workbench, the simulator, the twin and the cave share: its app, its screens and its look.
 //!
 //! A screen spawns its own [`screen_camera`] on entering its [`Screen`] state, draws its panels in
 //! `EguiPrimaryContextPass`, and calls [`Pace::animate`] on every frame in which something moves.

@@ -23,6 +23,7 @@ use crate::host::{self, interrupted, on_interrupt};
 const SETTLING_FRAMES: u32 = 4;
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 const SHORT_SLEEP: Duration = Duration::from_secs(1);
+const NAP: Duration = Duration::from_millis(150);
 
 pub(super) fn plugin(app: &mut App) {
     let waker = Waker(EventLoopProxy::clone(
@@ -74,7 +75,8 @@ pub(crate) struct Pace {
     /// Frames in a row, on this screen, for which no shader was missing.
     complete_frames: u32,
     has_appeared: bool,
-    checks_back: bool,
+    /// How long the next sleep may last, if news is expected.
+    patience: Option<Duration>,
     compiling: Arc<AtomicBool>,
 }
 
@@ -86,7 +88,12 @@ impl Pace {
 
     /// Nothing is moving, but news may come without any input: draw again within a second.
     pub fn check_back(&mut self) {
-        self.checks_back = true;
+        self.patience.get_or_insert(SHORT_SLEEP);
+    }
+
+    /// The same for progress, which should show without taking the processor from the work.
+    pub fn check_soon(&mut self) {
+        self.patience = Some(NAP);
     }
 
     /// Whether this screen has been drawn in full yet. Compiling its shaders can take seconds.
@@ -106,12 +113,7 @@ fn request_frames(
     mut redraw: MessageWriter<RequestRedraw>,
     mut settings: ResMut<WinitSettings>,
 ) {
-    let checks_back = std::mem::take(&mut pace.checks_back);
-    let asleep = UpdateMode::reactive_low_power(if checks_back {
-        SHORT_SLEEP
-    } else {
-        LONGEST_SLEEP
-    });
+    let asleep = UpdateMode::reactive_low_power(pace.patience.take().unwrap_or(LONGEST_SLEEP));
     (settings.focused_mode, settings.unfocused_mode) = (asleep, asleep);
 
     if screen.is_changed() {

@@ -28,6 +28,7 @@ crate::text::vocabulary! {
     #[derive(States)]
     pub(crate) enum Screen {
         Home = "Home",
+        Workbench = "Workbench",
         Simulator = "Simulator",
         Twin = "Twin",
         Cave = "Cave",
@@ -44,6 +45,7 @@ impl Screen {
     pub(super) fn command(self) -> &'static str {
         match self {
             Self::Home => "",
+            Self::Workbench => "workbench",
             Self::Simulator => "sim",
             Self::Twin => "twin",
             Self::Cave => "cave",
@@ -80,9 +82,17 @@ pub(crate) fn is_handheld() -> bool {
 pub(crate) fn nav_buttons(ui: &mut egui::Ui, current: Screen, next: &mut NextState<Screen>) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let (logo, _) = ui.allocate_exact_size(egui::vec2(40.0, 30.0), egui::Sense::hover());
+        let (logo, home) = ui.allocate_exact_size(egui::vec2(40.0, 30.0), egui::Sense::CLICK);
         art::crab(ui.painter(), logo.center(), 16.0);
-        for screen in Screen::ALL {
+        if home
+            .on_hover_cursor(egui::CursorIcon::PointingHand)
+            .clicked()
+        {
+            next.set(Screen::Home);
+        }
+        // Where there is no room for its tab, the logo leads home.
+        let skipped = usize::from(widgets::is_upright(ui.ctx()));
+        for screen in Screen::ALL.into_iter().skip(skipped) {
             if widgets::tab(ui, screen == current, screen.name()).clicked() && screen != current {
                 next.set(screen);
             }

@@ -24,11 +24,11 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{Failure, cave, exit, options, twin};
 #[cfg(feature = "engine")]
-use super::{sim, window};
+use super::{sim, window, workbench};
 
 /// A Wumpus World robot simulator, a digital twin for real robots, and Hunt the Wumpus in 3D.
 ///
-/// With no command, opens the window on a choice of the three.
+/// With no command, opens the window on a choice of its screens.
 #[derive(Parser)]
 #[command(name = "crabbot", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct CommandLine {
@@ -40,7 +40,8 @@ struct CommandLine {
 
 const EXAMPLES: &str = "\
 Examples:
-  crabbot                                   choose the simulator, the twin or the cave
+  crabbot                                   open the window
+  crabbot workbench Follower/               test your robot's own program
   crabbot sim --board my-board.txt          on your own board
   crabbot sim --firmware DIR --robot nanonav   your robot's own program
   crabbot prove --brain 'python3 brain.py'  your logic, on every board
@@ -50,6 +51,9 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    /// Test your own robot: open its program, watch it, and get its odds
+    #[cfg(feature = "engine")]
+    Workbench(workbench::Args),
     /// Run one mission in physics
     #[cfg(feature = "engine")]
     Sim(sim::Args),
@@ -105,6 +109,8 @@ fn run(line: CommandLine) -> Result<(), Failure> {
         return Ok(CommandLine::command().print_help()?);
     };
     match command {
+        #[cfg(feature = "engine")]
+        Command::Workbench(args) => workbench::run(args),
         #[cfg(feature = "engine")]
         Command::Sim(args) => sim::run(args),
         #[cfg(feature = "engine")]

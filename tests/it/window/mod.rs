@@ -5,3 +5,4 @@ mod desktop;
 mod shell;
 mod simulator;
 mod twin;
+mod workbench;

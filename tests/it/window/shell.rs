@@ -77,8 +77,14 @@ fn every_screen_can_be_reached_and_left_again() {
     window.wait_for_title("Home");
     window.wait_until_asleep();
     window.press("Right Return");
-    window.wait_for_title("Simulator - run 1");
-    for (key, screen) in [("2", "Twin"), ("1", "Simulator - run 1"), ("3", "Cave")] {
+    window.wait_for_title("Workbench");
+    for (key, screen) in [
+        ("1", "Simulator - run 1"),
+        ("t", "Workbench"),
+        ("2", "Twin"),
+        ("1", "Simulator - run 1"),
+        ("3", "Cave"),
+    ] {
         window.press("Escape");
         window.wait_for_title("Home");
         window.wait_until_asleep();

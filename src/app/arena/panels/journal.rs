@@ -107,7 +107,9 @@ pub(in crate::app::arena) fn show(ui: &mut Ui, stage: &mut Stage, every_page: bo
     });
 
     let newest_first: Vec<Entry> = match stage.look.page {
-        Page::Console => return console(ui, stage),
+        Page::Console => {
+            return console(ui, stage, "Any line that holds no sample will appear here.");
+        }
         Page::Reasons => {
             let past = stage.stream.events_until(stage.now()).iter().rev();
             past.filter_map(brief_entry).take(ENTRIES_SHOWN).collect()
@@ -186,11 +188,11 @@ fn thought(ui: &mut Ui, newest_first: &[Entry], latest: bool) -> Response {
     shown.response
 }
 
-fn console(ui: &mut Ui, stage: &Stage) {
+pub(in crate::app::arena) fn console(ui: &mut Ui, stage: &Stage, if_empty: &str) {
     let log = &stage.stream.log;
     let printed = log.partition_point(|line| line.t <= stage.now());
     if printed == 0 {
-        muted(ui, "Any line that holds no sample will appear here.");
+        muted(ui, if_empty);
     }
     ui.spacing_mut().item_spacing.y = 2.0;
     let height = ui.text_style_height(&TextStyle::Monospace);

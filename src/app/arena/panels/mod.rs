@@ -1,4 +1,4 @@
-//! The panels that the simulator and the twin have in common.
+//! The panels that the workbench, the simulator and the twin have in common.
 //!
 //! A click on a button is treated as a press of the key shown on it, so each action is written once.
 
@@ -20,8 +20,22 @@ use super::scene::Rig;
 use super::stage::Shown;
 use crate::app::kit::{theme, widgets};
 use crate::app::shell::{Screen, ToCopy, nav_buttons};
+use crate::arena::Outcome;
+use crate::sim::Preset;
+use crate::task::Cause;
 
-/// What the panels of either screen work on.
+/// For a [`choice`].
+pub(super) const PRESETS: [(Preset, &str, &str); 3] = [
+    (Preset::Clean, "clean", "No faults and no noise"),
+    (
+        Preset::DemoDay,
+        "demo-day",
+        "Unequal motors, a tired battery, a tilted board",
+    ),
+    (Preset::Worn, "worn", "Demo day, with sticky, slow motors"),
+];
+
+/// What the panels of each screen work on.
 #[derive(SystemParam)]
 pub(super) struct Desk<'w, 's> {
     contexts: EguiContexts<'w, 's>,
@@ -70,12 +84,16 @@ pub(super) fn button_row(ui: &mut Ui, buttons: impl FnOnce(&mut Ui)) {
         buttons(ui);
     };
     if widgets::is_upright(ui.ctx()) || !widgets::has_keys(ui.ctx()) {
-        // At its usual width, the bar would cover the buttons.
-        ui.spacing_mut().scroll.bar_width = 3.0;
-        ScrollArea::horizontal().show(ui, |ui| ui.horizontal(close_together));
+        sliding_row(ui, close_together);
     } else {
         ui.horizontal_wrapped(close_together);
     }
+}
+
+pub(super) fn sliding_row(ui: &mut Ui, buttons: impl FnOnce(&mut Ui)) {
+    // At its usual width, the bar would cover the buttons.
+    ui.spacing_mut().scroll.bar_width = 3.0;
+    ScrollArea::horizontal().show(ui, |ui| ui.horizontal(buttons));
 }
 
 pub(super) fn bottom_bar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -85,6 +103,11 @@ pub(super) fn bottom_bar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 /// Beside the scene, or in an upright window, under it.
 pub(super) fn side_panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let width = (ui.available_width() * 0.3).clamp(260.0, 370.0);
+    side_panel_of(ui, width, contents);
+}
+
+pub(super) fn side_panel_of(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
     let frame = theme::panel().inner_margin(12);
     if widgets::is_upright(ui.ctx()) {
         let panel = Panel::bottom("under").exact_size(ui.available_height() * 0.48);
@@ -92,7 +115,6 @@ pub(super) fn side_panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
             ScrollArea::vertical().auto_shrink(false).show(ui, contents)
         });
     } else {
-        let width = (ui.available_width() * 0.3).clamp(260.0, 370.0);
         let panel = Panel::right("side").exact_size(width);
         panel.resizable(false).frame(frame).show(ui, contents);
     }
@@ -141,6 +163,23 @@ pub(super) fn choice<Value, Name: AsRef<str>>(
             }
         });
     chosen
+}
+
+pub(super) fn headline(outcome: Outcome, cause: Option<Cause>) -> (&'static str, Color32) {
+    match outcome {
+        _ if cause == Some(Cause::HitWall) => ("Hit a wall", theme::DANGER),
+        _ if cause == Some(Cause::Stopped) => ("Came to a halt", theme::DANGER),
+        Outcome::Gold => ("Home with the gold", theme::GOLD),
+        Outcome::Finished => ("Finished the course", theme::GOLD),
+        Outcome::GaveUp => ("Home, without the gold", theme::BREEZE),
+        Outcome::Stranded => ("Stranded", theme::DANGER),
+        Outcome::Pit => ("Fell into a pit", theme::DANGER),
+        Outcome::Wumpus => ("Eaten by the wumpus", theme::DANGER),
+        Outcome::OffBoard => ("Off the board", theme::DANGER),
+        Outcome::Loop => ("Going round in circles", theme::DANGER),
+        Outcome::Timeout => ("Out of time", theme::DANGER),
+        Outcome::Fault => ("The program failed", theme::DANGER),
+    }
 }
 
 /// With a decimal point or a decimal comma.

@@ -6,6 +6,7 @@ use egui_plot::{Line, Plot};
 use crate::app::arena::stage::{Stage, Track};
 use crate::app::kit::theme;
 use crate::app::kit::widgets::muted;
+use crate::robot::parts::Sensor;
 use crate::text::printable;
 
 const SECONDS_SHOWN: f64 = 15.0;
@@ -33,7 +34,10 @@ pub(in crate::app::arena) fn show(ui: &mut Ui, stage: &Stage) {
         .size_range(100.0..=500.0)
         .resizable(true);
     panel.frame(theme::panel()).show(ui, |ui| {
-        let groups = grouped(&stage.stream.fields);
+        let mut groups = grouped(&stage.stream.fields);
+        if stage.stream.pins.last().is_some() {
+            put_prints_first(&mut groups, &stage.stream.outfit.sensors);
+        }
         if groups.is_empty() {
             muted(
                 ui,
@@ -74,6 +78,13 @@ fn grouped(fields: &[Series]) -> Vec<Vec<&Series>> {
         .filter(|group| !group.is_empty())
         .chain(others.map(|field| vec![field]))
         .collect()
+}
+
+/// An emulated chip knows only its own sensors, and what it prints matters most.
+fn put_prints_first(groups: &mut Vec<Vec<&Series>>, sensors: &[Sensor]) {
+    let is_sensor = |name: &str| sensors.iter().any(|sensor| sensor.name == name);
+    groups.retain(|group| group[0].0 != "ll" || is_sensor("ll"));
+    groups.sort_by_key(|group| (is_sensor(&group[0].0), group.len()));
 }
 
 fn plot(ui: &mut Ui, group: &[&Series], now: f64, width: f32) {

@@ -51,7 +51,7 @@ pub(in crate::app::arena) fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Square
     clicked
 }
 
-fn notice(ui: &Ui, stage: &Stage) {
+pub(in crate::app::arena) fn notice(ui: &Ui, stage: &Stage) {
     if let Some(notice) = &stage.notice {
         float(ui, Align2::CENTER_BOTTOM, |ui| {
             for line in notice.words.lines().take(8) {

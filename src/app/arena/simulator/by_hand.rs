@@ -2,7 +2,6 @@
 
 use bevy_egui::egui::{Color32, CursorIcon, Key, Response, Sense, Ui};
 
-use super::panels::headline;
 use crate::app::arena::panels::keys::Help;
 use crate::app::arena::panels::{self, Desk, keys, lesson, senses, viewport};
 use crate::app::arena::stage::{FINALE_SECONDS, Marks, Stage};
@@ -254,7 +253,7 @@ impl ByHand {
             });
             return;
         }
-        let (title, colour) = headline(outcome);
+        let (title, colour) = panels::headline(outcome, None);
         panels::card(ui, colour, |ui| {
             widgets::bold(ui, title, 26.0, colour);
             ui.label(format!("Score {}", self.hand.game.score()));

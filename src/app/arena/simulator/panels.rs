@@ -1,20 +1,19 @@
 //! The simulator's own panels and keys.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Color32, Key, Ui};
+use bevy_egui::egui::{Key, Ui};
 
 use super::{Faults, Simulator, editor};
 use crate::app::arena::panels::keys::{self, Help};
 use crate::app::arena::panels::{
-    self, Desk, journal, lesson, plots, readings, senses, timeline, viewport,
+    self, Desk, PRESETS, headline, journal, lesson, plots, readings, senses, timeline, viewport,
 };
 use crate::app::arena::stage::{Quiz, Stage};
 use crate::app::kit::{theme, widgets};
 use crate::app::shell::to_share;
-use crate::arena::{Outcome, Rules, built_in_boards};
+use crate::arena::{Rules, built_in_boards};
 use crate::host::{self, Activity, Control, PilotSpec};
 use crate::mind::AgentKind;
-use crate::sim::Preset;
 use crate::text::printable;
 
 const HELP: &Help = &[
@@ -184,22 +183,13 @@ fn share(desk: &mut Desk, simulator: &Simulator) {
 /// Laid out from the right.
 fn mission_choices(ui: &mut Ui, simulator: &Simulator) -> Option<Control> {
     let controls = &simulator.controls;
-    let presets = [
-        (Preset::Clean, "clean", "No faults and no noise"),
-        (
-            Preset::DemoDay,
-            "demo-day",
-            "Unequal motors, a tired battery, a tilted board",
-        ),
-        (Preset::Worn, "worn", "Demo day, with sticky, slow motors"),
-    ];
-    let current = presets
+    let current = PRESETS
         .iter()
         .find(|option| Some(option.0) == controls.preset());
     let conditions = panels::choice(
         ui,
         ["Conditions", current.map_or("your own", |option| option.1)],
-        presets,
+        PRESETS,
     );
 
     let rule_sets = Rules::ALL.map(|rules| (rules, rules.name, rules.about));
@@ -229,21 +219,6 @@ fn mission_choices(ui: &mut Ui, simulator: &Simulator) -> Option<Control> {
         .or(pilot.map(Control::Pilot))
 }
 
-pub(super) fn headline(outcome: Outcome) -> (&'static str, Color32) {
-    match outcome {
-        Outcome::Gold => ("Home with the gold", theme::GOLD),
-        Outcome::Finished => ("Finished the course", theme::GOLD),
-        Outcome::GaveUp => ("Home, without the gold", theme::BREEZE),
-        Outcome::Stranded => ("Stranded", theme::DANGER),
-        Outcome::Pit => ("Fell into a pit", theme::DANGER),
-        Outcome::Wumpus => ("Eaten by the wumpus", theme::DANGER),
-        Outcome::OffBoard => ("Off the board", theme::DANGER),
-        Outcome::Loop => ("Going round in circles", theme::DANGER),
-        Outcome::Timeout => ("Out of time", theme::DANGER),
-        Outcome::Fault => ("The program failed", theme::DANGER),
-    }
-}
-
 /// How the run ended, once the cursor has got there.
 fn verdict(ui: &mut Ui, simulator: &Simulator, stage: &mut Stage) {
     let (Some(Ok(summary)), Some(_)) = (simulator.result(), stage.moment.ended) else {
@@ -251,7 +226,7 @@ fn verdict(ui: &mut Ui, simulator: &Simulator, stage: &mut Stage) {
     };
     let (account, sim_seconds, trace_hash) =
         (&summary.account, summary.sim_seconds, &summary.trace_hash);
-    let (headline, colour) = headline(summary.outcome);
+    let (headline, colour) = headline(summary.outcome, account.cause);
     panels::card(ui, colour, |ui| {
         widgets::bold(ui, headline, 26.0, colour);
         let plan = account.on_plan.map_or(
@@ -288,7 +263,7 @@ fn trouble(ui: &Ui, simulator: &Simulator, stage: &Stage) {
             let remarks = summary.remarks().map(|remarks| format!("\n{remarks}"));
             Some(format!(
                 "{}{}.{}",
-                headline(summary.outcome).0,
+                headline(summary.outcome, summary.account.cause).0,
                 cause.unwrap_or_default(),
                 remarks.unwrap_or_default()
             ))

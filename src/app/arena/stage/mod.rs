@@ -201,6 +201,7 @@ impl Stage {
 /// Each screen keeps its stage while another is on show.
 #[derive(Resource, Default)]
 pub(super) struct Stages {
+    pub workbench: Stage,
     pub simulator: Stage,
     pub twin: Stage,
 }
@@ -223,6 +224,7 @@ impl Deref for Shown<'_> {
 
     fn deref(&self) -> &Stage {
         match self.screen() {
+            Screen::Workbench => &self.stages.workbench,
             Screen::Twin => &self.stages.twin,
             _ => &self.stages.simulator,
         }
@@ -232,6 +234,7 @@ impl Deref for Shown<'_> {
 impl DerefMut for Shown<'_> {
     fn deref_mut(&mut self) -> &mut Stage {
         match self.screen() {
+            Screen::Workbench => &mut self.stages.workbench,
             Screen::Twin => &mut self.stages.twin,
             _ => &mut self.stages.simulator,
         }

@@ -1,0 +1,200 @@
+//! The fourth step: the source, the scene, and what the program prints and holds.
+
+use bevy_egui::egui::{
+    Frame, Key, Label, Panel, RichText, ScrollArea, TextEdit, TextStyle, Ui, vec2,
+};
+
+use super::watching::Watching;
+use super::{Workbench, parts};
+use crate::app::arena::panels::{self, Desk, journal, keys, plots, readings, timeline, viewport};
+use crate::app::arena::stage::Stage;
+use crate::app::kit::{theme, widgets};
+use crate::chip::Global;
+use crate::host::jobs::{Act, ByHand};
+use crate::robot::parts::SensorKind;
+use crate::text::{counted, printable};
+
+/// As much as an operator's script may send at once.
+const MOST_LETTERS_SENT: usize = 250;
+
+pub(super) fn has_room_for_code(ui: &Ui) -> bool {
+    ui.ctx().viewport_rect().width() >= 980.0 && !widgets::is_upright(ui.ctx())
+}
+
+impl Workbench {
+    pub(super) fn watch_tab(&mut self, ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk) {
+        panels::bottom_bar(ui, |ui| {
+            timeline::show(ui, keys, &mut desk.stage);
+            panels::button_row(ui, |ui| {
+                let camera = format!("Camera: {}", desk.rig.viewpoint.name());
+                for (key, text) in [
+                    (Key::R, "Restart"),
+                    (Key::N, "Another day"),
+                    (Key::C, &camera),
+                ] {
+                    keys::button(ui, keys, key, text, false);
+                }
+                keys::button(ui, keys, Key::P, "Plots", desk.stage.look.plots);
+                keys::help_button(ui, keys, &desk.stage);
+            });
+        });
+        let width = ui.available_width();
+        panels::side_panel_of(ui, (0.25 * width).clamp(270.0, 370.0), |ui| {
+            self.beside_the_scene(ui, keys, &mut desk.stage);
+        });
+        let has_source = (self.source.as_ref()).is_some_and(|source| !source.texts().is_empty());
+        if has_room_for_code(ui) && has_source {
+            let panel = Panel::left("code").resizable(true);
+            let panel = panel
+                .default_size(0.32 * width)
+                .size_range(200.0..=0.55 * width);
+            let frame = Frame::new().fill(theme::BACKDROP).inner_margin(4);
+            panel.frame(frame).show(ui, |ui| self.show_code(ui));
+        }
+        if self.shows_scene() {
+            plots::show(ui, &desk.stage);
+            viewport::show(ui, desk);
+        } else {
+            parts::centre(ui, 0, |ui| {
+                ui.centered_and_justified(|ui| widgets::muted(ui, self.status().0));
+            });
+        }
+    }
+
+    fn beside_the_scene(&mut self, ui: &mut Ui, keys: &mut Vec<Key>, stage: &mut Stage) {
+        if self.has_no_run() || self.watching.is_none() {
+            return panels::scrolling(ui, |ui| self.verdict_card(ui, stage));
+        }
+        if widgets::is_upright(ui.ctx()) {
+            self.verdict_card(ui, stage);
+        } else {
+            let area = ScrollArea::vertical().id_salt("verdict");
+            (area.max_height(0.5 * ui.available_height()))
+                .show(ui, |ui| self.verdict_card(ui, stage));
+        }
+        self.odds_card(ui, keys);
+        panels::scrolling(ui, |ui| {
+            readings::show(ui, stage);
+            if let Some(run) = &self.watching {
+                variables(ui, run, stage);
+            }
+            parts::heading(ui, "Prints");
+            let height = (ui.available_height() - 84.0).clamp(70.0, 400.0);
+            ui.allocate_ui(vec2(ui.available_width(), height), |ui| {
+                journal::console(ui, stage, "Nothing yet.");
+            });
+            self.hands(ui, stage);
+        });
+    }
+
+    fn hands(&mut self, ui: &mut Ui, stage: &Stage) {
+        let mut act = None;
+        ui.horizontal(|ui| {
+            let field = TextEdit::singleline(&mut self.message).hint_text("Text for the robot");
+            let field = field.char_limit(MOST_LETTERS_SENT).margin(5);
+            let field = ui.add(field.desired_width(ui.available_width() - 76.0));
+            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if ui
+                .button("Send")
+                .on_hover_text("With a new line, at this moment")
+                .clicked()
+                || is_entered
+            {
+                act = Some(Act::Send(std::mem::take(&mut self.message) + "\n"));
+            }
+        });
+        let Some(run) = &self.watching else {
+            return;
+        };
+        let mut job = None;
+        ui.horizontal_wrapped(|ui| {
+            let sensors = || stage.stream.outfit.sensors.iter();
+            for button in sensors().filter(|sensor| matches!(sensor.kind, SensorKind::Button(_))) {
+                if ui
+                    .button(format!("Press {}", printable(&button.name)))
+                    .clicked()
+                {
+                    act = Some(Act::Press(button.name.clone()));
+                }
+            }
+            let rangers = || sensors().filter(|sensor| sensor.sees_walls());
+            if rangers().next().is_some() {
+                ui.menu_button("Wave a hand at…", |ui| {
+                    for ranger in rangers() {
+                        if ui.button(printable(&ranger.name)).clicked() {
+                            act = Some(Act::Press(ranger.name.clone()));
+                        }
+                    }
+                });
+            }
+            let done = run.job.by_hand.len();
+            if done > 0
+                && ui
+                    .button(format!("Undo {}", counted(done, "act")))
+                    .clicked()
+            {
+                job.insert(run.job.clone()).by_hand.clear();
+            }
+        });
+        if let Some(act) = act {
+            // A run that has ended would not feel it, so it comes just before the end.
+            let is_over = run.result().is_some() && stage.now() >= stage.stream.end;
+            let at = if is_over {
+                (stage.stream.end - 1.0).max(0.0)
+            } else {
+                stage.now()
+            };
+            job.insert(run.job.clone()).by_hand.push(ByHand { at, act });
+        }
+        if let Some(job) = job {
+            let mut again = Watching::start(job, run.seed, true);
+            again.difference.clone_from(&run.difference);
+            self.watch(again);
+        }
+    }
+}
+
+fn variables(ui: &mut Ui, run: &Watching, stage: &Stage) {
+    if run.stopped_at(stage).is_none() {
+        widgets::muted(ui, "Pause to see its line and its variables.");
+        return;
+    }
+    let Some((_, seen)) = &run.seen else {
+        widgets::muted(ui, "Looking inside…");
+        return;
+    };
+    let place = seen.place.as_ref();
+    let place = place.map(|at| format!(" at line {} of {}", at.line, printable(&at.file)));
+    parts::heading(ui, "Variables");
+    ui.scope(|ui| {
+        if run.present_look(stage).is_none() {
+            ui.multiply_opacity(0.5);
+        }
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.spacing_mut().interact_size.y = ui.text_style_height(&TextStyle::Monospace);
+        match (place, seen.globals.is_empty()) {
+            (None, true) => drop(widgets::muted(
+                ui,
+                "None are known. A .hex has no names: open its .elf.",
+            )),
+            (Some(place), _) => drop(widgets::muted(ui, format!("Stopped{place}"))),
+            _ => {}
+        }
+        for global in &seen.globals {
+            let is_new = !run.earlier.is_empty() && !run.earlier.contains(global);
+            variable(ui, global, is_new);
+        }
+    });
+}
+
+fn variable(ui: &mut Ui, Global { name, value }: &Global, has_changed: bool) {
+    ui.horizontal(|ui| {
+        ui.add(Label::new(RichText::new(name).monospace().color(theme::BREEZE)).truncate());
+        let ink = if has_changed {
+            theme::GOLD
+        } else {
+            theme::TEXT
+        };
+        ui.add(Label::new(RichText::new(value).monospace().color(ink)).truncate());
+    });
+}
