@@ -14,6 +14,13 @@ const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
 const CRABBOT: &str = env!("CARGO_BIN_EXE_crabbot");
 const SIMAVR_SECONDS: u32 = 60;
+/// These keep a robot that does not steer off the walls.
+const STRAIGHT: [&str; 4] = [
+    "motor_mismatch=0",
+    "wheel_mismatch=0",
+    "tilt_deg=0",
+    "place_deg=0",
+];
 
 fn main() {
     let read = |path| fs::read_to_string(format!("{PROJECT}/{path}")).unwrap();
@@ -62,6 +69,65 @@ fn main() {
     let wumpus = format!("{PROJECT}/examples/micropython/wumpus");
     let (ours, summary) = measure(&wumpus, 200, &["--robot", "nanonav", "--only", "winnable"]);
     println!("{:<20}{ours:6.0}{:17}{summary}", "MicroPython", "");
+    among_walls(&read("tests/fixtures/sketches/Shuttle.ino"));
+}
+
+/// One sketch with four rangers makes the same moves on an open floor, and in two sizes of maze.
+fn among_walls(polling: &str) {
+    let write = |name: &str, text: &str| {
+        let path = format!("{SCRATCH}/{name}");
+        fs::write(&path, text).unwrap();
+        path
+    };
+    let open = "height_mm = 3000\nstart = { x = 500, y = 500, h = 90 }\nwaypoints = [[2000, 0]]";
+    let floors = [
+        write("open.toml", open),
+        write("16.txt", &maze(16)),
+        write("32.txt", &maze(32)),
+    ];
+    let waiting = polling.replace("void loop() {", "void loop() { delay(20);");
+    println!("\ntimes real time       open  16 by 16  32 by 32");
+    for (name, source) in [("PollingMouse", polling), ("WaitingMouse", &waiting)] {
+        fs::create_dir_all(format!("{SCRATCH}/{name}")).unwrap();
+        let sketch = write(&format!("{name}/{name}.ino"), source);
+        run(&[
+            CRABBOT,
+            "build",
+            &sketch,
+            "--out",
+            &format!("{SCRATCH}/{name}"),
+        ]);
+        let [open, small, large] = floors.each_ref().map(|floor| {
+            let options = [
+                "--robot",
+                "micromouse",
+                "--floor",
+                floor,
+                "--time-limit",
+                "60",
+            ];
+            let faults = STRAIGHT.iter().flat_map(|fault| ["--fault", fault]);
+            let options = Vec::from_iter(options.into_iter().chain(faults));
+            measure(&sketch.replace(".ino", ".elf"), 20, &options).0
+        });
+        println!("{name:<20}{open:6.0}{small:10.0}{large:10.0}");
+    }
+}
+
+/// Each cell opens to the south or to the west, so the west side is one corridor.
+fn maze(side: usize) -> String {
+    let opens_south =
+        |column: usize, row: usize| row > 0 && (column == 0 || (column * 7 + row * row) % 5 < 2);
+    let mut text = "o---".repeat(side) + "o\n";
+    for row in (0..side).rev() {
+        let across = |open, shut| {
+            (0..side).map(move |column| if opens_south(column, row) { open } else { shut })
+        };
+        text += "|";
+        text += &String::from_iter(across("|   ", "    "))[1..];
+        text += &format!("|\n{}o\n", String::from_iter(across("o   ", "o---")));
+    }
+    text
 }
 
 /// The speed of `demo-day` runs, and how they went.

@@ -5,7 +5,6 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
-pub(super) use super::placing::first_pose;
 use super::{Fault, Mission};
 use crate::robot::{Body, Pose, RobotSpec, Wall, Walls};
 

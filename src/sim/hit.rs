@@ -32,9 +32,9 @@ impl Hit {
         let (mut readings, mut readings_in_words) = (BTreeMap::new(), Vec::new());
         let sensors = mission.parts.sensors_on(&mission.robot);
         for (index, sensor) in sensors.iter().enumerate() {
-            if !sensor.sees_floor() {
+            if sensor.sees_walls() {
                 let values = crash.readings.map(|all| all[index]);
-                let words = values.map(|value| format!("{value:.0}"));
+                let words = values.map(|value| sensor.reading_in_words(value));
                 readings_in_words.push(format!("{}: {}", sensor.name, words.join(", ")));
                 readings.insert(sensor.name.clone(), values);
             }

@@ -129,8 +129,8 @@ impl Referee {
             evidence.excuse();
             evidence.touches.fresh_side = None;
         } else if !walls.is_empty() {
-            let contact = walls.closest(self.hull, tick.pose, Walls::TOUCH_MM);
-            evidence.touches.watch(tick, self.hull, contact);
+            let contacts = walls.contacts(self.hull, tick.pose, Walls::TOUCH_MM);
+            evidence.touches.watch(tick, self.hull, contacts.collect());
         }
         judge.hear(tick);
         match &tick.thought.begun {

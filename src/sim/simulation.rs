@@ -6,8 +6,9 @@ use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecuto
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 
-use super::body::{Chassis, first_pose};
+use super::body::Chassis;
 use super::pilot::UserDriver;
+use super::placing::first_pose;
 use super::publish::Outbox;
 use super::referee::Referee;
 use super::rink::{Berth, Rink};

@@ -29,7 +29,7 @@ pub(crate) struct Verdict {
     pub account: Account,
     /// How many times it touched a wall.
     pub touches: usize,
-    /// The last touch that it drove into freely.
+    /// The last wall that it drove into.
     pub hit: Option<Hit>,
     pub sim_seconds: f64,
     pub pose: Pose,
@@ -75,6 +75,12 @@ impl Verdict {
         let mut hints = Vec::new();
         if lost_step || account.cause.is_some() {
             hints.extend(evidence.dead_motor().filter(|_| account.on_plan.is_none()));
+            let obstacles = mission.task.warnings(mission.robot.hull());
+            hints.extend(
+                obstacles
+                    .iter()
+                    .map(|obstacle| format!("Note that {}.", obstacle.message)),
+            );
             hints.extend(testimony.iter().flat_map(|told| told.hints.clone()));
         }
         let mut warnings = testimony.map_or_else(Vec::new, |told| told.warnings.clone());

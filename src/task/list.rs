@@ -73,6 +73,11 @@ impl AnyTask {
         text: &str,
         open: impl FnOnce(&str) -> Result<GrayImage, InputError>,
     ) -> Result<Self, InputError> {
+        if text.trim().is_empty() {
+            return Err(InputError::new(
+                "is empty; write a course or a maze in it, as docs/floors.md shows",
+            ));
+        }
         match MazeFile::recognises(text) {
             true => Ok(Self::Maze(Maze::new(
                 MazeFile::parse(text)?,

@@ -16,6 +16,8 @@ const STUCK_SECONDS: f64 = 10.0;
 const HELD_UP_SECONDS: f64 = 1.0;
 /// How lately it must have touched, for either.
 const LATELY_MS: u64 = 2000;
+/// A second wall that it meets more slowly than this is only part of being stuck on the first.
+const CREEP_MM_PER_SECOND: f64 = 30.0;
 const MEMORY_TICKS: usize = 50;
 
 type Readings = [f64; MAX_SENSORS];
@@ -23,7 +25,7 @@ type Readings = [f64; MAX_SENSORS];
 #[derive(Debug, Default)]
 pub(crate) struct Touches {
     pub count: usize,
-    /// The last touch that it came to freely.
+    /// The last wall that it drove into. Struggling against that one does not replace it.
     pub crash: Option<Crash>,
     /// The part of the hull at which one began in this tick.
     pub fresh_side: Option<&'static str>,
@@ -31,6 +33,8 @@ pub(crate) struct Touches {
     pinned: Option<(Pose, f64)>,
     touched_at_ms: Option<u64>,
     is_recent: bool,
+    /// In the last tick.
+    contacts: Vec<Contact>,
     /// Oldest first.
     memory: VecDeque<(Pose, Readings)>,
 }
@@ -45,6 +49,7 @@ pub(crate) struct Crash {
     pub mm_per_second: f64,
     /// At each of [`Self::SECONDS_BEFORE`].
     pub readings: [Readings; 3],
+    wall: usize,
 }
 
 impl Crash {
@@ -68,8 +73,7 @@ fn side(hull: Hull, pose: Pose, at: Point) -> &'static str {
 }
 
 impl Touches {
-    /// `contact` is with the nearest wall, if the hull is touching any.
-    pub fn watch(&mut self, tick: &Tick, hull: Hull, contact: Option<Contact>) {
+    pub fn watch(&mut self, tick: &Tick, hull: Hull, contacts: Vec<Contact>) {
         let (pose, now_ms) = (tick.pose, tick.sensors.t_ms);
         let is_first_tick = self.memory.is_empty();
         if self.memory.len() > MEMORY_TICKS {
@@ -79,20 +83,30 @@ impl Touches {
         self.pinned
             .take_if(|(at, _)| at.distance_to(pose) > FREE_MM);
         let is_within = |ms| self.touched_at_ms.is_some_and(|then| now_ms - then <= ms);
+        let is_touching = !contacts.is_empty();
         // To be set down against a wall is not to touch it.
-        let is_fresh = contact.is_some() && !is_within(RATTLE_MS) && !is_first_tick;
-        self.is_recent = contact.is_some() || is_within(LATELY_MS);
+        let is_fresh = is_touching && !is_within(RATTLE_MS) && !is_first_tick;
+        self.is_recent = is_touching || is_within(LATELY_MS);
         self.count += usize::from(is_fresh);
         self.fresh_side = None;
-        if let Some(Contact { at, .. }) = contact {
-            let side = side(hull, pose, at);
-            self.fresh_side = is_fresh.then_some(side);
-            self.touched_at_ms = Some(now_ms);
-            if self.crash.is_none() || is_fresh && (self.pinned.is_none() || self.count == 1) {
-                self.crash = Some(self.crash_at(at, side, now_ms));
+        let is_new = |contact: &&Contact| self.contacts.iter().all(|old| old.wall != contact.wall);
+        if let Some(&contact) = contacts.iter().find(is_new) {
+            let crash = self.crash_at(contact, hull, now_ms);
+            self.fresh_side = is_fresh.then_some(crash.side);
+            let is_the_same_trouble = |last: &Crash| {
+                last.pose.distance_to(pose) <= FREE_MM
+                    && self.pinned.is_some()
+                    && (last.wall == crash.wall || crash.mm_per_second < CREEP_MM_PER_SECOND)
+            };
+            if !self.crash.as_ref().is_some_and(is_the_same_trouble) {
+                self.crash = Some(crash);
             }
+        }
+        if is_touching {
+            self.touched_at_ms = Some(now_ms);
             self.pinned.get_or_insert((pose, 0.0));
         }
+        self.contacts = contacts;
         if let Some((_, seconds)) = &mut self.pinned
             && tick.commands.motors != [0; 2]
         {
@@ -100,13 +114,14 @@ impl Touches {
         }
     }
 
-    fn crash_at(&self, at: Point, side: &'static str, ms: u64) -> Crash {
+    fn crash_at(&self, Contact { at, wall, .. }: Contact, hull: Hull, ms: u64) -> Crash {
         let ago = |ticks: usize| &self.memory[(self.memory.len() - 1).saturating_sub(ticks)];
         Crash {
             ms,
             at,
             pose: ago(0).0,
-            side,
+            side: side(hull, ago(0).0, at),
+            wall,
             // The wall has slowed the last tick.
             mm_per_second: ago(1).0.distance_to(ago(2).0) / TICK_SECONDS,
             readings: Crash::SECONDS_BEFORE

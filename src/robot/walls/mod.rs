@@ -42,8 +42,6 @@ pub(crate) struct Hit {
     /// The cosine of the slant: 1 is head on.
     pub squareness: f64,
     pub face: Face,
-    /// Its place among the walls.
-    pub wall: usize,
 }
 
 /// Where a hull is nearest to one wall.
@@ -53,6 +51,8 @@ pub(crate) struct Contact {
     pub at: Point,
     /// Negative if they overlap.
     pub gap_mm: f64,
+    /// Its place among the walls.
+    pub wall: usize,
 }
 
 #[derive(Clone, PartialEq)]
@@ -168,14 +168,18 @@ impl Walls {
             at: ahead(from, way, limit_mm),
             squareness: -dot(face.normal, way),
             face,
-            wall,
         })
     }
 
-    fn near(&self, block: Block, reach_mm: f64) -> impl Iterator<Item = &Block> {
+    /// Whether any stands in the straight way from one place to another.
+    pub fn lie_between(&self, from: Pose, to: Pose) -> bool {
+        let h = (to.y - from.y).atan2(to.x - from.x).to_degrees();
+        (self.ray(Pose { h, ..from }, from.distance_to(to))).is_some()
+    }
+
+    fn near(&self, block: Block, reach_mm: f64) -> impl Iterator<Item = usize> {
         let walls = self.index.round(&block, reach_mm).into_iter();
-        (walls.map(|wall| &self.blocks[wall]))
-            .filter(move |wall| wall.separation(&block) <= reach_mm)
+        walls.filter(move |&wall| self.blocks[wall].separation(&block) <= reach_mm)
     }
 
     fn near_point(&self, centre: Point, reach_mm: f64) -> impl Iterator<Item = &Block> {
@@ -184,7 +188,7 @@ impl Walls {
             along: [1.0, 0.0],
             half: [0.0; 2],
         };
-        self.near(spot, reach_mm)
+        self.near(spot, reach_mm).map(|wall| &self.blocks[wall])
     }
 
     /// Those that are turned toward a point, even if another wall hides them.
@@ -213,9 +217,9 @@ impl Walls {
     ) -> impl Iterator<Item = Contact> {
         let core = hull.core(pose);
         (self.near(core, within_mm + hull.corner_mm)).filter_map(move |wall| {
-            let (at, mm) = wall.approach(&core);
+            let (at, mm) = self.blocks[wall].approach(&core);
             let gap_mm = mm - hull.corner_mm;
-            (gap_mm <= within_mm).then_some(Contact { at, gap_mm })
+            (gap_mm <= within_mm).then_some(Contact { at, gap_mm, wall })
         })
     }
 

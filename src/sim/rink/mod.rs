@@ -2,31 +2,21 @@
 //!
 //! Those on open floors share one world of physics. One among walls has a pen: a world to itself, with its walls.
 
+mod pen;
 mod physics;
 
+use super::Mission;
 use super::motors::Motors;
-use super::{Mission, body};
-use crate::robot::{Body, Pose, TICK_SECONDS};
+use super::placing::first_pose;
+use crate::robot::{Body, Pose};
+use pen::Pen;
 use physics::{Handles, Physics, Sets};
-
-/// No part of a hull goes further in one step, so none can cross a wall unseen.
-const MOST_STEP_MM: f64 = 8.0;
-/// With room for the speed that it gains in a tick.
-const FORESIGHT_MM: f64 = 12.0;
-const MOST_STEPS: f64 = 1000.0;
 
 #[derive(Default)]
 pub(crate) struct Rink {
     open: Physics,
     robots_in_the_open: usize,
     pens: Vec<Option<Pen>>,
-}
-
-struct Pen {
-    physics: Physics,
-    hull_radius_mm: f64,
-    /// How many its robot's speed calls for, in the next tick.
-    steps: usize,
 }
 
 /// One robot's place on a rink.
@@ -50,7 +40,7 @@ impl Rink {
     pub const MOST_ROBOTS: usize = 8;
 
     pub(super) fn admit(&mut self, mission: &Mission) -> Berth {
-        self.admit_at(mission, body::first_pose(mission))
+        self.admit_at(mission, first_pose(mission))
     }
 
     fn admit_at(&mut self, mission: &Mission, pose: Pose) -> Berth {
@@ -70,11 +60,7 @@ impl Rink {
             self.pens.push(None);
             self.pens.len() - 1
         });
-        self.pens[place] = Some(Pen {
-            physics: Physics::walled(mission, FORESIGHT_MM),
-            hull_radius_mm: mission.robot.hull().radius_mm(),
-            steps: 1,
-        });
+        self.pens[place] = Some(Pen::new(mission));
         place
     }
 
@@ -136,18 +122,15 @@ impl Turn<'_> {
             self.open.step(steps);
         }
         for pen in self.pens.iter_mut().flatten() {
-            pen.physics.sets().step(steps.max(pen.steps));
+            pen.step(steps);
         }
     }
 
     /// Brings `chassis` to where the step has left it.
     pub fn follow(&mut self, berth: &mut Berth, chassis: &mut Body) {
-        let Some(pen) = pen_at(self.pens, berth.pen) else {
-            return self.open.follow(berth, chassis);
-        };
-        let sets = pen.physics.sets();
-        sets.follow(berth, chassis);
-        let mm = sets.top_mm_per_second(&berth.handles, pen.hull_radius_mm) * TICK_SECONDS;
-        pen.steps = (mm / MOST_STEP_MM).ceil().min(MOST_STEPS) as usize;
+        match pen_at(self.pens, berth.pen) {
+            Some(pen) => pen.follow(berth, chassis),
+            None => self.open.follow(berth, chassis),
+        }
     }
 }

@@ -14,6 +14,7 @@ use bevy_rapier3d::rapier::dynamics::{
     ImpulseJointHandle, IntegrationParameters, JointAxis, RigidBodyHandle,
 };
 use bevy_rapier3d::rapier::geometry::{BroadPhaseBvh, BvhOptimizationStrategy};
+use bevy_rapier3d::rapier::math::Pose as Placement;
 
 use super::{Berth, Rink};
 use crate::robot::{Body, GRAVITY_MM_S2, Pose, TICK_SECONDS};
@@ -39,6 +40,9 @@ pub(super) struct Handles {
     bodies: [RigidBodyHandle; 3],
     axles: [ImpulseJointHandle; 2],
 }
+
+/// Where each of a robot's bodies is.
+pub(super) type Stance = [Placement; 3];
 
 /// Rapier's sets, borrowed for a tick.
 pub(super) struct Sets<'a> {
@@ -253,6 +257,20 @@ impl Sets<'_> {
         let [speed, spin] =
             [chassis.linvel(), chassis.angvel()].map(|rate| f64::from(rate.length()));
         1000.0 * speed + spin * radius_mm
+    }
+
+    pub fn stance(&self, robot: &Handles) -> Stance {
+        (robot.bodies).map(|handle| *self.bodies.bodies[handle].position())
+    }
+
+    /// At rest.
+    pub fn put_back(&mut self, robot: &Handles, stance: Stance) {
+        for (handle, placement) in robot.bodies.into_iter().zip(stance) {
+            let body = &mut self.bodies.bodies[handle];
+            body.set_position(placement, true);
+            body.set_linvel(Vec3::ZERO, true);
+            body.set_angvel(Vec3::ZERO, true);
+        }
     }
 
     /// Brings `chassis` to where the step has left it.

@@ -6,7 +6,7 @@ use super::{advance, play_out, with_fault};
 use crate::arena::{Board, Outcome, Rules, Size, Square};
 use crate::robot::parts::RobotFile;
 use crate::robot::{Commands, Delivery, Driver, Pilot, Sensors};
-use crate::sim::body::first_pose;
+use crate::sim::placing::first_pose;
 use crate::sim::{Conditions, Fault, Mission, Preset, Rink, Simulation, Verdict, tick_together};
 use crate::task::{AnyTask, Yardstick};
 

@@ -10,7 +10,7 @@ use super::{play_out, with_fault};
 use crate::arena::{Board, Outcome, Rules, Size};
 use crate::robot::parts::RobotFile;
 use crate::robot::{Commands, Driver, Pilot, Pose, Sensors};
-use crate::sim::body::first_pose;
+use crate::sim::placing::first_pose;
 use crate::sim::{Fault, Mission, Missions, Preset, Rink, Simulation, Verdict, tick_together};
 use crate::task::{AnyTask, Cause, Drawn, Yardstick};
 use crate::telemetry::Event;
@@ -60,6 +60,18 @@ fn start(
 
 fn play(mission: &Mission, motors: impl Fn(u64) -> [i16; 2] + Send + Sync + 'static) -> Verdict {
     play_out(start(mission, motors)).verdict(Yardstick::Nothing)
+}
+
+/// In each tick.
+fn poses<Motors>(mission: &Mission, motors: Motors) -> impl Iterator<Item = Pose> + use<Motors>
+where
+    Motors: Fn(u64) -> [i16; 2] + Send + Sync + 'static,
+{
+    let mut run = play_out(start(mission, motors).with_records());
+    std::iter::from_fn(move || run.take_record()).filter_map(|record| match record.event {
+        Event::Truth(body) => Some(body.pose),
+        _ => None,
+    })
 }
 
 fn ending(verdict: &Verdict) -> (Outcome, Option<Cause>) {
@@ -147,6 +159,14 @@ fn on_a_course_a_scrape_is_counted_and_only_getting_stuck_fails() {
             .to_string()
             .starts_with("Its front left")
     );
+
+    // It scrapes along one wall into another, which is the one to blame.
+    let cornered = mission(
+        "fence = true\nstart = { x = 900, y = 1400, h = 12 }\nwaypoints = [[0, 0]]",
+        "",
+    );
+    let hit = play(&cornered, |_| [195, 200]).hit.unwrap();
+    assert_near(hit.at[0], 2000.0, 0.0);
 
     let stuck = play(&course(80.0), |_| [200; 2]);
     assert_eq!(ending(&stuck), (Outcome::Stranded, Some(Cause::HitWall)));
@@ -264,36 +284,44 @@ fn no_robot_passes_through_the_thinnest_wall_at_any_speed() {
         mission.time_limit = Some(3.0);
         let walls = mission.task.floor().walls();
         let right = [255, 255, 200, -255][rng.random_range(0..4)];
-        let mut run = start(&mission, move |ms| {
-            [255, if ms < 1800 { 255 } else { right }]
-        })
-        .with_records();
-        let (mut rink, mut last) = (Rink::default(), mission.start());
-        let far_wall = walls.iter().next().unwrap().from[0];
-        while !run.has_ended() {
-            tick_together(&mut rink, &mut [&mut run]);
-            while let Some(record) = run.take_record() {
-                let Event::Truth(body) = record.event else {
-                    continue;
-                };
-                let Pose { x, y, .. } = body.pose;
-                let depth = (-x).max(-y).max((x + y - far_wall) / 2.0_f64.sqrt());
-                // The axle may be at the hull's very edge, and the smallest hull is 20 mm long.
-                assert!(
-                    depth < 10.0,
-                    "{depth} mm deep at {} s\n{robot}\n{floor}",
-                    record.t
-                );
-                fastest = fastest.max(100.0 * body.pose.distance_to(last));
-                last = body.pose;
-            }
-        }
-        hits += usize::from(run.verdict(Yardstick::Nothing).touches > 0);
+        let motors = move |ms| [255, if ms < 1800 { 255 } else { right }];
+        let poses = Vec::from_iter(poses(&mission, motors));
+        let slanting = walls.iter().next().unwrap().from[0];
+        let is_inside = |&Pose { x, y, .. }: &Pose| x > 0.0 && y > 0.0 && x + y < slanting;
+        assert!(poses.iter().all(is_inside), "{robot}\n{floor}");
+        let speeds = poses
+            .array_windows()
+            .map(|[from, to]| 100.0 * from.distance_to(*to));
+        fastest = speeds.fold(fastest, f64::max);
+        let touches = |&pose: &Pose| walls.closest(mission.robot.hull(), pose, 1.0).is_some();
+        hits += usize::from(poses.iter().any(touches));
     }
     assert!(
         fastest > 10_000.0 && hits > WILD / 3,
         "{fastest} mm/s, {hits} hits"
     );
+}
+
+#[test]
+fn a_crash_at_any_speed_leaves_the_hull_outside_the_wall() {
+    for (rpm, degrees, corner_mm) in [(300, 0, 0), (1000, 20, 40), (3000, 0, 75), (3000, 35, 0)] {
+        let floor = format!(
+            "width_mm = 9000\nheight_mm = 9000\nfence = true\nwaypoints = [[0, 0]]\nstart = {{ x = 3000, y = 1000, h = {degrees} }}"
+        );
+        let robot = format!(
+            "[body]\ncorner_mm = {corner_mm}\n[motors]\nfree_rpm = {rpm}\nstall_torque_nm = 0.1"
+        );
+        let mut mission = mission(&floor, &robot);
+        mission.time_limit = Some(8.0);
+        let (walls, hull) = (mission.task.floor().walls(), mission.robot.hull());
+        let contacts =
+            poses(&mission, |_| [255; 2]).filter_map(|pose| walls.closest(hull, pose, 1.0));
+        let least_mm = contacts
+            .map(|contact| contact.gap_mm)
+            .reduce(f64::min)
+            .unwrap();
+        assert!(least_mm > -3.0, "{least_mm} mm at {rpm} rpm");
+    }
 }
 
 #[test]

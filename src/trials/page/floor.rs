@@ -29,7 +29,7 @@ pub(super) fn overview(batch: &Batch, tally: &Tally) -> Markup {
         @for example in &tally.examples {
             (path(batch.grid, &example.path, if example.cause.is_some() { "path bad" } else { "path good" }))
         }
-        @for failure in tally.failures.iter().take(MAX_CROSSES) { (cross(batch.grid, failure.end, 2.5)) }
+        @for failure in tally.failures.iter().take(MAX_CROSSES) { (cross(batch.grid, failure.end, 2.5 * zoom(batch))) }
     };
     floor(batch, 0, batch.size, "The paths of many runs", &content)
 }
@@ -51,7 +51,7 @@ pub(super) fn failures_at(results: &Results, level: usize) -> Markup {
         .filter_map(|(&task, points)| is_shown(task).then_some(points));
     let content = html! {
         @for points in paths { (path(batch.grid, points, "path bad few")) }
-        @for failure in failures.take(MAX_CROSSES) { (cross(batch.grid, failure.end, 6.0)) }
+        @for failure in failures.take(MAX_CROSSES) { (cross(batch.grid, failure.end, 6.0 * zoom(batch))) }
     };
     floor(
         batch,
@@ -78,9 +78,9 @@ pub(super) fn single(batch: &Batch, example: &Example) -> Markup {
         (path(grid, &example.path, if example.cause.is_some() { "path bad alone" } else { "path alone" }))
         @if let Some(Impact { at, hull }) = &example.impact {
             polygon.hull points={ @for &corner in hull { (place(grid, corner)) " " } } {}
-            (cross(grid, *at, 9.0))
+            (cross(grid, *at, 6.0 * zoom(batch)))
         } @else if let (Some(&end), Some(_)) = (example.path.last(), example.cause) {
-            (cross(grid, end, 9.0))
+            (cross(grid, end, 9.0 * zoom(batch)))
         }
     };
     floor(
@@ -90,6 +90,16 @@ pub(super) fn single(batch: &Batch, example: &Example) -> Markup {
         "The path of one run",
         &content,
     )
+}
+
+/// How much wider a floor with walls is than a standard board, so that its marks can be too.
+fn zoom(batch: &Batch) -> f64 {
+    let walled = (batch.track.as_ref()).filter(|track| !track.walls.is_empty());
+    walled.map_or(1.0, |track| {
+        (track.size[0] / batch.grid.square_mm / 4.0)
+            .round()
+            .max(1.0)
+    })
 }
 
 fn wall(wall: &Wall, scale: f64) -> String {
@@ -104,7 +114,7 @@ fn mat(track: &Track, grid: Grid, label: &str, content: &Markup) -> Markup {
     let ([width, height], cell) = (track.size.map(|mm| mm * scale), track.cell * scale);
     let cells = format!("translate(0 {:.2})scale({cell:.4})", cell / 2.0 - height);
     html! {
-        svg.floor role="img" aria-label=(label) viewBox=(format!("-20 {:.0} {:.0} {:.0}", -height - 20.0, width + 40.0, height + 40.0)) {
+        svg.floor.walled[!track.walls.is_empty()] role="img" aria-label=(label) viewBox=(format!("-20 {:.0} {:.0} {:.0}", -height - 20.0, width + 40.0, height + 40.0)) {
             path.track transform=(cells) d={ @for [row, column, length] in &track.stretches { "M" (column) " " (row) "h" (length) } } {}
             @if !track.walls.is_empty() { path.walls d={ @for piece in &track.walls { (wall(piece, scale)) } } {} }
             @for [x, y] in &track.waypoints {

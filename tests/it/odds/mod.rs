@@ -5,6 +5,7 @@ mod endings;
 mod luck;
 mod replays;
 mod success;
+mod walls;
 
 use serde_json::Value;
 
