@@ -96,6 +96,9 @@ fn publish_robot(
     for reason in &output.thought.reasons {
         outbox.send(Event::Reason(reason.clone()));
     }
+    if let Some(side) = referee.evidence.touches.fresh_side {
+        outbox.send(Event::Reason(format!("Its {side} touches a wall.")));
+    }
     for line in &output.commands.printed {
         outbox.send(Event::Printed(line.clone()));
     }

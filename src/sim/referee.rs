@@ -4,14 +4,12 @@ use bevy::prelude::*;
 
 use super::Mission;
 use super::body::Chassis;
-use super::publish::Outbox;
 use super::tick::{Output, Phase, Readings, Ticks};
 use crate::arena::{Action, Game, Outcome, Percept, Square};
 use crate::mind::Order;
 use crate::robot::parts::Sensor;
 use crate::robot::{Hull, Pilot, Pose, Walls};
 use crate::task::{AnyTask, Evidence, Judge, Limits, Style, Tick, Touches};
-use crate::telemetry::{Event, Record};
 
 /// How long a robot may go without a new action (or, for a driver, a motor command).
 const PATIENCE_SECONDS: f64 = 30.0;
@@ -82,7 +80,6 @@ pub(super) fn watch(
     robot: Single<(&Chassis, &Readings, &Output)>,
     mut referee: ResMut<Referee>,
     clock: Res<Ticks>,
-    outbox: Option<ResMut<Outbox>>,
 ) {
     let (chassis, readings, output) = *robot;
     let now = clock.seconds();
@@ -106,10 +103,6 @@ pub(super) fn watch(
             thought: &output.thought,
             commands: &output.commands,
         });
-        if let (Some(side), Some(mut outbox)) = (referee.evidence.touches.fresh_side, outbox) {
-            let event = Event::Reason(format!("Its {side} touches a wall."));
-            outbox.records.push_back(Record { t: now, event });
-        }
     }
     if let Some(outcome) = referee.judge.outcome() {
         let parked = matches!(

@@ -304,23 +304,24 @@ fn no_robot_passes_through_the_thinnest_wall_at_any_speed() {
 
 #[test]
 fn a_crash_at_any_speed_leaves_the_hull_outside_the_wall() {
-    for (rpm, degrees, corner_mm) in [(300, 0, 0), (1000, 20, 40), (3000, 0, 75), (3000, 35, 0)] {
-        let floor = format!(
-            "width_mm = 9000\nheight_mm = 9000\nfence = true\nwaypoints = [[0, 0]]\nstart = {{ x = 3000, y = 1000, h = {degrees} }}"
-        );
+    for (rpm, corner_mm) in [(300, 0), (1000, 0), (1000, 40), (3000, 75)] {
+        let floor = "width_mm = 9000\nheight_mm = 9000\nfence = true\nwaypoints = [[0, 0]]\n\
+                     start = { x = 3000, y = 1000, h = 20 }";
         let robot = format!(
             "[body]\ncorner_mm = {corner_mm}\n[motors]\nfree_rpm = {rpm}\nstall_torque_nm = 0.1"
         );
-        let mut mission = mission(&floor, &robot);
+        let mut mission = mission(floor, &robot);
         mission.time_limit = Some(8.0);
         let (walls, hull) = (mission.task.floor().walls(), mission.robot.hull());
         let contacts =
             poses(&mission, |_| [255; 2]).filter_map(|pose| walls.closest(hull, pose, 1.0));
+        // Later it may tumble, and then its outline from above is another.
         let least_mm = contacts
+            .take(5)
             .map(|contact| contact.gap_mm)
             .reduce(f64::min)
             .unwrap();
-        assert!(least_mm > -3.0, "{least_mm} mm at {rpm} rpm");
+        assert!(least_mm > -1.0, "{least_mm} mm at {rpm} rpm");
     }
 }
 
