@@ -45,6 +45,9 @@ pub(crate) struct Verdict {
     pub seed: u64,
     pub rules: Rules,
     pub conditions: Conditions,
+    /// What finishing its task is called.
+    #[serde(skip)]
+    feat: &'static str,
 }
 
 /// What a user's motor code has to say for itself, once its run is over.
@@ -106,12 +109,17 @@ impl Verdict {
             seed: mission.seed,
             rules: mission.rules,
             conditions: mission.conditions,
+            feat: mission.task.feat(),
         }
     }
 
     /// What the robot did, such as "ran out of time".
     pub fn deed(&self) -> &'static str {
-        (self.account.cause).map_or(self.outcome.describe(), |cause| cause.deed(self.outcome))
+        match (self.account.cause, self.outcome) {
+            (Some(cause), outcome) => cause.deed(outcome),
+            (None, Outcome::Finished) => self.feat,
+            (None, outcome) => outcome.describe(),
+        }
     }
 
     /// The hit that it failed by, if it did.

@@ -25,7 +25,7 @@ pub(crate) use picture::decode_picture;
 pub(crate) use touches::{Crash, Touches};
 pub(crate) use wumpus::tell_pits;
 
-use crate::arena::{Board, Rules};
+use crate::arena::{Board, Outcome, Rules};
 use crate::robot::{Grid, Hull, Pose};
 use crate::text::InputError;
 
@@ -57,6 +57,11 @@ pub(crate) trait Task: std::fmt::Debug {
     /// Whether it is played on the site's board, with its squares, pits and percepts.
     fn has_board(&self) -> bool {
         false
+    }
+
+    /// What a robot did that has `finished` it.
+    fn feat(&self) -> &'static str {
+        Outcome::Finished.describe()
     }
 
     /// Its kind, if it came from a seed and another seed would give another.

@@ -16,6 +16,7 @@ use image::GrayImage;
 use serde::{Deserialize, Serialize};
 
 use super::{Drawn, Floor, Judge, Mat, Site, Style, Task};
+use crate::arena::Outcome;
 use crate::robot::Pose;
 use crate::text::{InputError, counted};
 pub(crate) use curve::smooth;
@@ -118,6 +119,10 @@ impl Task for Course {
             Some(seconds) => Box::new(RoamJudge::new(self.clone(), seconds, site.hull, start)),
             None => Box::new(CourseJudge::new(self.clone(), start)),
         }
+    }
+
+    fn feat(&self) -> &'static str {
+        (self.roam_seconds()).map_or(Outcome::Finished.describe(), |_| "kept clear of the walls")
     }
 
     fn drawn(&self) -> Option<Drawn> {

@@ -157,6 +157,10 @@ impl Task for Maze {
         Box::new(MazeJudge::new(self.clone()))
     }
 
+    fn feat(&self) -> &'static str {
+        "reached the goal"
+    }
+
     fn drawn(&self) -> Option<Drawn> {
         let square_mm = self.square_mm;
         self.is_drawn.then_some(Drawn::Maze { square_mm })

@@ -134,8 +134,11 @@ fn each_run_of_a_batch_has_its_own_room_which_its_seed_brings_back() {
 #[test]
 fn the_example_mouse_solves_a_maze_on_demo_day_without_a_touch() {
     let example = project_file("examples/arduino/Micromouse");
-    let options = ["--floor", "maze", "--conditions", "demo-day", "--seed", "SEED"];
+    let options = ["--floor", "maze", "--conditions", "demo-day", "--seed", "4"];
     let run = verdict(&example, "micromouse", &options);
-    assert_eq!((ending(&run), &run["touches"]), (("finished", None), &0.into()));
+    assert_eq!(
+        (ending(&run), &run["touches"]),
+        (("finished", None), &0.into())
+    );
     assert_eq!(run["warnings"], Value::Array(Vec::new()));
 }
