@@ -27,7 +27,7 @@ impl Hull {
     }
 
     /// Half of its length and of its width, without the corners.
-    pub fn half_core_mm(self) -> [f64; 2] {
+    fn half_core_mm(self) -> [f64; 2] {
         [self.length_mm, self.width_mm].map(|mm| mm / 2.0 - self.corner_mm)
     }
 

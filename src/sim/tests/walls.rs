@@ -269,7 +269,7 @@ fn wild_robot(rng: &mut ChaCha8Rng) -> String {
 #[test]
 fn no_robot_passes_through_the_thinnest_wall_at_any_speed() {
     let (mut rng, mut fastest, mut hits) = (ChaCha8Rng::seed_from_u64(1), 0.0_f64, 0);
-    for _ in 0..std::env::var("WILD").map_or(WILD, |n| n.parse().unwrap()) {
+    for _ in 0..WILD {
         let (robot, h) = (wild_robot(&mut rng), rng.random_range(30.0..60.0));
         let floor = format!(
             "width_mm = 20000\nheight_mm = 20000\nfence = true\nwall_mm = 1\nwaypoints = [[0, 0]]\n\
