@@ -20,6 +20,8 @@ const CONE: Cone = Cone {
 const RAYS: usize = 7;
 /// A wall is a mirror to sound, so it answers only what meets it within 10° of square.
 const LEAST_SQUARENESS: f64 = 0.9848;
+/// And so, at the edge of the cone, a wall that is 25° off square to its middle.
+const LEAST_FACING: f64 = 0.9063;
 /// Any further, and the end of a wall is too small to hear.
 const SMALL_THINGS_MM: f64 = 1000.0;
 /// There and back, at 343 m/s.
@@ -83,8 +85,10 @@ impl Part for Sonar {
         let nearest = seen().min_by(|a, b| a.mm.total_cmp(&b.mm));
         // A post, or the end of a wall, may stand between two rays.
         let within_mm = nearest.map_or(SMALL_THINGS_MM, |hit| hit.mm.min(SMALL_THINGS_MM));
-        let between =
-            (walls.faces_within(here, within_mm)).filter_map(|face| ray_to(face, from, walls));
+        let (sin, cos) = from.h.to_radians().sin_cos();
+        let between = (walls.faces_within(here, within_mm))
+            .filter(|face| -dot(face.normal, [cos, sin]) >= LEAST_FACING)
+            .filter_map(|face| ray_to(face, from, walls));
         let square = (seen().chain(between)).filter(|hit| hit.squareness >= LEAST_SQUARENESS);
         let corners = (hits.windows(2)).filter_map(|pair| corner_between(pair[0]?, pair[1]?));
         let echoes = (square.map(|hit| hit.face.nearest(here)).chain(corners)).map(|at| Met {
@@ -122,6 +126,10 @@ pub(super) fn nearness(mm: f64) -> f64 {
     if mm > 0.0 { (150.0 / mm).min(1.0) } else { 0.0 }
 }
 
+fn dot(a: Point, b: Point) -> f64 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
 fn distance(a: Point, b: Point) -> f64 {
     (a[0] - b[0]).hypot(a[1] - b[1])
 }
@@ -138,7 +146,6 @@ fn ray_to(face: Face, from: Pose, walls: &Walls) -> Option<Hit> {
 
 /// Two walls that meet squarely, as in a room's corner, send sound back the way that it came.
 fn corner_between(one: Hit, other: Hit) -> Option<Point> {
-    let dot = |a: Point, b: Point| a[0] * b[0] + a[1] * b[1];
     let height = |at: Point, face: Face| dot(at, face.normal) - dot(face.from, face.normal);
     let is_square = dot(one.face.normal, other.face.normal).abs() < 0.05;
     let is_hollow = height(one.at, other.face) > 0.0 && height(other.at, one.face) > 0.0;
