@@ -190,7 +190,7 @@ fn halving_the_physics_step_moves_the_final_pose_by_a_few_mm() {
     for robot in RobotSpec::built_in_names() {
         // These kits have friction and no encoders, so nothing corrects them after the last line.
         let most_mm = match robot {
-            "zumo" | "uno-car" => 10.0,
+            "zumo" | "uno-car" | "avoider" => 10.0,
             _ => 5.0,
         };
         (0..40).into_par_iter().for_each(|seed| {
