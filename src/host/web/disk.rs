@@ -13,9 +13,10 @@ use crate::bundle::{Bundle, Language, place};
 use crate::host::files::Held;
 use crate::text::{InputError, decode_text};
 
-const SETTINGS: &str = "crabbot";
+/// No path that is dropped or linked starts at the root, so none can pass for a setting.
+const SETTINGS: &str = "/crabbot";
 /// A robot file or a profile that was dropped is stored here too, so that a link to it outlasts a reload.
-pub(super) const DROPPED: &str = "crabbot/dropped";
+const DROPPED: &str = "/crabbot/dropped";
 const MOST_STORED_BYTES: usize = 32 << 10;
 /// Of a recording. `web/files.js` has the same limit for a file that is dropped.
 const MOST_BYTES: usize = 256 << 20;
@@ -58,6 +59,12 @@ fn lock<Held>(shared: &Mutex<Held>) -> MutexGuard<'_, Held> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Its name in the browser's storage.
+pub(super) fn key_of(path: &Path) -> String {
+    let whole = Path::new(DROPPED).join(path);
+    whole.to_string_lossy().trim_start_matches('/').to_owned()
+}
+
 pub(super) fn begin_drop() {
     ARE_PROGRAMS_OLD.store(true, Ordering::Relaxed);
 }
@@ -68,17 +75,9 @@ fn is_of_a_program(path: &Path) -> bool {
     place::depth(&at) > 0 || place::is_source(&at)
 }
 
-/// A folder of the user's may have any name, but must not pass for ours.
-pub(super) fn apart_from_settings(name: &str) -> PathBuf {
-    match name.strip_prefix(SETTINGS) {
-        Some(rest) if Path::new(name).starts_with(SETTINGS) => format!("Crabbot{rest}").into(),
-        _ => name.into(),
-    }
-}
-
 /// A program's files take the place of the last program's. Any other gets a name of its own, since its namesake may be in use.
 pub(super) fn keep_dropped(name: &str, content: Vec<u8>) -> PathBuf {
-    let path = apart_from_settings(name);
+    let path = PathBuf::from(name);
     if is_of_a_program(&path) {
         if ARE_PROGRAMS_OLD.swap(false, Ordering::Relaxed) {
             lock(&FILES).retain(|path, _| !is_of_a_program(path));
@@ -95,8 +94,7 @@ pub(super) fn keep_dropped(name: &str, content: Vec<u8>) -> PathBuf {
         path = format!("{stem} ({copy}){extension}").into();
     }
     if place::extension(name) == "toml" && content.len() <= MOST_STORED_BYTES {
-        let key = Path::new(DROPPED).join(&path);
-        script::store(&key.to_string_lossy(), Some(&decode_text(&content)));
+        script::store(&key_of(&path), Some(&decode_text(&content)));
     }
     keep(&path, content);
     path
@@ -135,11 +133,7 @@ pub(in crate::host) fn download(path: &Path) {
 }
 
 pub(in crate::host) fn open(path: &Path) -> io::Result<File> {
-    let key = match path.starts_with(SETTINGS) {
-        true => path.to_owned(),
-        false => Path::new(DROPPED).join(path),
-    };
-    let stored = || Some(Arc::new(script::stored(key.to_str()?)?.into_bytes().into()));
+    let stored = || Some(Arc::new(script::stored(&key_of(path))?.into_bytes().into()));
     let bytes = lock(&FILES).get(path).cloned();
     let bytes = bytes.or_else(|| (!is_worker()).then(stored).flatten());
     let bytes = bytes.ok_or(ErrorKind::NotFound)?;
@@ -159,10 +153,7 @@ pub(crate) fn write(path: &Path, content: &[u8]) -> Result<PathBuf, InputError> 
     if !path.starts_with(SETTINGS) {
         keep(path, content.to_vec());
         download(path);
-    } else if !script::store(
-        &path.to_string_lossy(),
-        Some(&String::from_utf8_lossy(content)),
-    ) {
+    } else if !script::store(&key_of(path), Some(&String::from_utf8_lossy(content))) {
         return Err(InputError::new(
             "the browser's storage is blocked or full; allow this site to store data, or free some space",
         ));
@@ -173,7 +164,7 @@ pub(crate) fn write(path: &Path, content: &[u8]) -> Result<PathBuf, InputError> 
 /// Of a setting.
 pub(in crate::host) fn rename(from: &Path, to: &Path) -> io::Result<()> {
     write(to, &lock(&open(from)?.bytes))?;
-    script::store(&from.to_string_lossy(), None);
+    script::store(&key_of(from), None);
     Ok(())
 }
 

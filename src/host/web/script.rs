@@ -144,7 +144,7 @@ impl Page for Script {
                 ("file", Some(bytes)) => Offer::File(disk::keep_dropped(&text, bytes)),
                 ("drop", _) => return disk::begin_drop(),
                 ("inner file", Some(bytes)) => return drop(disk::keep_dropped(&text, bytes)),
-                ("folder", _) => Offer::File(disk::apart_from_settings(&text)),
+                ("folder", _) => Offer::File(text.into()),
                 ("port", _) => Offer::Port(text),
                 _ => Offer::Refusal(printable(&text).into_owned()),
             });
@@ -161,7 +161,7 @@ impl Page for Script {
     }
 
     fn has_stored(&self, name: &str) -> bool {
-        stored(&format!("{}/{name}", disk::DROPPED)).is_some()
+        stored(&disk::key_of(name.as_ref())).is_some()
     }
 
     fn edit(&self, sheet: Sheet) -> Option<String> {
