@@ -4,13 +4,14 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use super::{Failure, cave, sim, twin, window};
+use super::{Failure, cave, sim, twin, window, workbench};
 use crate::host::web;
 use crate::text::{InputError, Invocation};
 
 #[derive(Parser)]
 #[command(no_binary_name = true)]
 enum Command {
+    Workbench(workbench::Args),
     Sim(sim::Args),
     Twin(twin::Args),
     Cave(cave::Args),
@@ -43,6 +44,7 @@ fn open(fragment: &str) -> Result<(), Failure> {
         InputError::new(problem.trim_start_matches("error: "))
     })?;
     match command {
+        Command::Workbench(args) => workbench::run(args),
         Command::Sim(args) => sim::run(args),
         Command::Twin(args) => twin::run(args),
         Command::Cave(args) => cave::run(args),

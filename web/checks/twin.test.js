@@ -84,7 +84,7 @@ test("a dropped capture and a dropped recording give the native summary", async 
   const visitor = await visit(t, "", { before: () => delete Navigator.prototype.serial });
   await visitor.shown();
   await visitor.photograph("home");
-  await visitor.click(640, 400);
+  await visitor.click(640, 560);
   await visitor.photograph("twin-without-serial");
 
   for (const file of [capture, "../tests/fixtures/recordings/format-1.mcap"]) {

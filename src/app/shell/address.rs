@@ -30,6 +30,8 @@ pub(super) fn plugin(app: &mut App) {
     let Some(page) = host::page() else {
         return;
     };
+    let waker = app.world().resource::<Waker>().clone();
+    page.wake_with(Box::new(move || waker.wake()));
     let wanted = Arc::new(Mutex::new(None));
     let (report, waker) = (wanted.clone(), app.world().resource::<Waker>().clone());
     page.watch_history(Box::new(move |command| {
@@ -51,5 +53,6 @@ fn follow(screen: Res<State<Screen>>, address: Res<Address>) {
     let fragment = (address.0[**screen as usize].as_ref()).map(Invocation::to_fragment);
     if let Some(page) = host::page() {
         page.follow(screen.command(), fragment.as_deref());
+        page.end_frame();
     }
 }
