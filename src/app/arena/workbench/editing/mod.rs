@@ -2,6 +2,8 @@
 
 mod canvas;
 pub(super) mod fields;
+#[cfg(test)]
+mod rig;
 
 use bevy_egui::egui::{Button, Key, KeyboardShortcut, Modifiers, Panel, ScrollArea, TextEdit, Ui};
 
@@ -10,10 +12,12 @@ use crate::app::kit::theme;
 use crate::workbench::History;
 
 pub(super) use canvas::{Canvas, Gesture, Plan, View};
+#[cfg(test)]
+pub(super) use rig::Rig;
 
 /// What an editor wants of its screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Asked {
+pub(in crate::app::arena) enum Asked {
     Nothing,
     /// An edit has ended, and the file reads well.
     Changed,

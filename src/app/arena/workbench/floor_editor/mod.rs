@@ -3,6 +3,8 @@
 mod course;
 mod maze;
 mod plan;
+#[cfg(test)]
+mod tests;
 
 use bevy_egui::egui::Ui;
 use image::GrayImage;

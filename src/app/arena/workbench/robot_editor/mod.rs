@@ -3,6 +3,8 @@
 mod cards;
 mod grips;
 mod picture;
+#[cfg(test)]
+mod tests;
 
 use bevy_egui::egui::{Key, ScrollArea, Ui};
 
