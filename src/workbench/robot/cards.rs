@@ -75,8 +75,7 @@ pub(super) fn cards(document: &Document, spec: &RobotSpec) -> Vec<Card> {
         }
     }
     let entries = 0..document.count("sensor");
-    let is_floor = |entry| kind_of(document, entry) == Some(KindName::Floor);
-    if document.has("light") || !entries.clone().any(is_floor) {
+    if document.has("light") || entries.is_empty() {
         cards.push(card(Subject::Light, "Light pair", figures(&["light"])));
     }
     for entry in entries {

@@ -48,12 +48,14 @@ pub(super) fn draw_trail(
     let points: Vec<Vec3> = poses.map(on_floor).collect();
 
     let mut sheet = Sheet::default();
-    let colour = tint(theme::ACCENT, 0.9);
-    // A line that is being followed should show beside the trail.
-    let width = if stage.floor().background() > 0.5 {
-        0.012
-    } else {
-        0.028
+    let (floor, orange) = (stage.floor(), tint(theme::ACCENT, 0.9));
+    let (colour, width) = match (floor.background() > 0.5, floor.walls().is_empty()) {
+        // A line that is being followed should show beside the trail.
+        (true, true) => (orange, 0.012),
+        (true, false) => (orange, 0.018),
+        (false, true) => (orange, 0.028),
+        // The tops of a maze's walls are red.
+        (false, false) => (tint(theme::BREEZE, 0.8), 0.018),
     };
     let mut stretch: Vec<(Vec3, f32, LinearRgba)> = Vec::new();
     for point in points {

@@ -24,9 +24,13 @@ pub(super) struct Head(Sensor);
 
 /// Only a simulator knows the parts. Otherwise the robot has the two of `[light]`.
 pub(super) fn fitted(stage: &Stage) -> Vec<Sensor> {
-    match &stage.stream.outfit.sensors[..] {
-        [] => Sensor::light_pair(&stage.setup().robot).into(),
-        sensors => sensors.into(),
+    let pair = Sensor::light_pair(&stage.setup().robot);
+    let sensors = &stage.stream.outfit.sensors;
+    match sensors.strip_prefix(&pair[..]) {
+        // The pair is lent to any robot with no floor sensor, and would hang in the air before a mouse.
+        Some(own) if own.iter().any(Sensor::sees_walls) => own.into(),
+        _ if sensors.is_empty() => pair.into(),
+        _ => sensors.clone(),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::app::kit::mesh::{hex, shade};
 use crate::app::kit::sculpt::Sculpt;
 use crate::app::kit::theme;
 use crate::arena::{Direction, Size, Square, SquareSet};
-use crate::task::{AnyTask, Floor, Lines, Site, Task};
+use crate::task::{AnyTask, Floor, Lines, Site};
 
 /// From the outermost squares to the edge of the frame.
 pub(super) const MARGIN: f32 = 0.34;
@@ -50,23 +50,24 @@ pub(super) fn build(mut workshop: Workshop, stage: Shown, table: Single<(Entity,
     }
     let mut model = Sculpt::default();
     let mut on_it = Vec::new();
+    let start = stage.stream.outfit.task.start(Site {
+        board: stage.visible_board(),
+        rules: stage.setup().rules,
+        grid,
+        hull: stage.setup().robot.hull(),
+    });
     match (stage.floor(), &stage.stream.outfit.task) {
         // On its black floor, the shadows of so many walls would cost much and show little.
         (Floor::Mat(mat), AnyTask::Maze(maze)) => {
             frame(&mut model, extent(&stage), 0.0, hex(walls::MAZE_FLOOR));
-            let start = maze.start(Site {
-                board: stage.visible_board(),
-                rules: stage.setup().rules,
-                grid,
-                hull: stage.setup().robot.hull(),
-            });
+
             walls::maze(&mut model, mat, maze.square_mm(), start, grid);
         }
         (Floor::Mat(mat), _) => {
             frame(&mut model, extent(&stage), 0.0, hex(PAPER));
             on_it.extend(mat::draw(&mut workshop, &mut model, mat, grid));
             if !mat.walls.is_empty() {
-                let room = workshop.model(walls::room(&mat.walls, grid), Paint::FLAT);
+                let room = workshop.model(walls::room(&mat.walls, start, grid), Paint::FLAT);
                 on_it.push(workshop.commands.spawn(room).id());
             }
         }

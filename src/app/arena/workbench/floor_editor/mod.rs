@@ -117,8 +117,11 @@ impl FloorEditor {
         self.shows_text |= is_unreadable;
         match self.survey.text.as_deref().filter(|_| self.shows_text) {
             Some(text) => {
-                let typed = editing::text_view(ui, text).map(|text| self.survey.rewritten(text));
-                self.take(typed, site, seed);
+                if let Some(typed) = editing::text_view(ui, text) {
+                    let source = self.survey.rewritten(typed);
+                    self.take(Some(source), site, seed);
+                    self.check(site, seed);
+                }
             }
             None => self.draw(ui, site),
         }
@@ -228,8 +231,12 @@ impl FloorEditor {
             Drawing::Maze(maze) => maze::work(view, maze, &mut self.maze_pen),
             Drawing::Fixed => false,
         };
-        if let Some(source) = has_changed.then(|| self.survey.redrawn()).flatten() {
-            self.history.change(source);
+        if has_changed {
+            // The first point of a stroke is not yet in the file, and must not turn a built-in floor into a copy.
+            let before = self.survey.text.clone();
+            if let Some(source) = self.survey.redrawn().filter(|_| self.survey.text != before) {
+                self.history.change(source);
+            }
         }
         let picture = self.backdrop.as_ref().map(|(.., pixels)| pixels);
         match (&self.survey.drawing, &self.survey.task) {
