@@ -109,12 +109,18 @@ pub(crate) struct Mistake {
 impl Mistake {
     /// `sound` is the file as it last read well. If one field has changed since, that is the one, even
     /// when the reader stumbles elsewhere, as it does on the second use of a pin.
-    pub fn trace(error: InputError, text: &str, sound: &Document, fields: &[&Field]) -> Self {
+    pub fn trace(
+        error: InputError,
+        text: &str,
+        sound: Option<&Document>,
+        fields: &[&Field],
+    ) -> Self {
         let Ok(document) = Document::parse(text) else {
             return Self { error, path: None };
         };
         let paths = || fields.iter().map(|field| field.path.as_str());
-        let has_changed = |path: &&str| document.written(path) != sound.written(path);
+        let has_changed =
+            |path: &&str| sound.is_some_and(|sound| document.written(path) != sound.written(path));
         let line_of = lines_of(text);
         let is_on_the_line = |path: &&str| error.line.is_some() && line_of(path) == error.line;
         let is_named = |path: &&str| error.message.contains(split_last(path).1);

@@ -44,7 +44,7 @@ impl MazePen {
             (MazeTool::Start, Some(cell), _) if !maze.goals.contains(&cell) => maze.start = cell,
             (MazeTool::Goal, Some(cell), _) if cell != maze.start && maze.goals != [cell] => {
                 match maze.goals.iter().position(|&goal| goal == cell) {
-                    Some(index) => drop(maze.goals.remove(index)),
+                    Some(index) => _ = maze.goals.remove(index),
                     None => maze.goals.push(cell),
                 }
             }

@@ -194,7 +194,7 @@ impl Pen {
 
     fn erase(&mut self, layout: &mut Layout, at: Point, reach_mm: f64) {
         match self.grip(layout, at, reach_mm) {
-            Some(Grip::Waypoint(index)) => drop(layout.waypoints.remove(index)),
+            Some(Grip::Waypoint(index)) => _ = layout.waypoints.remove(index),
             Some(Grip::Point(stroke, index)) => {
                 let was_closed = layout.strokes[stroke].is_closed();
                 let points = &mut layout.strokes[stroke].points;

@@ -15,8 +15,8 @@ height_mm = 1400
 start = { x = 1000, y = 200, h = 0 }
 waypoints = [[1800, 700], [1000, 1200], [200, 700], [1000, 200]]
 curves = [
-    [[1000, 200], [1300, 200], [1550, 267], [1733, 450], [1800, 700], [1733, 950], [1550, 1133], [1300, 1200],
-     [1000, 1200], [700, 1200], [450, 1133], [267, 950], [200, 700], [267, 450], [450, 267], [700, 200], [1000, 200]],
+    [[1170, 200], [1429, 217], [1654, 346], [1783, 571], [1783, 829], [1654, 1054], [1429, 1183], [1170, 1200],
+     [830, 1200], [571, 1183], [346, 1054], [217, 829], [217, 571], [346, 346], [571, 217], [830, 200], [1170, 200]],
 ]
 ";
 
@@ -39,7 +39,7 @@ pub(crate) struct Survey {
     pub mistake: Option<Mistake>,
     picture: Option<Picture>,
     /// The course as it last read well.
-    sound: Document,
+    sound: Option<Document>,
 }
 
 impl FloorSource {
@@ -124,8 +124,13 @@ impl Survey {
     pub fn check(&mut self, source: &FloorSource, grid: Grid, seed: u64) {
         (self.task, self.mistake) = match source.task(grid) {
             Ok(task) => {
-                self.sound = self.course.clone();
+                self.sound = Some(self.course.clone());
                 (Some(task.of_seed(seed)), None)
+            }
+            // These are drawn, and have no field.
+            Err(error) if error.message.contains("lacks waypoints") => {
+                let path = Some("waypoints".to_owned());
+                (None, Some(Mistake { error, path }))
             }
             Err(error) => {
                 let (text, fields) = (self.text.as_deref().unwrap_or_default(), self.fields());
@@ -134,7 +139,7 @@ impl Survey {
                     Some(Mistake::trace(
                         error,
                         text,
-                        &self.sound,
+                        self.sound.as_ref(),
                         &Vec::from_iter(&fields),
                     )),
                 )

@@ -18,7 +18,7 @@ pub(crate) struct Blueprint {
     pub cards: Vec<Card>,
     pub mistake: Option<Mistake>,
     /// The file as it last read well.
-    sound: Document,
+    sound: Option<Document>,
 }
 
 impl Blueprint {
@@ -44,10 +44,10 @@ impl Blueprint {
             }
         }
         match RobotFile::parse(text) {
-            Ok(_) => next.sound = document.clone().unwrap_or_default(),
+            Ok(_) => next.sound.clone_from(&document),
             Err(error) => {
                 let fields = Vec::from_iter(next.fields());
-                next.mistake = Some(Mistake::trace(error, text, &self.sound, &fields));
+                next.mistake = Some(Mistake::trace(error, text, self.sound.as_ref(), &fields));
             }
         }
         Self { document, ..next }

@@ -39,7 +39,7 @@ impl Blueprint {
             Edit::Set(ref path, ref answer) => self.set(document, path, answer),
             Edit::Confirm(ref path) => self.settle(document, path),
             Edit::Move(subject, place) => self.place(document, subject, place),
-            Edit::Add(kind) => drop(self.add(document, kind, kind.name())),
+            Edit::Add(kind) => _ = self.add(document, kind, kind.name()),
             Edit::AddBar => {
                 let table = self.add(document, KindName::Floor, "bar");
                 document.remove(&format!("{table}.pin"));

@@ -78,8 +78,13 @@ pub(in crate::app::arena) struct View {
 }
 
 impl Canvas {
-    /// Takes what is left of `ui`. `bounds` fit in it, with `margin` to spare.
-    pub fn show(&mut self, ui: &mut Ui, bounds: [Point; 2], margin: f32) -> View {
+    /// Takes what is left of `ui`. `bounds` fit in it, with so much room at the sides, above and below.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        bounds: [Point; 2],
+        [aside, above, below]: [f32; 3],
+    ) -> View {
         let rect = ui.available_rect_before_wrap();
         let response = ui.interact(rect, "canvas".into(), Sense::CLICK | Sense::DRAG);
         let pinch = ui.input(|input| input.multi_touch());
@@ -88,7 +93,7 @@ impl Canvas {
                 ui.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
             let zoom =
                 (self.zoom + wheel * ZOOM_PER_POINT + spread.ln()).clamp(0.0, MOST_ZOOM.ln());
-            let off_centre = centre - rect.center();
+            let off_centre = centre - rect.center() - vec2(0.0, above - below) / 2.0;
             self.slid = off_centre + (self.slid - off_centre) * (zoom - self.zoom).exp();
             self.zoom = zoom;
         }
@@ -100,7 +105,8 @@ impl Canvas {
         self.slid = self.slid.clamp(-leeway, leeway);
 
         let bounds = self.drag.map_or(bounds, |(_, held)| held);
-        let room = rect.shrink(margin).scale_from_center(self.zoom.exp());
+        let room = Rect::from_min_max(rect.min + vec2(aside, above), rect.max - vec2(aside, below));
+        let room = room.scale_from_center(self.zoom.exp());
         let plan = Plan::fitting(bounds, room.translate(self.slid));
         let mut gestures = Vec::new();
         let pointer = response

@@ -1,18 +1,17 @@
 //! A field of a file: its label, the control that suits it, and the reader's error under it.
 
 use bevy_egui::egui::{
-    Align, Button, Checkbox, ComboBox, DragValue, Key, Label, Layout, Response, RichText, TextEdit,
-    Ui, vec2,
+    Align, Button, ComboBox, DragValue, Key, Label, Layout, Response, RichText, TextEdit, Ui, vec2,
 };
 
 use crate::app::arena::panels;
-use crate::app::kit::theme;
+use crate::app::kit::{theme, widgets};
 use crate::text::document::Document;
 use crate::text::{InputError, printable};
 use crate::workbench::form::{Answer, Field, Input};
 
 const LABEL_WIDTH: f32 = 96.0;
-pub(in crate::app::arena) const CONTROL_WIDTH: f32 = 104.0;
+const CONTROL_WIDTH: f32 = 104.0;
 
 /// A label, and what `contents` puts after it.
 pub(in crate::app::arena) fn row<Made>(
@@ -56,9 +55,10 @@ pub(in crate::app::arena) fn control(
             pick(ui, &current, options).map(|word| Answer::Text(word.to_owned()))
         }
         Input::Flag => {
-            let mut is_on = file.is_true(&field.path);
-            let response = ui.add(Checkbox::without_text(&mut is_on));
-            response.changed().then_some(Answer::Flag(is_on))
+            let is_on = file.is_true(&field.path);
+            let button = Button::new(if is_on { "yes" } else { "no" }).selected(is_on);
+            let response = ui.add(button.min_size(vec2(CONTROL_WIDTH, 0.0)));
+            response.clicked().then_some(Answer::Flag(!is_on))
         }
         _ => text(ui, &written.unwrap_or_default()),
     }
@@ -115,6 +115,9 @@ pub(in crate::app::arena) fn option(
     is_current: bool,
     [name, note]: [&str; 2],
 ) -> Response {
+    if widgets::has_keys(ui.ctx()) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+    }
     let note = RichText::new(printable(note))
         .size(13.0)
         .color(theme::MUTED);

@@ -73,7 +73,6 @@ fn shortcut(ui: &Ui) -> Option<Order> {
         (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, Order::Redo),
         (Modifiers::COMMAND, Key::Y, Order::Redo),
         (Modifiers::COMMAND, Key::Z, Order::Undo),
-        (Modifiers::COMMAND, Key::S, Order::Save),
     ];
     shortcuts.into_iter().find_map(|(modifiers, key, order)| {
         let shortcut = KeyboardShortcut::new(modifiers, key);

@@ -6,7 +6,7 @@ use image::GrayImage;
 use super::plan::{self, INK, PAPER, TIMBER};
 use crate::app::arena::workbench::editing::{Gesture, View, fields};
 use crate::app::kit::{theme, widgets};
-use crate::robot::{Point, Wall};
+use crate::robot::{Hull, Point, Wall};
 use crate::text::counted;
 use crate::workbench::floor::{Drawing, FloorSource, Layout, Material, Pen, Survey, Tool};
 
@@ -87,7 +87,11 @@ pub(super) fn work(view: &View, layout: &mut Layout, pen: &mut Pen) -> bool {
         }
     }
     let keys = widgets::pressed_keys(&view.response.ctx);
-    if view.response.secondary_clicked() || keys.contains(&Key::Enter) {
+    if view.response.secondary_clicked()
+        || keys
+            .iter()
+            .any(|key| matches!(key, Key::Enter | Key::Escape))
+    {
         pen.lift(layout);
     }
     if let Some(at) = view.pointer() {
@@ -107,12 +111,13 @@ pub(super) fn paint(
     layout: &Layout,
     pen: &Pen,
     picture: Option<&GrayImage>,
+    hull: Hull,
 ) {
     let (painter, plan, [width, height]) = (&view.painter, &view.plan, layout.size_mm);
     let paper = plan.rect([[0.0; 2], layout.size_mm]);
     match picture {
         Some(picture) => plan::picture(painter, paper, picture),
-        None => drop(painter.rect_filled(paper, 0, PAPER)),
+        None => _ = painter.rect_filled(paper, 0, PAPER),
     }
     for axis in (0..2).filter(|_| plan.length(RULED_MM) > 5.0) {
         for line in 1..(layout.size_mm[axis] / RULED_MM).ceil() as u32 {
@@ -146,7 +151,7 @@ pub(super) fn paint(
         match stroke.material {
             Material::Wall => build(&stroke.points),
             Material::Curve => {
-                drop(painter.line(stroke.path().iter().map(on_screen).collect(), (tape, INK)))
+                painter.line(stroke.path().iter().map(on_screen).collect(), (tape, INK));
             }
             Material::Straight => {
                 for ends in stroke.points.array_windows::<2>() {
@@ -176,6 +181,26 @@ pub(super) fn paint(
         &layout.waypoints,
         survey.figure("radius_mm", |usual| usual.radius_mm),
     );
+    let walls = survey.task.as_ref().map(|task| task.floor().walls());
+    let is_in_a_wall = walls.is_some_and(|walls| {
+        walls
+            .closest(hull, layout.start, 0.0)
+            .is_some_and(|near| near.gap_mm < 0.0)
+    });
+    let ink = if is_in_a_wall {
+        theme::DANGER
+    } else {
+        plan::START
+    };
+    let outline = hull
+        .outline(layout.start)
+        .into_iter()
+        .map(|point| plan.at(point));
+    painter.add(Shape::convex_polygon(
+        outline.collect(),
+        ink.gamma_multiply(0.2),
+        (1.5, ink),
+    ));
     handles(view, layout, pen);
 
     let help = TOOLS
@@ -186,6 +211,7 @@ pub(super) fn paint(
         Some([x, y]) if view.response.dragged() || pen.open(layout).is_some() => {
             format!("{x}, {y} mm")
         }
+        _ if is_in_a_wall => "The robot would start in a wall. Drag it clear.".to_owned(),
         _ => help.to_owned(),
     });
 }

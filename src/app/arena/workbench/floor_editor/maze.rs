@@ -1,6 +1,6 @@
 //! A maze under the pen: its tools, its size and its drawing.
 
-use bevy_egui::egui::{DragValue, Rect, RichText, Shape, Ui, Vec2};
+use bevy_egui::egui::{DragValue, Rect, Shape, Ui, Vec2};
 
 use super::plan::{self, MAZE_FLOOR, MAZE_WALL};
 use crate::app::arena::workbench::editing::{Gesture, View, fields};
@@ -30,9 +30,7 @@ pub(super) fn panel(ui: &mut Ui, maze: &mut MazeFile, whole: &MazeFile, pen: &mu
             "The shortest way is {}.",
             counted(route.len() - 1, "move")
         )),
-        None => {
-            ui.label(RichText::new("There is no way from the start to a goal.").color(theme::GOLD))
-        }
+        None => ui.label("There is no way from the start to a goal."),
     };
     ui.separator();
     let mut size = maze.size();

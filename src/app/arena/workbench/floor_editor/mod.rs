@@ -11,7 +11,7 @@ use image::GrayImage;
 
 use super::editing::{self, Asked, Canvas, Order, fields};
 use crate::app::arena::panels;
-use crate::app::kit::widgets;
+use crate::app::kit::{theme, widgets};
 use crate::task::{MazeFile, Site, decode_picture};
 use crate::text::InputError;
 use crate::workbench::History;
@@ -28,13 +28,6 @@ const BUILT_IN: [(&str, &str); 6] = [
     ("grid", "White lines on black"),
     ("grid-black", "Black lines on white"),
     ("paths", "Lines that join the squares"),
-];
-
-/// A blank floor, and the tool to begin it with.
-const BLANK: [(&str, fn() -> FloorSource, Material); 3] = [
-    ("Track", FloorSource::blank_track, Material::Curve),
-    ("Room", FloorSource::blank_room, Material::Wall),
-    ("Maze", FloorSource::blank_maze, Material::Wall),
 ];
 
 pub(super) struct FloorEditor {
@@ -86,10 +79,7 @@ impl FloorEditor {
         let (name, bytes) = (name.to_owned(), bytes.into());
         let picture = Picture { name, bytes };
         match self.decode(&picture) {
-            Ok(()) => {
-                self.replace(self.source().with_picture(picture));
-                self.pen = Pen::new(Tool::Start);
-            }
+            Ok(()) => self.replace(self.source().with_picture(picture)),
             Err(error) => self.refusal = Some(error.in_file(picture.name)),
         }
     }
@@ -101,8 +91,7 @@ impl FloorEditor {
     /// `seed` draws the built-in maze and room.
     pub fn show(&mut self, ui: &mut Ui, site: Site, seed: u64) -> Asked {
         if self.surveyed_for != Some(seed) {
-            self.read(site, seed);
-            self.check(site, seed);
+            self.take_up(site, seed);
         }
         let mut picked = None;
         let order = editing::toolbar(ui, &self.history, self.shows_text, |ui| {
@@ -110,7 +99,7 @@ impl FloorEditor {
         });
         let mut answered = None;
         panels::side_panel(ui, |ui| {
-            panels::scrolling(ui, |ui| answered = self.panel(ui))
+            panels::scrolling(ui, |ui| answered = self.panel(ui, site))
         });
         self.take(answered, site, seed);
         let is_unreadable = self.survey.drawing == Drawing::Fixed && self.survey.task.is_none();
@@ -125,13 +114,26 @@ impl FloorEditor {
             }
             None => self.draw(ui, site),
         }
-        if let Some((source, material)) = picked {
+        if let Some(source) = picked {
             self.replace(source);
-            self.pen = Pen::new(Tool::Lay(material));
-            self.read(site, seed);
-            self.check(site, seed);
+            self.take_up(site, seed);
         }
         self.obey(order, editing::is_busy(ui, self.shows_text), site, seed)
+    }
+
+    /// A floor that is new to it, with the tool that is likeliest to be wanted.
+    fn take_up(&mut self, site: Site, seed: u64) {
+        self.read(site, seed);
+        self.check(site, seed);
+        let has = |key| self.survey.course.has(key);
+        self.pen = Pen::new(
+            match ["picture", "lines", "curves", "walls", "fence"].map(has) {
+                [true, ..] => Tool::Waypoint,
+                [_, true, false, ..] => Tool::Lay(Material::Straight),
+                [_, _, false, walls, fence] if walls || fence => Tool::Lay(Material::Wall),
+                _ => Tool::Lay(Material::Curve),
+            },
+        );
     }
 
     fn take(&mut self, changed: Option<FloorSource>, site: Site, seed: u64) {
@@ -178,7 +180,7 @@ impl FloorEditor {
     }
 
     /// Returns the source, if the panel changed it.
-    fn panel(&mut self, ui: &mut Ui) -> Option<FloorSource> {
+    fn panel(&mut self, ui: &mut Ui, site: Site) -> Option<FloorSource> {
         let changed = match &mut self.survey.drawing {
             Drawing::Course(_) => course::panel(ui, &mut self.survey, &mut self.pen),
             Drawing::Maze(maze) => {
@@ -188,33 +190,35 @@ impl FloorEditor {
             }
             Drawing::Fixed => None,
         };
-        // That it lacks a goal has been said, in the editor's own terms.
-        let is_news = |error: &&InputError| !error.message.contains("lacks waypoints");
+
         let mistake = (self.survey.mistake.as_ref()).filter(|mistake| mistake.path.is_none());
-        for error in mistake
-            .map(|mistake| &mistake.error)
-            .filter(is_news)
-            .into_iter()
-            .chain(&self.refusal)
-        {
+        for error in self.refusal.iter().chain(mistake.map(|it| &it.error)) {
             fields::complain_at_large(ui, error);
         }
+        // That a maze has no way through has been said, in the editor's own terms.
+        let warnings = (self.survey.task.iter()).flat_map(|task| task.warnings(site.hull));
+        for warning in warnings.filter(|warning| !warning.message.contains("no way through")) {
+            ui.colored_label(theme::GOLD, &warning.message);
+        }
         ui.add_space(6.0);
-        widgets::muted(
-            ui,
-            match (self.source(), &self.survey.drawing) {
-                (FloorSource::Named(_), Drawing::Fixed) => {
-                    "A board's lines cannot be changed. Begin a new track, room or maze to draw on."
-                }
-                (FloorSource::Named(name), _) if name != "oval" => {
-                    "Each seed draws another like this. Change or save this one to keep it."
-                }
-                _ => {
-                    "To use a picture of your own floor, drop it here or open it, and give its width."
-                }
-            },
-        );
+        widgets::muted(ui, self.advice());
         changed
+    }
+
+    fn advice(&self) -> &'static str {
+        match (self.source(), &self.survey.drawing) {
+            (FloorSource::Named(_), Drawing::Fixed) => {
+                "A board's lines cannot be changed. Begin a new track, room or maze to draw on."
+            }
+            (FloorSource::Named(name), _) if name != "oval" => {
+                "Each seed draws another like this. Change or save this one to keep it."
+            }
+            _ if self.backdrop.is_some() => {
+                "Give the picture's real width, drag the robot to its start, and click the waypoints."
+            }
+            (_, Drawing::Maze(_)) => "It is saved as the text that micromouse contests use.",
+            _ => "To use a picture of your own floor, drop it here or open it, and give its width.",
+        }
     }
 
     fn draw(&mut self, ui: &mut Ui, site: Site) {
@@ -225,7 +229,7 @@ impl FloorEditor {
                 .as_ref()
                 .map_or([[0.0; 2]; 2], |task| plan::bounds(task, site)),
         };
-        let view = &self.canvas.show(ui, bounds, 30.0);
+        let view = &self.canvas.show(ui, bounds, [16.0, 16.0, 32.0]);
         let has_changed = match &mut self.survey.drawing {
             Drawing::Course(layout) => course::work(view, layout, &mut self.pen),
             Drawing::Maze(maze) => maze::work(view, maze, &mut self.maze_pen),
@@ -241,7 +245,7 @@ impl FloorEditor {
         let picture = self.backdrop.as_ref().map(|(.., pixels)| pixels);
         match (&self.survey.drawing, &self.survey.task) {
             (Drawing::Course(layout), _) => {
-                course::paint(view, &self.survey, layout, &self.pen, picture)
+                course::paint(view, &self.survey, layout, &self.pen, picture, site.hull)
             }
             (Drawing::Maze(maze), _) => maze::paint(view, maze, &self.maze_pen),
             (Drawing::Fixed, Some(task)) => plan::paint_task(&view.painter, &view.plan, task, site),
@@ -290,29 +294,23 @@ impl FloorEditor {
     }
 }
 
-/// Returns the floor that was picked, and what to draw on it with.
-fn picker(ui: &mut Ui, source: &FloorSource) -> Option<(FloorSource, Material)> {
+/// Returns the floor that was picked.
+fn picker(ui: &mut Ui, source: &FloorSource) -> Option<FloorSource> {
     let current = match source {
         FloorSource::Named(name) => name,
         FloorSource::File { .. } => "your own",
     };
-    let built_in = panels::choice(
-        ui,
-        ["Floor", current],
-        BUILT_IN.map(|(name, about)| (name, name, about)),
-    );
-    let mut picked = built_in.map(|name| {
-        let material = if name == "room" {
-            Material::Wall
-        } else {
-            Material::Curve
-        };
-        (FloorSource::Named(name.to_owned()), material)
-    });
+    let options = BUILT_IN.map(|(name, about)| (name, name, about));
+    let built_in = panels::choice(ui, ["Floor", current], options);
+    let mut picked = built_in.map(|name| FloorSource::Named(name.to_owned()));
     ui.menu_button("New", |ui| {
-        for (name, blank, material) in BLANK {
+        for (name, blank) in [
+            ("Track", FloorSource::blank_track()),
+            ("Room", FloorSource::blank_room()),
+            ("Maze", FloorSource::blank_maze()),
+        ] {
             if ui.button(name).clicked() {
-                picked = Some((blank(), material));
+                picked = Some(blank);
             }
         }
     });

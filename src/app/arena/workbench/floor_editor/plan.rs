@@ -156,9 +156,10 @@ pub(super) fn walls(
     walls: impl Iterator<Item = Wall>,
     colour: Color32,
 ) {
+    let thinnest = if colour == TIMBER { 3.0 } else { 1.5 };
     for wall in walls {
         let (width, [from, to]) = (
-            plan.length(wall.thickness_mm).max(1.5),
+            plan.length(wall.thickness_mm).max(thinnest),
             [wall.from, wall.to].map(|end| plan.at(end)),
         );
         let overhang = Vec2::angled(-wall.radians() as f32) * width / 2.0;

@@ -93,7 +93,6 @@ fn a_picture_becomes_a_course_with_one_waypoint_and_anything_else_is_refused() {
     let middle = on(&rig, plan::PAPER, [0.5, 0.5]);
     rig.editor.take_picture("lab.png", png.into_inner());
     rig.send([]);
-    rig.click("Waypoint");
     rig.drag(&[middle]);
     let task = rig.editor.source().task(Grid::default()).unwrap();
     assert!(

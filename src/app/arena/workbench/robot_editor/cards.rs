@@ -1,5 +1,6 @@
 //! The list of a robot's parts. Each shows its pins and their levels, and opens to show its fields.
 
+use bevy_egui::egui::style::ScrollAnimation;
 use bevy_egui::egui::{Align2, Button, Color32, CursorIcon, FontId, RichText, Sense, Ui, vec2};
 
 use super::picture::{colour_of, paint_level};
@@ -57,7 +58,10 @@ impl Cards<'_> {
                 }
             });
             if is_chosen && self.must_scroll {
-                shown.response.scroll_to_me(None);
+                // Of a card that is taller than its panel, the top matters most.
+                let mut top = shown.response.rect;
+                top.set_height(top.height().min(ui.clip_rect().height() - 20.0));
+                ui.scroll_to_rect_animation(top, None, ScrollAnimation::none());
             }
         }
     }
@@ -89,6 +93,9 @@ impl Cards<'_> {
                 .right()
         };
         left.x = write(left, &printable(&card.title), 15.0, theme::TEXT) + 8.0;
+        if let (Subject::Chip, Some(chip)) = (card.subject, blueprint.chip()) {
+            left.x = write(left, chip.name(), 13.0, theme::MUTED) + 8.0;
+        }
         let guesses = card
             .fields
             .iter()

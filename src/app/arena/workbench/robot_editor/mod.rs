@@ -23,7 +23,7 @@ pub(super) struct RobotEditor {
     blueprint: Blueprint,
     /// The part whose card is open.
     chosen: Option<Subject>,
-    /// It was chosen elsewhere, so its card may be out of sight.
+    /// It has just been chosen, so its card may be out of sight.
     must_scroll: bool,
     shows_text: bool,
     canvas: Canvas,
@@ -60,7 +60,7 @@ impl RobotEditor {
 
     /// `level` is a pin's share of the supply.
     pub fn show(&mut self, ui: &mut Ui, level: &dyn Fn(Pin) -> Option<f32>) -> Asked {
-        let (mut kit, mut edits) = (None, Vec::new());
+        let (mut kit, mut edits, was_chosen) = (None, Vec::new(), self.chosen);
         let order = editing::toolbar(ui, &self.history, self.shows_text, |ui| {
             let is_on = |name: &&str| RobotSpec::built_in_text(name) == Ok(self.text());
             let current = RobotSpec::built_in_names()
@@ -71,13 +71,12 @@ impl RobotEditor {
             edits.extend(add_menu(ui));
         });
         panels::side_panel(ui, |ui| {
-            let must_scroll = std::mem::take(&mut self.must_scroll);
             let mut cards = cards::Cards {
                 blueprint: &self.blueprint,
                 chosen: &mut self.chosen,
                 edits: &mut edits,
                 level,
-                must_scroll,
+                must_scroll: self.must_scroll,
             };
             panels::scrolling(ui, |ui| cards.show(ui));
         });
@@ -87,10 +86,11 @@ impl RobotEditor {
                 self.write(text);
             }
         } else {
-            let view = self.canvas.show(ui, picture::bounds(&self.blueprint), 30.0);
-            let before = self.chosen;
+            let view = self
+                .canvas
+                .show(ui, picture::bounds(&self.blueprint), [40.0, 12.0, 68.0]);
             edits.extend(self.hand.work(&view, &self.blueprint, &mut self.chosen));
-            self.must_scroll = self.chosen != before;
+
             picture::paint(&view, &self.blueprint, self.chosen, level);
             grips::paint(&view, &self.blueprint, self.chosen);
             if let Some(Subject::Sensor(entry)) = self.chosen
@@ -105,6 +105,7 @@ impl RobotEditor {
         if let Some(text) = kit.and_then(|kit| RobotSpec::built_in_text(kit).ok()) {
             self.replace(text);
         }
+        self.must_scroll = self.chosen != was_chosen;
         self.obey(order, editing::is_busy(ui, self.shows_text))
     }
 
@@ -136,7 +137,6 @@ impl RobotEditor {
         match edit {
             Edit::Add(_) | Edit::AddBar => {
                 self.chosen = self.blueprint.cards.last().map(|card| card.subject);
-                self.must_scroll = true;
             }
             Edit::Remove(_) => self.chosen = None,
             _ => {}

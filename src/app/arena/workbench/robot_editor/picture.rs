@@ -63,10 +63,10 @@ pub(super) fn bounds(robot: &Blueprint) -> [Point; 2] {
         points.extend([0.0, reach].map(|mm| Point::from(mount.offset(mm, 0.0))));
     }
     let furthest = |way: fn(&Point) -> f64| points.iter().map(way).fold(0.0, f64::max);
-    let (side, margin) = (furthest(|[x, _]| x.abs()), 0.1 * hull.length_mm);
+    let side = furthest(|[x, _]| x.abs());
     [
-        [-side - margin, -furthest(|[_, y]| -y) - 1.4 * margin],
-        [side + margin, furthest(|[_, y]| *y)],
+        [-side, -furthest(|[_, y]| -y)],
+        [side, furthest(|[_, y]| *y)],
     ]
 }
 
@@ -107,12 +107,12 @@ pub(super) fn paint(
     };
     picture.paper();
     picture.hull();
-    (0..2).for_each(|side| picture.drive(side));
     picture.measures();
     for (subject, sensor) in &robot.sensors {
         picture.cone(*subject, sensor);
     }
     picture.chip(level);
+    (0..2).for_each(|side| picture.drive(side));
     for (subject, sensor) in &robot.sensors {
         picture.sensor(*subject, sensor);
     }
@@ -175,6 +175,12 @@ impl Picture<'_> {
             points.dedup_by(|a, b| a.distance(*b) < 0.5);
             points
         };
+        let inset = |mm: f64| Hull {
+            length_mm: hull.length_mm - 2.0 * mm,
+            width_mm: hull.width_mm - 2.0 * mm,
+            corner_mm: (hull.corner_mm - mm).max(mm),
+            ..hull
+        };
         let shadow = Color32::from_black_alpha(110);
         (self.painter).add(Shape::convex_polygon(
             outline(hull, vec2(4.0, 6.0)),
@@ -184,9 +190,11 @@ impl Picture<'_> {
         let edge = self.edge(Subject::Body, theme::MUTED);
         (self.painter).add(Shape::convex_polygon(
             outline(hull, Vec2::ZERO),
-            PLATE,
+            theme::OUTLINE,
             edge,
         ));
+        let deck = outline(inset(0.025 * hull.length_mm.min(hull.width_mm)), Vec2::ZERO);
+        (self.painter).add(Shape::convex_polygon(deck, PLATE, Stroke::NONE));
 
         let (nose, tail) = (
             hull.ahead_mm + hull.length_mm / 2.0,
@@ -231,7 +239,12 @@ impl Picture<'_> {
             );
         };
         block([-1.0, 4.0], [-1.5, 1.5], 0.0, STEEL);
-        block([4.0, 14.0], [15.0, 31.0], 3.0, STEEL.gamma_multiply(0.75));
+        block(
+            [4.0, 14.0],
+            [15.0, 31.0],
+            3.0,
+            STEEL.lerp_to_gamma(PLATE, 0.3),
+        );
         block([2.5, 15.5], [-8.0, 18.0], 1.5, GEARBOX);
 
         let is_chosen = matches!(self.chosen, Some(Subject::Motors));
@@ -346,14 +359,13 @@ impl Picture<'_> {
                         outwards * (rect.width() / 2.0 - 0.4 * pitch.min(18.0)),
                         down,
                     );
-                let bends = [
-                    pad + vec2(outwards * (26.0 + 2.0 * place as f32), 0.0),
-                    pos2(end.x, end.y + 0.5 * (pad.y - end.y)),
-                ];
+                let clear = pad.x + outwards * (0.3 * rect.width() + 3.0 * place as f32);
+                let past = end.y.clamp(rect.top() - 10.0, rect.bottom() + 10.0);
+                let bends = [pos2(clear, pad.y), pos2(clear, past)];
                 let strength = if self.chosen == Some(subject) {
                     1.0
                 } else {
-                    0.45
+                    0.6
                 };
                 let stroke = Stroke::new(1.5, colour.gamma_multiply(strength));
                 painter.add(CubicBezierShape::from_points_stroke(
@@ -468,6 +480,8 @@ impl Picture<'_> {
             reach,
             [colour.gamma_multiply(strength), Color32::TRANSPARENT],
         );
+        let axis = [0.0, 0.8 * reach].map(|mm| self.plan.at(mount.offset(mm, 0.0).into()));
+        (self.painter).line_segment(axis, (1.0, colour.gamma_multiply(strength)));
     }
 
     fn sensor(&self, subject: Subject, sensor: &Sensor) {
@@ -512,7 +526,18 @@ impl Picture<'_> {
                 }
                 block([-9.0, -4.0], [-22.5, 22.5], MODULE, edge);
             }
-            KindName::Bumper => block([-2.0, 2.0], [-20.0, 20.0], STEEL, edge),
+            KindName::Bumper => {
+                let all = Vec::from_iter(self.robot.sensors.iter().map(|(_, other)| other.clone()));
+                let ink = if self.chosen == Some(subject) {
+                    theme::ACCENT
+                } else {
+                    STEEL
+                };
+                for [ahead, left] in sensor.bumper_stretch(&all, self.robot.spec.hull()) {
+                    painter.circle_filled(self.at(ahead, left), self.plan.length(2.2), ink);
+                }
+                block([-4.0, 2.0], [-5.0, 5.0], TYRE, edge);
+            }
             _ if sensor.sees_floor() => block([-5.5, 5.5], [-3.6, 3.6], TYRE, edge),
             _ if sensor.kind.cone().is_some() => block([-8.0, 3.0], [-4.5, 4.5], TYRE, edge),
             _ => block([-6.0, 6.0], [-6.0, 6.0], MODULE, edge),
