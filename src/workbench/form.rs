@@ -1,5 +1,7 @@
 //! A TOML file as fields to fill in, and the field that a reader's error is about.
 
+use toml_edit::Value;
+
 use crate::text::InputError;
 use crate::text::document::{Document, lines_of, split_last};
 
@@ -89,9 +91,9 @@ impl Answer {
     pub fn put(&self, document: &mut Document, path: &str) {
         match self {
             Self::Number(number) => document.set_number(path, *number),
-            Self::Text(text) => match text.trim().parse::<i64>() {
-                Ok(whole) => document.set(path, whole),
-                Err(_) => document.set(path, text.trim()),
+            Self::Text(text) => match text.trim().parse() {
+                Ok(value @ (Value::Integer(_) | Value::Array(_))) => document.set(path, value),
+                _ => document.set(path, text.trim()),
             },
             Self::Flag(is_on) => document.set(path, *is_on),
             Self::Nothing => document.remove(path),

@@ -36,10 +36,13 @@ impl Blueprint {
             let figures = keeping(document, &["body", "motors", "encoders", "light"]);
             next.spec = RobotSpec::parse(&figures.to_string()).unwrap_or(self.spec);
             next.cards = cards::cards(document, &next.spec);
-            for card in &next.cards {
+            for card in &mut next.cards {
                 let sensors = sensors_of(card.subject, document, &next.spec);
                 let sensors =
                     sensors.unwrap_or_else(|| self.sensors_of(card.subject).cloned().collect());
+                if let Some(sensor) = sensors.first() {
+                    card.assume_as_read(sensor);
+                }
                 (next.sensors).extend(sensors.into_iter().map(|sensor| (card.subject, sensor)));
             }
         }

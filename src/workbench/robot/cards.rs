@@ -2,8 +2,8 @@
 
 use crate::chip::Chip;
 use crate::robot::RobotSpec;
-use crate::robot::parts::{Form, Key, KindName};
-use crate::text::document::Document;
+use crate::robot::parts::{Form, Key, KindName, Sensor, SensorKind};
+use crate::text::document::{Document, split_last};
 use crate::workbench::form::{Duty, Field, Input};
 
 pub(super) const MOTORS: [&str; 2] = ["wiring.left_motor", "wiring.right_motor"];
@@ -54,6 +54,25 @@ pub(crate) struct Card {
     pub subject: Subject,
     pub title: String,
     pub fields: Vec<Field>,
+}
+
+impl Card {
+    /// What some keys are when they are left out depends on the others, and only the reader knows how.
+    pub(super) fn assume_as_read(&mut self, sensor: &Sensor) {
+        let shades = match sensor.kind {
+            SensorKind::Floor(floor) => Some(floor.shades()),
+            _ => None,
+        };
+        for field in &mut self.fields {
+            field.input = match (split_last(&field.path).1, shades) {
+                ("facing_deg", _) => Input::Number(Some(sensor.facing_deg)),
+                ("black_level", Some([black, _])) => Input::Number(Some(black)),
+                ("white_level", Some([_, white])) => Input::Number(Some(white)),
+                ("white", Some([black, white])) if white < black => Input::Word(&["low", "high"]),
+                _ => field.input,
+            };
+        }
+    }
 }
 
 pub(super) fn cards(document: &Document, spec: &RobotSpec) -> Vec<Card> {

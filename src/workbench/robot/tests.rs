@@ -4,7 +4,7 @@ use super::*;
 use crate::robot::RobotSpec;
 use crate::robot::parts::{KindName, RobotFile};
 use crate::text::{decode_text, fuzz};
-use crate::workbench::form::Answer;
+use crate::workbench::form::{Answer, Input};
 
 fn kit(name: &str) -> &'static str {
     RobotSpec::built_in_text(name).unwrap()
@@ -117,6 +117,33 @@ fn a_mistake_is_shown_at_the_field_that_caused_it_or_else_on_its_line() {
     ] {
         assert!(said.starts_with(expected), "{said}");
     }
+}
+
+#[test]
+fn a_key_that_is_left_out_shows_what_the_reader_takes_it_for() {
+    let text =
+        "[[sensor]]\nkind = 'floor'\nsignal = 'rc'\n[[sensor]]\nkind = 'bumper'\nahead_mm = -70";
+    let (_, blueprint) = after(text, []);
+    let input = |path: &str| {
+        blueprint
+            .fields()
+            .find(|field| field.path == path)
+            .unwrap()
+            .input
+    };
+    assert_eq!(
+        [
+            "sensor.0.white",
+            "sensor.0.white_level",
+            "sensor.1.facing_deg"
+        ]
+        .map(input),
+        [
+            Input::Word(&["low", "high"]),
+            Input::Number(Some(200.0)),
+            Input::Number(Some(180.0))
+        ]
+    );
 }
 
 #[test]

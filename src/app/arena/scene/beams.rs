@@ -42,7 +42,8 @@ pub(super) fn draw(
         build: Build::of(&stage),
         robot: crab::place(&stage),
         view: rig.rotation(),
-        distance: rig.distance(),
+        eye: rig.eye(),
+        distance: rig.eye().distance(crab::place(&stage).translation),
     };
     let (walls, pose) = (stage.floor().walls(), stage.robot().pose);
     for sensor in &stage.stream.outfit.sensors {
@@ -73,8 +74,9 @@ struct Overlay<'a> {
     stage: &'a Stage,
     build: Build,
     robot: Transform,
-    /// The camera's rotation, and how far off it is.
+    /// The camera's rotation, its place, and how far it is from the robot.
     view: Quat,
+    eye: Vec3,
     distance: f32,
 }
 
@@ -88,7 +90,7 @@ impl Overlay<'_> {
         let axes = [Vec3::X, Vec3::Y].map(|axis| self.view * axis * radius);
         (self.sheet).sprite(
             sprite,
-            place + self.view * Vec3::Z * 1.5 * radius,
+            place.move_towards(self.eye, 1.5 * radius),
             axes,
             colour,
         );
@@ -188,8 +190,8 @@ impl Overlay<'_> {
         let times_its_size =
             radius / (setup.robot.hull().radius_mm() / setup.grid.square_mm) as f32;
         let ink = theme::TEXT.gamma_multiply((2.0 * times_its_size - 2.0).clamp(0.0, 1.0));
-        let (centre, view) = (self.robot.translation, self.view);
-        let place = |at: Vec2| centre + view * (at / RADIUS).extend(2.0) * radius;
+        let centre = (self.robot.translation).move_towards(self.eye, 2.0 * radius);
+        let place = |at: Vec2| centre + self.view * at.extend(0.0) * radius / RADIUS;
         self.sheet.shapes(
             [Shape::circle_stroke(Pos2::ZERO, RADIUS, (4.5, ink))],
             place,

@@ -127,8 +127,8 @@ impl Rig {
         self.current.map_or(Quat::IDENTITY, Aim::rotation)
     }
 
-    pub(super) fn distance(&self) -> f32 {
-        self.current.map_or(0.0, |aim| aim.distance)
+    pub(super) fn eye(&self) -> Vec3 {
+        (self.current).map_or(Vec3::ZERO, |aim| aim.place().translation)
     }
 
     /// `slopes` are how far the free area reaches sideways and up, for each unit of distance.

@@ -143,7 +143,8 @@ pub(super) fn pose(
     for (crab, mut transform, mut visibility) in &mut crabs {
         *transform = place(&stage);
         if crab.is_ghost {
-            let ghost = stage.stream.ghost_at(now);
+            // It knows of no walls, and would drive through them.
+            let ghost = (stage.stream.ghost_at(now)).filter(|_| !crab.build.has_hull());
             *visibility = visible_if(ghost.is_some());
             // A little smaller, so that it hides inside a robot that keeps to its model.
             let scale = transform.scale * 0.97;
