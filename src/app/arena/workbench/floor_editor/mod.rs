@@ -181,6 +181,10 @@ impl FloorEditor {
 
     /// Returns the source, if the panel changed it.
     fn panel(&mut self, ui: &mut Ui, site: Site) -> Option<FloorSource> {
+        let mistake = (self.survey.mistake.as_ref()).filter(|mistake| mistake.path.is_none());
+        for error in self.refusal.iter().chain(mistake.map(|it| &it.error)) {
+            fields::complain_at_large(ui, error);
+        }
         let changed = match &mut self.survey.drawing {
             Drawing::Course(_) => course::panel(ui, &mut self.survey, &mut self.pen),
             Drawing::Maze(maze) => {
@@ -191,10 +195,6 @@ impl FloorEditor {
             Drawing::Fixed => None,
         };
 
-        let mistake = (self.survey.mistake.as_ref()).filter(|mistake| mistake.path.is_none());
-        for error in self.refusal.iter().chain(mistake.map(|it| &it.error)) {
-            fields::complain_at_large(ui, error);
-        }
         // That a maze has no way through has been said, in the editor's own terms.
         let warnings = (self.survey.task.iter()).flat_map(|task| task.warnings(site.hull));
         for warning in warnings.filter(|warning| !warning.message.contains("no way through")) {
