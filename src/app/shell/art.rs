@@ -89,7 +89,7 @@ pub(super) fn odds(painter: &Painter, rect: Rect) {
     // Anticlockwise from the foot, `out` from the line.
     let at = |turn: f32, out: f32| {
         let (sin, cos) = (TAU * turn).sin_cos();
-        let straight = 26.0 * (2.0 * sin).clamp(-1.0, 1.0);
+        let straight = 26.0 * (2.2 * sin).tanh();
         centre + (vec2(sin, cos) * (31.0 + out) + vec2(straight, 0.0)) * unit
     };
     let lap = |end: f32, out: &dyn Fn(f32) -> f32| -> Vec<Pos2> {

@@ -213,7 +213,7 @@ fn paint_masthead(painter: &Painter, top: egui::Pos2, scale: f32) {
     art::glow(painter, at(0.0, 90.0), 620.0 * scale, theme::RAISED);
     art::crab(painter, at(-175.0, 84.0), 56.0 * scale);
     art::wordmark(painter, at(-72.0, 96.0), 18.5 * scale);
-    let motto = "Small robots: simulated, mirrored, and sent after the Wumpus";
+    let motto = "Test a robot, debug it, and hunt the Wumpus";
     let font = FontId::proportional(22.0 * scale);
     painter.text(
         at(0.0, 160.0),

@@ -18,7 +18,7 @@ const FIRST_VARIABLE: u64 = RAM + 0x100;
 
 type Entry<'a> = gimli::DebuggingInformationEntry<Bytes<'a>>;
 
-/// In the order of their source. A struct's members are each one of their own.
+/// In the order of their source, but for constants in capitals, which come last. A struct's members are each one of their own.
 #[derive(Default)]
 pub(crate) struct Variables(Vec<Member>);
 
@@ -44,6 +44,7 @@ impl Variables {
         }
         found.sort_by(|(a, one), (b, other)| (a, &one.name).cmp(&(b, &other.name)));
         found.dedup_by_key(|(_, variable)| variable.offset);
+        found.sort_by_key(|(_, variable)| !variable.name.contains(char::is_lowercase));
         let mut all = Self::default();
         found.into_iter().for_each(|(_, found)| all.add(found));
         all.0.truncate(MOST_GLOBALS);

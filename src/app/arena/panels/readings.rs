@@ -7,16 +7,17 @@ use crate::app::kit::theme;
 use crate::telemetry::Field;
 use crate::text::printable;
 
-const MOST_IN_A_ROW: usize = 4;
+const LEAST_WIDTH: f32 = 80.0;
 
 pub(in crate::app::arena) fn show(ui: &mut Ui, stage: &Stage) {
     let listed = stage.stream.outfit.sensors.iter();
     let sensors: Vec<_> = listed
         .filter(|sensor| Field::named(&sensor.name).is_none())
         .collect();
-    for row in sensors.chunks(MOST_IN_A_ROW) {
+    let across = ((ui.available_width() / LEAST_WIDTH) as usize).max(1);
+    for row in sensors.chunks(across) {
         let (place, _) = ui.allocate_exact_size(vec2(ui.available_width(), 44.0), Sense::hover());
-        let pitch = (place.width() + 6.0) / sensors.len().min(MOST_IN_A_ROW) as f32;
+        let pitch = (place.width() + 6.0) / sensors.len().min(across) as f32;
         for (index, sensor) in row.iter().enumerate() {
             let tile = Rect::from_min_size(
                 place.min + vec2(pitch * index as f32, 0.0),
@@ -37,12 +38,14 @@ pub(in crate::app::arena) fn show(ui: &mut Ui, stage: &Stage) {
                 (1.0, theme::OUTLINE),
                 StrokeKind::Inside,
             );
-            let value = reading.map_or("–".to_owned(), |reading| format!("{reading:.0}"));
+            let value =
+                reading.map_or("–".to_owned(), |reading| sensor.reading_in_words(reading));
+            let size = (1.55 * tile.width() / value.chars().count() as f32).clamp(9.0, 15.0);
             painter.text(
                 tile.center() - vec2(0.0, 8.0),
                 Align2::CENTER_CENTER,
                 value,
-                FontId::monospace(15.0),
+                FontId::monospace(size.floor()),
                 ink,
             );
             painter.text(

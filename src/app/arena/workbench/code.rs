@@ -2,8 +2,8 @@
 
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
-    Align, Align2, Color32, FontId, Frame, Margin, Rect, ScrollArea, Shape, TextBuffer, TextEdit,
-    TextFormat, Ui, pos2,
+    Align, Align2, Color32, FontId, Frame, Id, Margin, Rect, ScrollArea, Shape, TextBuffer,
+    TextEdit, TextFormat, Ui, UiBuilder, pos2,
 };
 
 use super::Workbench;
@@ -80,15 +80,17 @@ impl Code {
         (self.file, self.sought) = (place.file.clone(), Some(place.line));
     }
 
-    /// Returns whether the text was changed.
-    fn edit(&mut self, ui: &mut Ui, text: &mut String, may_change: bool) -> bool {
+    /// Returns whether the text was changed. Its `id` keeps the view and what can be undone.
+    fn edit(&mut self, ui: &mut Ui, id: Id, text: &mut String, may_change: bool) -> bool {
         let mark = self.mark().filter(|(place, _)| place.file == self.file);
         let mark = mark.map(|(place, is_fault)| (place.line, is_fault));
         let (area, page) = (ui.available_rect_before_wrap(), host::page());
         let mut is_changed = false;
-        let scroll = ScrollArea::both().id_salt(&self.file).auto_shrink(false);
-        scroll.animated(false).show(ui, |ui| {
-            is_changed = self.sheet(ui, text, may_change && page.is_none(), mark);
+        ui.scope_builder(UiBuilder::new().id(id), |ui| {
+            let scroll = ScrollArea::both().auto_shrink(false).animated(false);
+            scroll.show(ui, |ui| {
+                is_changed = self.sheet(ui, text, may_change && page.is_none(), mark);
+            });
         });
         if let Some(page) = page.filter(|_| may_change && !self.is_covered) {
             let window = ui.ctx().viewport_rect().size();
@@ -125,7 +127,7 @@ impl Code {
             ..Margin::same(6)
         };
         let editor = (TextEdit::multiline(text).code_editor().font(FONT))
-            .id_salt(&self.file)
+            .id_salt("source")
             .frame(Frame::new().inner_margin(margin))
             .desired_width(f32::INFINITY)
             .min_size(ui.available_size())
@@ -164,7 +166,7 @@ fn coloured(source: &str, is_python: bool) -> LayoutJob {
     for (piece, text) in pieces(source, is_python) {
         let ink: Color32 = match piece {
             Piece::Plain => theme::TEXT,
-            Piece::Comment => theme::MUTED.gamma_multiply(0.8),
+            Piece::Comment => theme::MUTED,
             Piece::Text => theme::GOOD,
             Piece::Number => theme::GOLD,
             Piece::Keyword => theme::BREEZE,
@@ -223,7 +225,12 @@ impl Workbench {
             let words = "This has changed on the disk too. Save will ask which you want.";
             ui.colored_label(theme::GOLD, words);
         }
-        if code.edit(ui, &mut text, obstacle.is_none()) {
+        if code.edit(
+            ui,
+            Id::new((&source.root, &file)),
+            &mut text,
+            obstacle.is_none(),
+        ) {
             edits.change(&file, &text, files);
             (self.typed, code.is_being_typed) = (Some(Stopwatch::start()), true);
         }

@@ -98,6 +98,10 @@ impl Workbench {
         }
     }
 
+    pub(super) fn is_counting(&self) -> bool {
+        (self.counting.as_ref()).is_some_and(|counting| counting.odds.is_running())
+    }
+
     /// Unless the project has changed since.
     pub(super) fn fresh_odds(&self) -> Option<&Counting> {
         (self.counting.as_ref()).filter(|counting| counting.revision == self.revision)
@@ -168,10 +172,18 @@ impl Workbench {
     }
 
     pub(super) fn copy_command(&mut self) {
-        if let Some(Counting { runs, sweep, .. }) = &self.counting {
+        if let Some(Counting {
+            odds, runs, sweep, ..
+        }) = &self.counting
+        {
             let command = self.job.trials_command(0, *runs, sweep.clone());
-            let what =
-                host::page().map_or("the command", |_| "the command, for the files of Download");
+            let what = match host::page() {
+                _ if (odds.runs.len() as u64) < odds.planned => {
+                    "the command, which does all the runs"
+                }
+                Some(_) => "the command, for the files of Download",
+                None => "the command",
+            };
             self.to_copy = Some((command, what));
         }
     }

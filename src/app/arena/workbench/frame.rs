@@ -52,12 +52,16 @@ pub(super) fn show(mut desk: Desk, mut bench: ResMut<Workbench>) -> Result {
     } else if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S)) {
         bench.save(Then::SaveTheRest);
     }
+    // It has only left the field.
+    keys.retain(|&key| key != Key::Escape || !bench.was_typing);
     bench.code.is_covered =
         bench.dialog.is_some() || desk.stage.look.help || egui::Popup::is_any_open(ui.ctx());
 
     desk.top_bar(ui, |ui| bench.project_buttons(ui, keys));
+    // A field that is being left must be shown once more, to take what was typed in it.
+    let tab = bench.tab;
     bench.show_steps(ui);
-    match bench.tab {
+    match tab {
         Tab::Robot => bench.robot_tab(ui, keys, &mut desk.stage),
         Tab::Floor => bench.floor_tab(ui),
         _ if bench.project.program().is_none() => bench.welcome(ui, keys),
@@ -65,12 +69,13 @@ pub(super) fn show(mut desk: Desk, mut bench: ResMut<Workbench>) -> Result {
         Tab::Watch => bench.watch_tab(ui, keys, &mut desk),
         Tab::Odds => bench.odds_tab(ui, keys),
     }
-    if !bench.shows_scene() {
+    if tab != Tab::Watch || bench.watching.is_none() {
         viewport::notice(&widgets::root_ui(ui.ctx()), &desk.stage);
     }
     let lists = [("Workbench", HELP), ("Watching", WATCH_HELP)];
     keys::help_in_columns(ui, &mut desk.stage, &lists);
     bench.show_dialog(ui.ctx());
+    bench.was_typing = ui.ctx().text_edit_focused();
 
     for key in pressed {
         bench.obey(key, &mut desk);

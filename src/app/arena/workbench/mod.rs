@@ -31,7 +31,7 @@ use bevy_egui::EguiPrimaryContextPass;
 
 use super::Step;
 use super::stage::{Stage, Stages};
-use crate::app::shell::{Address, Pace, Photo, Screen};
+use crate::app::shell::{Address, Graphics, Pace, Photo, Screen};
 use crate::draft::Draft;
 use crate::host::browse::Stamps;
 use crate::host::jobs::{self, Job, Pending};
@@ -55,6 +55,8 @@ const TYPING_PAUSE: Duration = Duration::from_millis(800);
 /// Between looks at the user's files.
 const DISK_PAUSE: Duration = Duration::from_millis(400);
 const USUAL_RUNS: u64 = 100;
+/// The title of a robot that nobody has checked.
+const DRAFTED: &str = "drafted from your program";
 
 pub(super) fn plugin(app: &mut App) {
     let on_show = || in_state(Screen::Workbench);
@@ -132,12 +134,16 @@ pub(crate) struct Workbench {
     stamped: Option<Stopwatch>,
     /// Whether the stage is paused, so that a change is seen at the same moment.
     is_paused: bool,
+    was_typing: bool,
+    has_been_watched: bool,
     notices: Vec<String>,
     /// With what it is.
     to_copy: Option<(String, &'static str)>,
     opening: Option<(Project, Launch)>,
     /// Odds that were asked for before there was a robot to run.
     wanted_odds: Option<(u64, Option<Sweep>)>,
+    /// What this window last read or wrote there.
+    kept: Option<Project>,
     is_awake: bool,
     forgets: bool,
 }
@@ -163,10 +169,11 @@ impl Workbench {
         let asked =
             asked.filter(|it| it.program().is_some() || it.robot.is_chosen || it.floor.is_chosen);
         let kept = (!self.forgets).then(jobs::kept::<Project>).flatten();
+        self.kept.clone_from(&kept);
         let is_wanted =
             |kept: &Project| kept.has_unsaved() || asked.is_none() && kept.source().is_ok();
         if let Some(kept) = kept.filter(is_wanted) {
-            self.adopt(kept);
+            self.adopt(kept.rescued());
         }
         if let Some(project) = asked {
             self.offer(project);
@@ -186,7 +193,7 @@ impl Workbench {
             self.floor_editor = FloorEditor::new(project.floor_source().unwrap_or_default());
         }
         (self.source, self.watching, self.counting) = (None, None, None);
-        (self.code, self.sweep_form, self.is_paused) = Default::default();
+        (self.code, self.sweep_form) = Default::default();
         self.tab = project.program().map_or(Tab::Program, |_| Tab::Watch);
         self.project = project;
         self.reread();
@@ -228,8 +235,8 @@ impl Workbench {
 
     /// Follows any other change, and runs again.
     fn refresh(&mut self) {
-        self.settle();
         self.revision += 1;
+        self.settle();
         self.typed = None;
         self.counting.iter_mut().for_each(|it| it.odds.stop());
         self.sweep_form.forget_constants();
@@ -246,12 +253,13 @@ impl Workbench {
     /// With whatever was done by hand.
     fn run_again(&mut self) {
         let by_hand = self.watching.take().map(|run| run.job.by_hand);
+        let keeps_cursor = self.is_paused && by_hand.is_some();
         if self.project.program().is_some() && self.obstacle.is_none() {
             let job = Job {
                 by_hand: by_hand.unwrap_or_default(),
                 ..self.job.clone()
             };
-            self.watch(Watching::start(job, self.project.seed, self.is_paused));
+            self.watch(Watching::start(job, self.project.seed, keeps_cursor));
         }
     }
 
@@ -261,13 +269,20 @@ impl Workbench {
         self.code.unmark();
     }
 
+    /// For the next visit. Another window's unsaved work gives way only to unsaved work.
     fn keep(&mut self) {
-        if self.is_awake && !self.forgets && self.project != Project::default() {
-            let kept = jobs::keep(&self.project);
-            if let (Err(error), true) = (kept, self.project.has_unsaved()) {
-                let words = "Your changes will not outlast this visit unless you save them";
-                self.notices.push(format!("{words}: {error}"));
-            }
+        let is_new = self.kept.as_ref().unwrap_or(&Project::default()) != &self.project;
+        if self.forgets || self.revision == 0 && !self.project.has_unsaved() || !is_new {
+            return;
+        }
+        let is_anothers = |there: Project| there.has_unsaved() && Some(there) != self.kept;
+        if !self.project.has_unsaved() && jobs::kept().is_some_and(is_anothers) {
+            return;
+        }
+        match jobs::keep(&self.project) {
+            Ok(()) => self.kept = Some(self.project.clone()),
+            Err(error) if self.project.has_unsaved() => self.notices.push(error.to_string()),
+            Err(_) => {}
         }
     }
 
@@ -321,7 +336,7 @@ impl Workbench {
             Ok(Draft { robot, floor, .. }) => {
                 if !self.project.robot.is_chosen {
                     self.project.hold_robot(&robot);
-                    self.project.robot = Standing::of("drafted");
+                    self.project.robot = Standing::of(DRAFTED);
                 }
                 if !self.project.floor.is_chosen {
                     self.project.name_floor(&floor);
@@ -330,6 +345,8 @@ impl Workbench {
             }
             // A run on a kit says what is wrong with the program, and its next version is drafted again.
             Err(error) => {
+                let robot = &mut self.project.robot;
+                robot.is_chosen |= robot.is_unsaved || robot.file.is_some();
                 self.undrafted = Some(error);
                 self.run_again();
             }
@@ -341,7 +358,7 @@ impl Workbench {
             || self.typed.is_some()
             || self.wanted_odds.is_some()
             || self.watching.as_ref().is_some_and(Watching::is_busy)
-            || (self.counting.as_ref()).is_some_and(|it| it.odds.is_running())
+            || self.is_counting()
     }
 
     fn shows_scene(&self) -> bool {
@@ -373,10 +390,13 @@ fn play(
     mut stages: ResMut<Stages>,
     mut pace: ResMut<Pace>,
     time: Res<Time>,
+    graphics: Res<Graphics>,
     photo: Option<ResMut<Photo>>,
 ) {
     let (stage, was_busy) = (&mut stages.workbench, bench.is_busy());
-    if let Some(photo) = &photo {
+    if let (Some(photo), Some(run)) = (&photo, &bench.watching)
+        && run.result().is_some()
+    {
         (stage.playback).pause_at(photo.at.unwrap_or(0.0).min(stage.end));
     }
     bench.update(stage);
@@ -390,7 +410,10 @@ fn play(
             pace.animate();
         }
     }
-    if bench.is_busy() {
+    if graphics.software && bench.is_counting() {
+        // Each frame would take the processor from the runs.
+        pace.check_back();
+    } else if bench.is_busy() {
         pace.check_soon();
     } else if was_busy {
         pace.animate();

@@ -142,6 +142,21 @@ impl Project {
         })
     }
 
+    /// If the program's files have gone since it was edited, it goes on with just the edited ones.
+    pub fn rescued(mut self) -> Self {
+        if self.source().is_ok() {
+            return self;
+        }
+        let (edits, blank) = (std::mem::take(&mut self.edits), Bundle::default());
+        for (at, _) in edits.all() {
+            let path = place::join("rescued", at);
+            self.options.held.put(&path, "");
+            self.options.program = Program::Firmware(path.into(), Vec::new());
+            self.edits.change(at, &edits.text(at, &blank), &blank);
+        }
+        self
+    }
+
     pub fn robot_text(&self) -> Result<String, InputError> {
         self.options.held.robot_text(&self.options.robot)
     }

@@ -106,7 +106,9 @@ impl Workbench {
 
     fn write_edit(&mut self, at: &str) -> Result<(), InputError> {
         let text = self.project.edits.all().find(|edit| edit.0 == at);
-        if let (Some(source), Some((_, text))) = (&self.source, text) {
+        if let Some((_, text)) = text {
+            let gone = || InputError::new("has lost its folder; put that back").in_file(at);
+            let source = self.source.as_ref().ok_or_else(gone)?;
             files::write(&source.root.join(at), text.as_bytes())?;
             self.project.edits.discard(at);
             self.note_saved(at);

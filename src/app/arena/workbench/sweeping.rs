@@ -123,7 +123,7 @@ impl Workbench {
             widgets::muted(ui, obstacle);
             return;
         }
-        let is_free = (self.counting.as_ref()).is_none_or(|it| !it.odds.is_running());
+        let is_free = !self.is_counting();
         if self.sweep_form.show(ui, &constants, is_free) {
             let started =
                 (self.sweep_form.sweep()).map(|it| self.count(self.sweep_form.runs, Some(it)));
@@ -138,7 +138,7 @@ impl Workbench {
         else {
             return;
         };
-        ui.label(RichText::new(curve.conclusion().join(" ")).size(14.0));
+        ui.label(RichText::new(curve.conclusion().join(" ").replace("--runs", "runs")).size(14.0));
         let (name, value) = (
             curve.sweep.name.clone(),
             curve.points[counting.level()].value,

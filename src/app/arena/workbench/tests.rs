@@ -201,6 +201,28 @@ fn nothing_is_lost_or_replaced_without_a_question() {
 }
 
 #[test]
+fn an_edit_is_rescued_when_its_file_has_gone() {
+    let mut desk = Desk::with_script(COUNTER);
+    desk.type_in("main.py", "mine = 1\n");
+    fs::remove_file(desk.path("main.py")).unwrap();
+    desk.bench.adopt(desk.bench.project.clone().rescued());
+    assert_eq!(desk.variable_at(1.0, "mine"), "1");
+    assert!(desk.bench.project.has_unsaved());
+}
+
+#[test]
+fn a_program_alone_is_given_a_robot_and_a_floor_that_suit_it() {
+    let mut desk = Desk::new();
+    let (_, script) = Example::named("pico-follower").unwrap().files[0];
+    fs::write(desk.path("main.py"), script).unwrap();
+    desk.bench.take_files(&[desk.path("main.py")]);
+    assert_eq!(desk.ending().fault, None);
+    assert_eq!(desk.bench.project.robot.title, DRAFTED);
+    assert!(desk.bench.robot_editor.text().contains("pwm = 6"));
+    assert_eq!(desk.bench.project.options.floor, "oval");
+}
+
+#[test]
 fn an_example_is_saved_whole_and_opens_again_from_its_folder_or_its_zip() {
     let mut desk = Desk::with_example("pico-follower");
     let robot = desk.bench.robot_editor.text().replace("0.45", "0.5");

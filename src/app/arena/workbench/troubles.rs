@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Color32, Label, Link, RichText, Ui};
 
-use super::{Tab, Workbench};
+use super::{DRAFTED, Tab, Workbench};
 use crate::app::arena::panels;
 use crate::app::arena::stage::Stage;
 use crate::app::kit::{theme, widgets};
@@ -82,7 +82,12 @@ impl Workbench {
             }
         }
         self.tell(ui, ending.remarks.as_deref().unwrap_or_default());
-        if ending.fault.is_none() && !ending.hints.is_empty() {
+        if ending.fault.is_some() || ending.cause.is_none() {
+            return;
+        }
+        if self.project.robot.title == DRAFTED {
+            self.lead_to(ui, Tab::Robot, "The robot is only a draft: check it");
+        } else if !ending.hints.is_empty() || self.undrafted.is_some() {
             self.lead_to(ui, Tab::Robot, "Check the robot's pins");
         }
     }

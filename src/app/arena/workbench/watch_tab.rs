@@ -23,6 +23,9 @@ pub(super) fn has_room_for_code(ui: &Ui) -> bool {
 
 impl Workbench {
     pub(super) fn watch_tab(&mut self, ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk) {
+        if self.watching.is_some() && !std::mem::replace(&mut self.has_been_watched, true) {
+            desk.stage.look.plots = has_room_for_code(ui) && ui.available_height() > 580.0;
+        }
         panels::bottom_bar(ui, |ui| {
             timeline::show(ui, keys, &mut desk.stage);
             panels::button_row(ui, |ui| {
@@ -44,14 +47,13 @@ impl Workbench {
         });
         let has_source = (self.source.as_ref()).is_some_and(|source| !source.texts().is_empty());
         if has_room_for_code(ui) && has_source {
-            let panel = Panel::left("code").resizable(true);
-            let panel = panel
-                .default_size(0.32 * width)
-                .size_range(200.0..=0.55 * width);
+            let panel = Panel::left("code")
+                .resizable(false)
+                .exact_size(0.33 * width);
             let frame = Frame::new().fill(theme::BACKDROP).inner_margin(4);
             panel.frame(frame).show(ui, |ui| self.show_code(ui));
         }
-        if self.shows_scene() {
+        if self.watching.is_some() {
             plots::show(ui, &desk.stage);
             viewport::show(ui, desk);
         } else {
@@ -72,7 +74,9 @@ impl Workbench {
             (area.max_height(0.5 * ui.available_height()))
                 .show(ui, |ui| self.verdict_card(ui, stage));
         }
-        self.odds_card(ui, keys);
+        if self.faulty_place().is_none() || self.fresh_odds().is_some() {
+            self.odds_card(ui, keys);
+        }
         panels::scrolling(ui, |ui| {
             readings::show(ui, stage);
             if let Some(run) = &self.watching {
