@@ -54,6 +54,18 @@ pub(crate) const EXAMPLES: &[Example] = &[
         image: None,
     },
     Example {
+        name: "micromouse",
+        title: "Micromouse",
+        about: "A Nano finds the centre of a maze by flood fill.",
+        folder: "Micromouse",
+        files: &embed!("examples/arduino/Micromouse":
+            "Micromouse.ino", "Maze.h", "Rangers.h", "Wheels.h"),
+        kit: Some("micromouse"),
+        floor: "maze",
+        seed: 4,
+        image: Some(include_bytes!("../../assets/examples/Micromouse.elf")),
+    },
+    Example {
         name: "wumpus",
         title: "Wumpus hunter",
         about: "It works out where the gold is, and shoots its way there.",

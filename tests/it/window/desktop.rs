@@ -106,6 +106,14 @@ impl Window<'_> {
         }
     }
 
+    /// The panels see Ctrl only if it is held for a whole frame.
+    pub fn press_with_control(&mut self, key: &str) {
+        for (action, key) in [("keydown", "ctrl"), ("key", key), ("keyup", "ctrl")] {
+            self.desktop.xdotool(&[action, key]);
+            self.wait_until_asleep();
+        }
+    }
+
     /// Clicks at a point, in pixels from the window's top left.
     pub fn click(&self, x: u32, y: u32) {
         let (x, y) = (x.to_string(), y.to_string());

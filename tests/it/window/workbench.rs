@@ -51,8 +51,8 @@ fn each_example_is_run_broken_diagnosed_mended_and_given_its_odds() {
         );
 
         window.click(IN_THE_CODE.0, IN_THE_CODE.1);
-        window.wait_until_asleep();
-        window.press("ctrl+Home parenright");
+        window.press_with_control("Home");
+        window.press("parenright");
         let broken = ended(&mut window, 2);
         assert!(
             broken.contains('*') && broken.ends_with(", line 1"),
@@ -133,8 +133,8 @@ fn an_unsaved_edit_outlasts_the_window_and_leaves_the_file_alone() {
     let mut window = desktop.open(&[&["workbench", "main.py"], &mission[..]].concat());
     ended(&mut window, 1);
     window.click(IN_THE_CODE.0, IN_THE_CODE.1);
-    window.wait_until_asleep();
-    window.press("ctrl+End numbersign");
+    window.press_with_control("End");
+    window.press("numbersign");
     window.wait_for_title("*");
     assert!(window.quit().status.success());
     let saved = || fs::read_to_string(desktop.scratch.path("main.py")).unwrap();
@@ -146,7 +146,7 @@ fn an_unsaved_edit_outlasts_the_window_and_leaves_the_file_alone() {
     window.wait_until("the question to go", |window| {
         !window.title().contains("asking")
     });
-    window.press("ctrl+s");
+    window.press_with_control("s");
     window.wait_until("the file to be saved", |_| saved() == "print(1)\n#");
 }
 

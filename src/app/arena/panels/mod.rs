@@ -24,6 +24,9 @@ use crate::arena::Outcome;
 use crate::sim::Preset;
 use crate::task::Cause;
 
+/// With less room than this beside the tabs, a screen's controls are set closer.
+const SNUG_CONTROLS: f32 = 680.0;
+
 /// For a [`choice`].
 pub(super) const PRESETS: [(Preset, &str, &str); 3] = [
     (Preset::Clean, "clean", "No faults and no noise"),
@@ -65,6 +68,11 @@ impl Desk<'_, '_> {
             }
             ui.horizontal(|ui| {
                 nav_buttons(ui, screen, &mut self.next_screen);
+                if ui.available_width() < SNUG_CONTROLS {
+                    let style = ui.style_mut();
+                    (style.spacing.item_spacing.x, style.spacing.button_padding.x) = (4.0, 6.0);
+                    style.override_font_id = Some(egui::FontId::proportional(13.0));
+                }
                 ui.with_layout(Layout::right_to_left(Align::Center), controls);
             });
         });

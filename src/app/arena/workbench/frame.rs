@@ -159,22 +159,26 @@ impl Workbench {
         }
     }
 
+    /// The pins show their levels at the timeline's cursor.
     fn under_the_robot(&mut self, ui: &mut Ui, keys: &mut Vec<Key>, stage: &mut Stage) {
-        ui.horizontal_wrapped(|ui| {
+        if let Some(error) = &self.undrafted {
+            let why = error.message.lines().next().unwrap_or_default();
+            ui.colored_label(theme::GOLD, format!("No draft could be made: {why}"));
+        }
+        let is_upright = widgets::is_upright(ui.ctx());
+        let row = |ui: &mut Ui| {
             let button = egui::Button::new("Draft it from my program");
             if ui.add_enabled(self.drafting.is_none(), button).clicked() {
                 self.project.robot.is_chosen = false;
                 self.refresh();
             }
-            match &self.undrafted {
-                Some(error) => {
-                    let why = error.message.lines().next().unwrap_or_default();
-                    ui.colored_label(theme::GOLD, format!("No draft could be made: {why}"))
-                }
-                None => widgets::muted(ui, "Each pin shows its level at this moment of the run."),
-            };
-        });
-        timeline::show(ui, keys, stage);
+            timeline::show(ui, keys, stage);
+        };
+        if is_upright {
+            ui.vertical(row);
+        } else {
+            ui.horizontal(row);
+        }
     }
 
     fn floor_tab(&mut self, ui: &mut Ui) {

@@ -189,6 +189,11 @@ impl Workbench {
         self.refresh();
     }
 
+    /// Its robot file's text, once the workbench has been opened.
+    pub(in crate::app::arena) fn robot_file(&self) -> Option<String> {
+        self.is_awake.then(|| self.settled.0.clone())
+    }
+
     /// One program, with any robot, floor, picture and board.
     pub(in crate::app::arena) fn take_files(&mut self, paths: &[PathBuf]) {
         self.wake();

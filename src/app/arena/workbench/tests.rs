@@ -268,7 +268,7 @@ fn a_failure_of_a_sweep_is_replayed_with_its_own_value() {
     desk.bench.ask_for_command();
     let (command, _) = desk.bench.to_copy.take().unwrap();
     assert!(
-        command.contains("main.py") && command.ends_with("--runs 2 --sweep LIMIT=1,2"),
+        command.contains("main.py") && command.ends_with("--runs 2 --sweep 'LIMIT=1,2'"),
         "{command}"
     );
     desk.type_in("main.py", "LIMIT = 3\n");
