@@ -47,7 +47,8 @@ fn compare(folder: &Path, table: &mut Table) {
     match &table.robot {
         name if name.starts_with("micromouse") => micromouse::compare(folder, table),
         name if name.starts_with("romi") => romi::compare(folder, table),
-        name if name.starts_with("square") => squares::compare(folder, table),
+        name if name.starts_with("square") => _ = squares::compare(folder, table),
+        name if name == "free" => {}
         _ => any_robot(folder, table),
     }
 }
@@ -68,6 +69,18 @@ fn any_robot(folder: &Path, table: &mut Table) {
     let unit = motors["error_unit"].as_str().unwrap();
     for key in ["error_before", "error_after", "error_held_out"] {
         table.show(key, format!("{:.1} {unit}", number(&motors[key])));
+    }
+    for run in motors["runs"].as_array().unwrap() {
+        let (name, error) = (&run["name"], number(&run["error_held_out"]));
+        let verdict = if run["disagrees"] == true {
+            ": it disagrees"
+        } else {
+            ""
+        };
+        table.show(
+            &format!("{name}, by the others"),
+            format!("{error:.1}{verdict}"),
+        );
     }
     fitted.compare_rapier_and_ghost(table);
 }

@@ -44,6 +44,56 @@ pub fn compare(folder: &Path, table: &mut Table) {
     let what = "the same, without the rows that repeat an old count";
     table.show(what, format!("{:.1} mm/s", error(true)));
     fitted.compare_rapier_and_ghost(table);
+
+    let args = healthy
+        .iter()
+        .cloned()
+        .chain(["--robot", "romi"].map(String::from));
+    if let Some(fitted) = Fitted::to(&Vec::from_iter(args), table) {
+        for log in &healthy {
+            let what = format!(
+                "fitted on all, end error over the distance in {}",
+                name_of(log)
+            );
+            table.check(&what, end_miss(log, &fitted), "%", [0.0, 11.0]);
+        }
+    }
+}
+
+/// How far the ghost ends from where the counts do, in per cent of the way.
+fn end_miss(log: &str, fitted: &Fitted) -> f64 {
+    let rows = rows_of(log);
+    let at = |tick: usize| {
+        rows.get(rows.partition_point(|row| row[0] < rows[0][0] + 10.0 * tick as f64))
+    };
+    let ticks = Vec::from_iter((0..).map_while(at));
+    let modelled = fitted.ghost_travel(&Vec::from_iter(ticks.iter().map(|row| [row[1], row[2]])));
+    let mm_per_tick = fitted.mm_per_turn() / fitted.key("ticks_per_rev");
+    let counted = Vec::from_iter(
+        ticks
+            .iter()
+            .map(|row| [row[3], row[4]].map(|count| count * mm_per_tick)),
+    );
+    let end = |travel: &[[f64; 2]]| {
+        let (mut x, mut y, mut heading, mut way) = (0.0, 0.0, 0.0_f64, 0.0);
+        for pair in travel.windows(2) {
+            let [left, right] = [0, 1].map(|side| pair[1][side] - pair[0][side]);
+            let (ahead, turn) = (
+                left.midpoint(right),
+                (right - left) / fitted.key("track_mm"),
+            );
+            let (sin, cos) = (heading + turn / 2.0).sin_cos();
+            (x, y, heading, way) = (
+                x + ahead * cos,
+                y + ahead * sin,
+                heading + turn,
+                way + ahead.abs(),
+            );
+        }
+        [x, y, way]
+    };
+    let ([x, y, way], [ghost_x, ghost_y, _]) = (end(&counted), end(&modelled[..counted.len()]));
+    100.0 * (x - ghost_x).hypot(y - ghost_y) / way
 }
 
 /// Over the half second from every tick. Values between rows are interpolated.

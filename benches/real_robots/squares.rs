@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 use std::path::Path;
 
-use crate::binary::{Fitted, write};
+use crate::binary::{Fitted, number, write};
 use crate::table::{Table, logs_in, rows_of};
 
 /// The nominal diameter, track and wheel ratio.
@@ -14,8 +14,72 @@ columns = ['t', 'x', 'y', 'h', 'r', 'l']
 [fields]\nt = { unit = 's' }\nx = { unit = 'm' }\ny = { unit = 'm' }\nh = { unit = 'rad' }
 l = { per_sample = true }\nr = { per_sample = true }";
 
-/// Fits the odd runs and tests the even ones, and then the other way round.
-pub fn compare(folder: &Path, table: &mut Table) {
+const SIZES: [&str; 3] = ["wheel_diameter_mm", "track_mm", "wheel_ratio"];
+
+/// Tests each square on a fit to the others, and any paths in `free` beside them on a fit to all.
+pub fn compare(folder: &Path, table: &mut Table) -> Option<()> {
+    let runs = logs_in(folder);
+    let show = |table: &mut Table, what: &str, misses: &[f64]| {
+        let [mean, worst] = mean_and_worst(misses);
+        table.show(what, format!("{mean:.1} mm, {worst:.1} at worst"));
+    };
+    let nominal = Vec::from_iter(runs.iter().map(|run| end_miss(run, NOMINAL)));
+    show(table, "end error with the nominal sizes", &nominal);
+    let mut misses = Vec::new();
+    for run in &runs {
+        let others = fit(runs.iter().filter(|other| *other != run), table)?;
+        misses.push(end_miss(run, SIZES.map(|key| others.key(key))));
+    }
+    show(table, "end error, each fitted on the others", &misses);
+    let all = fit(runs.iter(), table)?;
+    let held_out = number(&all.report["path"]["error_held_out"]);
+    table.show(
+        "the same, from the whole path, RMS",
+        format!("{held_out:.1} mm"),
+    );
+
+    let free = folder.with_file_name("free");
+    if free.is_dir() {
+        let sizes = SIZES.map(|key| all.key(key));
+        let misses = Vec::from_iter(logs_in(&free).iter().map(|run| end_miss(run, sizes)));
+        let [mean, worst] = mean_and_worst(&misses);
+        table.check("mean end error on the free paths", mean, " mm", [0.0, 16.0]);
+        table.check("the same, at worst", worst, " mm", [0.0, 25.0]);
+    }
+    check_intervals(&runs[..runs.len().min(6)], table)
+}
+
+/// Splits the runs into halves in every way, and sees whether each half's intervals hold the other's fit.
+fn check_intervals(runs: &[String], table: &mut Table) -> Option<()> {
+    let halves =
+        (0..1_u32 << runs.len()).filter(|half| half.count_ones() as usize == runs.len() / 2);
+    let (mut held, mut tried) = (0, 0);
+    for half in halves {
+        let mut fit_to = |side: u32| {
+            let chosen = (0..)
+                .zip(runs)
+                .filter(|(index, _)| half >> index & 1_u32 == side);
+            fit(chosen.map(|(_, run)| run), table)
+        };
+        let (these, others) = (fit_to(1)?, fit_to(0)?);
+        for figure in these.report["path"]["figures"].as_array()? {
+            let interval = number(&figure["interval"][0])..number(&figure["interval"][1]);
+            held += u32::from(interval.contains(&others.key(figure["name"].as_str()?)));
+            tried += 1;
+        }
+    }
+    let what =
+        format!("95% intervals from half the runs that hold the other half's fit, of {tried}");
+    table.check(
+        &what,
+        100.0 * f64::from(held) / f64::from(tried),
+        "%",
+        [80.0, f64::INFINITY],
+    );
+    Some(())
+}
+
+fn fit<'a>(runs: impl Iterator<Item = &'a String>, table: &mut Table) -> Option<Fitted> {
     let [diameter, track, _] = NOMINAL;
     let robot = format!(
         "[body]\nmass_kg = 3\nwheel_diameter_mm = {diameter}\ntrack_mm = {track}\n\
@@ -23,25 +87,15 @@ pub fn compare(folder: &Path, table: &mut Table) {
     );
     let [robot, profile] = [write("body.toml", &robot), write("profile.toml", PROFILE)];
     let options = ["--measured-pose", "--robot", &robot, "--profile", &profile];
-    let runs = logs_in(folder);
-    let half = |first: usize| runs.iter().skip(first).step_by(2);
-    let mut misses = Vec::new();
-    for first in [0, 1] {
-        let args = half(first).cloned().chain(options.map(String::from));
-        let Some(fitted) = Fitted::to(&args.collect::<Vec<_>>(), table) else {
-            return;
-        };
-        let sizes = ["wheel_diameter_mm", "track_mm", "wheel_ratio"].map(|key| fitted.key(key));
-        misses.extend(half(1 - first).map(|run| end_miss(run, sizes)));
-    }
-    let mean = |misses: &[f64]| misses.iter().sum::<f64>() / misses.len() as f64;
-    let nominal: Vec<f64> = runs.iter().map(|run| end_miss(run, NOMINAL)).collect();
-    let what = "mean end error with the nominal sizes";
-    table.show(what, format!("{:.1} mm", mean(&nominal)));
-    let what = "fitted on half, mean end error on the others";
-    table.check(what, mean(&misses), " mm", [0.0, 25.0]);
-    let worst = misses.into_iter().fold(0.0, f64::max);
-    table.show("the same, at worst", format!("{worst:.1} mm"));
+    Fitted::to(
+        &Vec::from_iter(runs.cloned().chain(options.map(String::from))),
+        table,
+    )
+}
+
+fn mean_and_worst(misses: &[f64]) -> [f64; 2] {
+    let mean = misses.iter().sum::<f64>() / misses.len() as f64;
+    [mean, misses.iter().copied().fold(0.0, f64::max)]
 }
 
 /// How far dead reckoning from the first pose ends from the last, in mm.

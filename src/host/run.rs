@@ -43,6 +43,7 @@ impl Run {
         let mission = self.simulation.mission();
         let preamble = Preamble {
             settings: mission.settings.iter().cloned().collect(),
+            robot_file: mission.robot_file.as_deref().map(String::from),
             ..Preamble::new(Origin::Simulator, mission.setup())
         };
         self.recorder = path

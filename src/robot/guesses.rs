@@ -11,7 +11,8 @@ pub(crate) struct Doubt {
     pub rank: usize,
 }
 
-const BY_A_LOG: &str = "Record the RampAndStep example, and give the log to `crabbot calibrate`.";
+const BY_A_LOG: &str =
+    "Run the program that `crabbot calibrate --program` writes, and fit its log.";
 const BY_A_SQUARE: &str =
     "Drive a square each way round, and give the misses to `crabbot calibrate --side-mm`.";
 

@@ -1,7 +1,7 @@
 //! `crabbot calibrate`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::batch::save;
 use crate::cli::exit::stdout;
@@ -11,17 +11,17 @@ use crate::host::files;
 use crate::host::native::Output;
 use crate::host::twin::saved;
 use crate::telemetry::ColumnNames;
+use crate::text::InputError;
 use crate::twin::Overrides;
-use crate::twin::calibrate::{Evidence, SquareRuns};
+use crate::twin::calibrate::{Evidence, Program, SquareRuns};
 
 const EXAMPLES: &str = "\
 Examples:
+  crabbot calibrate --robot ours.toml --program Calibrate.ino      makes the drives that a fit needs
   crabbot calibrate run1.mcap run2.mcap --out ours.toml --report fit.html
   crabbot calibrate sweep.csv --columns ml,mr,lrpm,rrpm --robot uno-car --out ours.toml
   crabbot calibrate left.csv right.csv --measured-pose --profile camera.toml --robot ours.toml
   crabbot calibrate --robot ours.toml --side-mm 1000 --cw 42,38 --cw 45,36 --ccw -11,14 --ccw -9,12
-
-examples/arduino/RampAndStep and examples/micropython/ramp_and_step.py make a good log.
 
 For the square, mark the middle of the axle, drive four sides by odometry, and measure how far
 ahead of the mark, and how far to the left of it, the robot stops. Behind and right are negative.";
@@ -30,9 +30,12 @@ ahead of the mark, and how far to the left of it, the robot stops. Behind and ri
 #[command(after_help = EXAMPLES, arg_required_else_help = true)]
 #[command(group = clap::ArgGroup::new("data").required(true).multiple(true))]
 pub(super) struct Args {
-    /// Recordings or captures of the robot driving, to fit its motors
+    /// Recordings or captures of the robot driving, to fit its motors, track and floor sensors
     #[arg(group = "data")]
     recordings: Vec<PathBuf>,
+    /// Write a sketch (.ino) or a MicroPython program (.py) that makes a log, with the pins of --robot
+    #[arg(long, value_name = "FILE", group = "data", requires = "robot", conflicts_with_all = ["recordings", "side_mm", "out", "report", "json"])]
+    program: Option<PathBuf>,
     /// The figures that the robot drove with [default: the recording's, or default]
     #[arg(long, value_name = "NAME|FILE")]
     robot: Option<String>,
@@ -71,13 +74,18 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<(), Failure> {
     let profile = args.profile.as_deref().map(files::load_profile);
     let overrides = Overrides {
-        robot: args.robot.as_deref().map(files::load_robot).transpose()?,
         profile: profile.transpose()?,
         columns: args.columns,
         ..Overrides::default()
     };
-    let (log, robot) = saved::read_log(&args.recordings, overrides, notify)?;
-    let source = args.robot.as_deref().map(files::robot_text).transpose()?;
+    let mut overrides = overrides.with_robot(args.robot.as_deref())?;
+    if let (Some(path), Some(name), Some(text)) =
+        (&args.program, &args.robot, &overrides.robot_file)
+    {
+        let program = Program::for_robot(text).map_err(|error| error.in_file(name))?;
+        return write_program(&program, path);
+    }
+    let log = saved::read_log(&args.recordings, &mut overrides, notify)?;
     let [out, page] = files::outputs([args.out.as_deref(), args.report.as_deref()])?;
     let out = out.map(Output::only_if_new).transpose()?;
 
@@ -91,7 +99,13 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
             measured_side_mm: args.measured_side_mm,
         }),
     };
-    let report = evidence.fit(robot.unwrap_or_default(), source.as_deref());
+    let report = evidence.fit(
+        overrides.robot.unwrap_or_default(),
+        overrides.robot_file.as_deref(),
+    );
+    if out.is_some() && overrides.robot_file.is_none() && !args.recordings.is_empty() {
+        notify("The new file has no wiring or sensors. To keep yours, give --robot.");
+    }
     save(out.filter(|_| report.fitted_anything()), || {
         report.file.clone()
     })?;
@@ -100,6 +114,26 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         return print_json(&report);
     }
     Ok(write!(stdout(), "{report}")?)
+}
+
+fn write_program(program: &Program, path: &Path) -> Result<(), Failure> {
+    let wanted = program.extension;
+    if path
+        .extension()
+        .is_some_and(|given| !given.eq_ignore_ascii_case(wanted))
+    {
+        let problem = format!("this robot's chip takes a .{wanted} program; end the name so");
+        return Err(InputError::new(problem).in_file(path).into());
+    }
+    let [output] = files::outputs([Some(path)])?;
+    save(output.map(Output::only_if_new).transpose()?, || {
+        program.text.clone()
+    })?;
+    notify(format_args!(
+        "Upload it, and record what it prints with `crabbot twin PORT --record run.mcap`.\n{}",
+        program.instructions
+    ));
+    Ok(())
 }
 
 fn parse_point(text: &str) -> Result<[f64; 2], String> {

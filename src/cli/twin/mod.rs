@@ -151,8 +151,6 @@ impl Args {
             overrides: Overrides {
                 rules: (self.rules.is_some() || rules != named).then_some(rules),
                 grid: Some(self.grid.grid()?).filter(|grid| *grid != Grid::default()),
-                robot: self.robot.as_deref().map(files::load_robot).transpose()?,
-                robot_file: self.robot.as_deref().map(files::robot_text).transpose()?,
                 profile: self
                     .profile
                     .as_deref()
@@ -162,7 +160,9 @@ impl Args {
                 board: board.transpose()?,
                 size: self.size,
                 frame_start: self.frame == Frame::Start,
-            },
+                ..Overrides::default()
+            }
+            .with_robot(self.robot.as_deref())?,
             baud: self.baud,
             record: match &self.record {
                 Some(path) => Recording::To(path.clone()),

@@ -83,6 +83,7 @@ impl MissionOptions {
         let template = &mut plan.missions.template;
         let is_rewired = parts.wiring != template.parts.wiring;
         (template.robot, template.parts) = (spec, parts.into());
+        template.robot_file = Some(plan.robot.to_string().into());
         template.settings.clone_from(&self.settings);
         if let Program::Firmware(path, libraries) = &self.program
             && (sweep.is_constant() || is_rewired)

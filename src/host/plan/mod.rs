@@ -214,6 +214,7 @@ impl MissionOptions {
         let template = Mission {
             grid: self.grid,
             robot: spec,
+            robot_file: Some(robot.to_string().into()),
             parts: parts.into(),
             settings: self.settings.clone(),
             needs_gold: self.need_gold,

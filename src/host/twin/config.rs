@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::host::files;
 use crate::host::port::Source;
+use crate::robot::RobotSpec;
+use crate::text::InputError;
 use crate::twin::Overrides;
 
 #[derive(Clone, Debug)]
@@ -34,5 +37,17 @@ impl Config {
             record: Recording::IfLive,
             time_limit: None,
         }
+    }
+}
+
+impl Overrides {
+    /// With a built-in robot or a robot file, if one is named.
+    pub fn with_robot(mut self, name: Option<&str>) -> Result<Self, InputError> {
+        if let Some(name) = name {
+            let text = files::robot_text(name)?;
+            self.robot = Some(RobotSpec::parse(&text).map_err(|error| error.in_file(name))?);
+            self.robot_file = Some(text);
+        }
+        Ok(self)
     }
 }

@@ -7,18 +7,17 @@ use crate::host::files;
 use crate::host::native::Output;
 use crate::host::port::Source;
 use crate::host::recording::{self, is_recording};
-use crate::robot::RobotSpec;
 use crate::telemetry::{Columns, Input, Item, Table};
 use crate::text::{InputError, printable};
 use crate::twin::calibrate::{Log, MAX_SAMPLES};
 use crate::twin::{Detail, Overrides};
 
-/// Also gives the robot that the log was read with, if anything names one.
+/// `overrides` is left with the robot that the log was read with.
 pub(crate) fn read_log(
     paths: &[PathBuf],
-    mut overrides: Overrides,
+    overrides: &mut Overrides,
     warn: fn(String),
-) -> Result<(Log, Option<RobotSpec>), InputError> {
+) -> Result<Log, InputError> {
     let mut log = Log::default();
     for path in paths {
         if !path.is_file() {
@@ -26,12 +25,19 @@ pub(crate) fn read_log(
             return Err(InputError::new(problem).in_file(path));
         }
         files::note_input(path);
-        let mut follower = follow(path, &overrides)?;
+        let mut follower = follow(path, overrides)?;
         overrides.robot = Some(follower.preamble().setup.robot);
+        (overrides.robot_file).clone_from(&follower.preamble().robot_file);
+        if log.is_empty() {
+            log = Log::new(
+                &follower.preamble().setup.robot,
+                overrides.robot_file.as_deref(),
+            );
+        }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let mut take = log.file(printable(&name).to_string(), follower.preamble());
         follower.visit_all::<InputError>(|record| {
-            take(record);
+            take(&record);
             Ok(())
         })?;
         let misreadings = follower.summary().misreadings();
@@ -40,7 +46,7 @@ pub(crate) fn read_log(
     if log.was_cut_short() {
         warn(format!("Only the first {MAX_SAMPLES} samples are used."));
     }
-    Ok((log, overrides.robot))
+    Ok(log)
 }
 
 /// Returns whether the recording was cut off.

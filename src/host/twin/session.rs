@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{Config, Follower, Status};
 use crate::host::port::{Remote, Request};
 use crate::host::{Step, Task};
-use crate::telemetry::{Event, Notice, Profile, Record};
+use crate::telemetry::{Event, Notice, Preamble, Profile, Record};
 use crate::text::InputError;
 use crate::twin::{Detail, Summary};
 
@@ -17,6 +17,7 @@ const BREATHER: Duration = Duration::from_millis(10);
 
 /// No call waits for the robot. Dropping it closes the port and completes the recording.
 pub(crate) struct Session {
+    pub preamble: Preamble,
     shared: Arc<Mutex<Shared>>,
     remote: Remote,
     notices: Sender<Notice>,
@@ -42,6 +43,7 @@ impl Session {
         }));
         let (notices, inbox) = channel();
         Ok(Self {
+            preamble: follower.preamble().clone(),
             shared: Arc::clone(&shared),
             remote: follower.remote(),
             notices,

@@ -11,22 +11,22 @@ const SIZE: [f64; 2] = [520.0, 320.0];
 const FRAME: [[f64; 2]; 2] = [[52.0, 510.0], [282.0, 22.0]];
 
 #[derive(Clone, Debug)]
-pub(super) struct Chart {
+pub(crate) struct Chart {
     pub title: String,
     /// Across and up. Where they are the same, so is their scale.
-    units: [&'static str; 2],
-    lines: Vec<Line>,
+    pub units: [&'static str; 2],
+    pub lines: Vec<Line>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Line {
-    ink: Ink,
-    is_dotted: bool,
-    points: Vec<[f64; 2]>,
+pub(crate) struct Line {
+    pub ink: Ink,
+    pub is_dotted: bool,
+    pub points: Vec<[f64; 2]>,
 }
 
 crate::text::vocabulary! {
-    pub(super) enum Ink {
+    pub(crate) enum Ink {
         Before = "before",
         Left = "left",
         Right = "right",
@@ -62,6 +62,15 @@ impl Chart {
             units,
             lines,
         }
+    }
+
+    /// Whether it has a pair of lines for each wheel, and not one pair in two colours.
+    pub fn is_by_wheel(&self) -> bool {
+        (self.lines.iter()).any(|line| line.is_dotted && line.ink == Ink::Left)
+    }
+
+    pub fn is_map(&self) -> bool {
+        self.units[0] == self.units[1]
     }
 
     pub fn svg(&self) -> Markup {
@@ -105,10 +114,10 @@ impl Chart {
     }
 
     /// Room for a speed of 0, and for all but the old model, which may be far off.
-    fn ranges(&self) -> [[f64; 2]; 2] {
+    pub fn ranges(&self) -> [[f64; 2]; 2] {
         let shown = self.lines.iter().filter(|line| line.ink != Ink::Before);
         let points = shown.flat_map(|line| &line.points);
-        let is_map = self.units[0] == self.units[1];
+        let is_map = self.is_map();
         let extents = [0, 1].map(|axis| {
             let rest = (axis == 1 && !is_map).then_some(0.0);
             let values = points.clone().map(|point| point[axis]).chain(rest);
@@ -132,7 +141,7 @@ impl Chart {
 }
 
 /// A few round numbers within a range.
-fn marks([least, most]: [f64; 2]) -> impl Iterator<Item = f64> {
+pub(crate) fn marks([least, most]: [f64; 2]) -> impl Iterator<Item = f64> {
     let rough = (most - least) / 8.0;
     let power = 10_f64.powf(rough.log10().floor());
     let mut steps = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power);

@@ -2,7 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use crate::robot::Pose;
+use crate::robot::parts::{Parts, RobotFile, Sensor};
+use crate::robot::{Pose, RobotSpec};
 use crate::telemetry::{Event, Field, Origin, Preamble, Record, Sample};
 use crate::twin::tracker::{Tracker, Wheels};
 
@@ -16,6 +17,8 @@ pub(super) type Series<Value = f64> = Vec<(f64, Value)>;
 #[derive(Default)]
 pub(crate) struct Log {
     pub(super) runs: Vec<Run>,
+    /// The robot's floor sensors.
+    pub(super) eyes: Vec<Sensor>,
     samples: usize,
 }
 
@@ -35,6 +38,8 @@ pub(super) struct Run {
     /// Radians a second.
     pub speeds: [Series; 2],
     pub poses: Series<Pose>,
+    /// For each of the log's `eyes`.
+    pub lights: Vec<Series>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -47,8 +52,17 @@ pub(super) enum Clock {
 }
 
 impl Log {
-    /// Begins another file. Hand what this returns each of its records.
-    pub fn file(&mut self, name: String, preamble: &Preamble) -> impl FnMut(Record) + use<'_> {
+    /// `robot_file` is the text of `robot`'s file, if it has one.
+    pub fn new(robot: &RobotSpec, robot_file: Option<&str>) -> Self {
+        let file = robot_file.and_then(|text| RobotFile::parse(text).ok());
+        Self {
+            eyes: eyes_of(robot, &file.map(|file| file.parts).unwrap_or_default()),
+            ..Self::default()
+        }
+    }
+
+    /// Begins another file of the same robot. Hand what this returns each of its records.
+    pub fn file(&mut self, name: String, preamble: &Preamble) -> impl FnMut(&Record) + use<'_> {
         let clock = match preamble.origin {
             Origin::Capture => Clock::None,
             _ => Clock::Arrival,
@@ -58,7 +72,9 @@ impl Log {
             true => TAU / robot.ticks_per_rev,
             false => 0.0,
         };
+        let lights = vec![Series::new(); self.eyes.len()];
         let new_run = move || Run {
+            lights: lights.clone(),
             name: name.clone(),
             clock,
             tick,
@@ -68,11 +84,12 @@ impl Log {
         let mut tracker = Tracker::new(preamble);
         let radii_mm = robot.wheel_diameters_mm().map(|mm| mm / 2.0);
         let mut pose = [None; 3];
-        move |record| match (&record.event, self.runs.last_mut()) {
+        move |record: &Record| match (&record.event, self.runs.last_mut()) {
             (Event::Sample(_), _) if self.samples >= MAX_SAMPLES => self.samples += 1,
             (Event::Sample(sample), Some(run)) => {
                 self.samples += 1;
                 run.take_fields(record.t, sample);
+                run.take_lights(record.t, sample, &self.eyes);
                 run.take_pose(record.t, sample, &mut pose);
                 if let Some(wheels) = tracker.update(sample, record.t, None).wheels {
                     run.take_wheels(record.t, wheels, radii_mm);
@@ -87,6 +104,10 @@ impl Log {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.runs.is_empty()
+    }
+
     pub fn was_cut_short(&self) -> bool {
         self.samples > MAX_SAMPLES
     }
@@ -94,11 +115,37 @@ impl Log {
     pub fn has_commands(&self) -> bool {
         self.runs.iter().any(Run::has_commands)
     }
+
+    pub fn has_counts(&self) -> bool {
+        self.runs.iter().any(Run::has_counts)
+    }
+
+    /// Whether it could be fitted to its poses, if they were measured from outside.
+    pub fn has_poses_and_counts(&self) -> bool {
+        (self.runs.iter()).any(|run| run.has_counts() && !run.poses.is_empty())
+    }
+
+    /// Whether the robot file lists a floor sensor.
+    pub(super) fn has_eyes(&self) -> bool {
+        (self.eyes.iter()).any(|eye| Field::named(&eye.name).is_none())
+    }
 }
 
 impl Run {
     pub fn has_commands(&self) -> bool {
         self.commands.iter().all(|side| !side.is_empty())
+    }
+
+    pub fn has_counts(&self) -> bool {
+        self.prints_counts && !self.from_poses && !self.turned.is_empty()
+    }
+
+    fn take_lights(&mut self, t: f64, sample: &Sample, eyes: &[Sensor]) {
+        for (name, value) in sample.numbers() {
+            if let Some(index) = eyes.iter().position(|eye| eye.name == name) {
+                note(&mut self.lights[index], t, value);
+            }
+        }
     }
 
     fn take_fields(&mut self, t: f64, sample: &Sample) {
@@ -138,10 +185,49 @@ impl Run {
     }
 }
 
+pub(super) fn eyes_of(robot: &RobotSpec, parts: &Parts) -> Vec<Sensor> {
+    let sensors = parts.sensors_on(robot).into_iter();
+    sensors.filter(Sensor::sees_floor).collect()
+}
+
+/// The command in force at a time.
+pub(super) fn at(commands: &Series, t: f64) -> f64 {
+    let index = commands.partition_point(|command| command.0 <= t);
+    index.checked_sub(1).map_or(0.0, |index| commands[index].1)
+}
+
 /// Of several values at one time, as in a burst of late lines, the last is the true one.
 fn note<Value>(series: &mut Series<Value>, t: f64, value: Value) {
     match series.last_mut() {
         Some(last) if t <= last.0 => last.1 = value,
         _ => series.push((t, value)),
+    }
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::telemetry::{Input, Notice};
+    use crate::twin::{Detail, Mirror, Overrides};
+
+    /// Captures called 0.csv, 1.csv and so on.
+    pub fn log_of(robot_file: Option<&str>, files: &[&str]) -> Log {
+        let overrides = Overrides {
+            robot: robot_file.map(|text| RobotSpec::parse(text).unwrap()),
+            robot_file: robot_file.map(String::from),
+            ..Overrides::default()
+        };
+        let mut log = Log::new(&overrides.robot.unwrap_or_default(), robot_file);
+        for (index, text) in files.iter().enumerate() {
+            let preamble = overrides.preamble(Origin::Capture);
+            let mut mirror = Mirror::new(&preamble, Detail::Everything);
+            mirror.feed(Duration::ZERO, &Input::Bytes(text.as_bytes().into()));
+            mirror.feed(Duration::ZERO, &Input::Notice(Notice::Exhausted));
+            let records = mirror.records().iter();
+            records.for_each(log.file(format!("{index}.csv"), &preamble));
+        }
+        log
     }
 }

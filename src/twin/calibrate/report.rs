@@ -5,6 +5,7 @@ use std::fmt;
 use maud::{Markup, html};
 use serde::Serialize;
 
+use super::drives::Drive;
 use super::{Calibration, Figure, Quality};
 use crate::robot::RobotSpec;
 use crate::text::page::page;
@@ -12,8 +13,11 @@ use crate::text::page::page;
 #[derive(Serialize)]
 pub(crate) struct Report {
     pub motors: Option<Calibration>,
+    pub line: Option<Calibration>,
     pub path: Option<Calibration>,
     pub square: Option<Calibration>,
+    /// The drives that would tell more.
+    pub needed: Vec<Drive>,
     pub robot: RobotSpec,
     /// The text of the new robot file.
     #[serde(skip)]
@@ -28,6 +32,9 @@ impl Report {
     pub fn page(&self) -> String {
         let body = html! {
             @for (title, part) in self.parts() { (section(title, part)) }
+            @if !self.needed.is_empty() {
+                section { h2 { "Still needed" } @for drive in &self.needed { p { (drive.describe()) } } }
+            }
             @if self.fitted_anything() {
                 .pair {
                     section { h2 { "The robot file" } pre { (self.file) } }
@@ -35,21 +42,20 @@ impl Report {
                 }
             }
         };
-        let small_print = "A figure's error allows for what the model leaves unexplained.";
+        let small_print = "An interval allows for what the model leaves unexplained, and for how far the figure moves as data is left out.";
         page("Calibration", &body, small_print)
     }
 
-    fn parts(&self) -> impl Iterator<Item = (&'static str, &Calibration)> {
+    pub fn parts(&self) -> impl Iterator<Item = (&'static str, &Calibration)> {
         let parts = [
-            (MOTORS, &self.motors),
+            ("Motors", &self.motors),
+            ("Line", &self.line),
             ("Path", &self.path),
             ("Square", &self.square),
         ];
         (parts.into_iter()).filter_map(|(title, part)| Some((title, part.as_ref()?)))
     }
 }
-
-const MOTORS: &str = "Motors";
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -58,10 +64,13 @@ impl fmt::Display for Report {
             let names = part.figures.iter().map(|figure| figure.name.len());
             let width = names.fold(18, usize::max);
             for figure in &part.figures {
-                let ([before, value, error], name) = (numbers(figure), figure.name);
-                writeln!(out, "  {name:<width$} {before:>8} -> {value:>8} ± {error}")?;
+                let ([before, value, error, interval], name) = (figure.numbers(), &figure.name);
+                let change = format!("{before:>8} -> {value:>8} ± {error:<6}");
+                writeln!(out, "  {name:<width$} {change}  95%: {interval}")?;
             }
-            let errors = errors(part).map(|(error, when)| format!("{error:.1} {when}"));
+            let errors = part
+                .errors()
+                .map(|(error, when)| format!("{error:.1} {when}"));
             let errors = errors.collect::<Vec<_>>().join(", ");
             if !errors.is_empty() {
                 writeln!(out, "  Error: {errors} ({})", part.error_unit)?;
@@ -69,6 +78,11 @@ impl fmt::Display for Report {
             for sentence in part.notes.iter().chain(&part.cannot_tell) {
                 writeln!(out, "  {sentence}")?;
             }
+            writeln!(out)?;
+        }
+        if !self.needed.is_empty() {
+            writeln!(out, "Still needed, as `--program` makes them:")?;
+            (self.needed.iter()).try_for_each(|drive| writeln!(out, "  {}", drive.describe()))?;
             writeln!(out)?;
         }
         if !self.fitted_anything() {
@@ -81,26 +95,22 @@ impl fmt::Display for Report {
 }
 
 fn section(title: &str, part: &Calibration) -> Markup {
-    let verdict = match part.fit {
-        Quality::Good => "the model fits",
-        Quality::Rough => "the model fits only roughly",
-        Quality::None => "nothing could be fitted",
-    };
+    let verdict = part.verdict();
     let fits = part.fit == Quality::Good;
     html! {
         h2 { (title) ": " span.good[fits].bad[!fits] { (verdict) } }
         @for sentence in &part.cannot_tell { p.notice { (sentence) } }
         .tiles {
-            @for (error, when) in errors(part).rev() {
+            @for (error, when) in part.errors().rev() {
                 section { b { (format!("{error:.1}")) } " " (when) p { (part.error_unit) } }
             }
         }
         @if !part.figures.is_empty() || !part.notes.is_empty() {
             section.pair {
                 table.figures {
-                    tr { th { "key" } th { "before" } th { "fitted" } th { "±" } }
+                    tr { th { "key" } th { "before" } th { "fitted" } th { "±" } th { "95% interval" } }
                     @for figure in &part.figures {
-                        tr { td { (figure.name) } @for number in numbers(figure) { td { (number) } } }
+                        tr { td { (figure.name) } @for number in figure.numbers() { td { (number) } } }
                     }
                 }
                 div { @for sentence in &part.notes { p { (sentence) } } }
@@ -111,10 +121,10 @@ fn section(title: &str, part: &Calibration) -> Markup {
                 section {
                     h2 { (chart.title) }
                     (chart.svg())
-                    @if title == MOTORS {
+                    @if chart.is_by_wheel() {
                         p { b.good { "Left" } " and " b.bad { "right" } ". Dots: measured. Lines: fitted. Dashes: before." }
                     } @else {
-                        p { b.bad { "Measured" } ", and " b.good { "reckoned" } " from the counts. Dashes: before." }
+                        p { b.bad { "Measured" } " and " b.good { "fitted" } ". Dashes: before." }
                     }
                 }
             }
@@ -122,21 +132,40 @@ fn section(title: &str, part: &Calibration) -> Markup {
     }
 }
 
-/// Before, after, and the error, which is rounded up so that it never reads as none.
-fn numbers(figure: &Figure) -> [String; 3] {
-    let decimals = if figure.value < 10.0 { 4 } else { 2 };
-    let step = 0.1_f64.powi(decimals as i32);
-    let error = (figure.standard_error / step).ceil() * step;
-    [figure.before, figure.value, error].map(|number| format!("{number:.decimals$}"))
+impl Figure {
+    /// Before, after, the standard error, which is rounded up so that it never reads as none, and the interval.
+    pub fn numbers(&self) -> [String; 4] {
+        let decimals = match self.value {
+            _ if self.name.ends_with("_level") => 0,
+            _ if self.value < 10.0 && !self.name.ends_with("_mm") => 4,
+            _ => 2,
+        };
+        let step = 0.1_f64.powi(decimals as i32);
+        let error = (self.standard_error / step).ceil() * step;
+        let [least, most] = self.interval;
+        let [before, value, error, least, most] = [self.before, self.value, error, least, most]
+            .map(|number| format!("{number:.decimals$}"));
+        [before, value, error, format!("{least} to {most}")]
+    }
 }
 
-fn errors(part: &Calibration) -> impl DoubleEndedIterator<Item = (f64, &'static str)> {
-    let errors = [
-        (part.error_before, "before"),
-        (part.error_after, "after"),
-        (part.error_held_out, "on data left out"),
-    ];
-    (errors.into_iter()).filter_map(|(error, when)| Some((error?, when)))
+impl Calibration {
+    pub fn verdict(&self) -> &'static str {
+        match self.fit {
+            Quality::Good => "the model fits",
+            Quality::Rough => "the model fits only roughly",
+            Quality::None => "nothing could be fitted",
+        }
+    }
+
+    pub fn errors(&self) -> impl DoubleEndedIterator<Item = (f64, &'static str)> {
+        let errors = [
+            (self.error_before, "before"),
+            (self.error_after, "after"),
+            (self.error_held_out, "on data left out"),
+        ];
+        (errors.into_iter()).filter_map(|(error, when)| Some((error?, when)))
+    }
 }
 
 /// The fitted robot as constants for a sketch.

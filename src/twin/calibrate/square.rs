@@ -70,11 +70,8 @@ pub(crate) fn fit_square(robot: &mut RobotSpec, runs: &SquareRuns) -> Calibratio
         );
     }
     let fitted = robot_with(found.values);
-    let figure = |name, before: f64, value, error: f64| Figure {
-        name,
-        before,
-        value,
-        standard_error: before * error,
+    let figure = |name: &str, before: f64, value, error: f64| {
+        Figure::new(name, [before, value], before * error)
     };
     let [track_error, ratio_error] = found.standard_errors;
     result.figures = vec![

@@ -5,13 +5,13 @@ mod avr;
 mod blame;
 #[cfg(target_os = "linux")]
 mod builders;
+mod calibration;
 mod files;
 mod images;
 mod layouts;
 mod micropython;
 mod modules;
 mod parts;
-mod ramp_and_step;
 mod rangers;
 
 use serde_json::Value;

@@ -4,10 +4,14 @@ use serde_json::Value;
 
 use super::number;
 use super::simulated::{bench_driver, record};
-use crate::support::{Scratch, crabbot, json, refusal, stderr, stdout};
+use crate::support::{Scratch, crabbot, json, project_file, refusal, stderr, stdout};
 
 const OPEN_FLOOR: [&str; 4] = ["--square-mm", "2000", "--board", ".G/.."];
 const TICKS: &str = "[encoders]\nticks_per_rev = 1440\n";
+#[cfg(target_os = "linux")]
+const BEND: &str = "width_mm = 1400\nheight_mm = 1400\nstart = { x = 200, y = 300, h = 0 }\n\
+    lines = [[[100, 300], [500, 300], [690, 340], [850, 450], [960, 610], [1000, 800], [1000, 1200]]]\n\
+    waypoints = [[1000, 950]]\n";
 
 /// Where the `real` robot ends each square, ahead and to the left, when it drives as `believed`.
 fn drive_squares(real: &str, believed: &Value) -> [[f64; 2]; 2] {
@@ -131,4 +135,131 @@ fn a_column_that_is_left_out_is_named() {
     let log = scratch.write("run.csv", "t,ml,mr,x (cubits)\n0,99,99,1\n20,99,99,2\n");
     let told = stderr(&crabbot(&["calibrate", &log]).output().unwrap());
     assert!(told.contains("run.csv: `x` was left out"), "{told}");
+}
+
+#[test]
+fn a_recording_keeps_the_wiring_and_a_capture_says_what_was_assumed() {
+    let scratch = Scratch::new();
+    let line = |n: u32| format!("t:{} ml:170 mr:170 l:{} r:{}\n", n * 20, n * 9, n * 9);
+    let capture = scratch.write("run.txt", String::from_iter((0..200).map(line)));
+    let told = stdout(&["calibrate", &capture]);
+    assert!(
+        told.contains("360 ticks a turn were assumed") && told.contains("Still needed"),
+        "{told}"
+    );
+
+    let twins = scratch.path("twin.mcap");
+    stdout(&[
+        "twin",
+        &capture,
+        "--headless",
+        "--robot",
+        "nanonav",
+        "--record",
+        &twins,
+    ]);
+    let (_, simulated) = record(&scratch, &["--robot", "nanonav", "--board", ".G/.."]);
+    for recording in [twins, simulated] {
+        let out = format!("{recording}.toml");
+        stdout(&["calibrate", &recording, "--out", &out]);
+        let file = std::fs::read_to_string(out).unwrap();
+        assert!(
+            file.starts_with("# The NanoNav") && file.contains("left_motor = { forward = 18"),
+            "{file}"
+        );
+    }
+}
+
+/// The fixture is a log of `nanonav` as its own program printed it, which hears of each count a tick late.
+#[test]
+fn a_tick_of_delay_is_no_part_of_the_lag() {
+    let log = project_file("tests/fixtures/nanonav-steps.txt");
+    let report = json(&["calibrate", &log, "--robot", "nanonav"]);
+    assert!(
+        (number(&report["robot"]["lag_seconds"]) - 0.06).abs() < 0.003,
+        "{}",
+        report["motors"]
+    );
+}
+
+/// Calibrates a robot over a serial port, knowing only its kit, and compares the odds of both.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_fitted_robot_has_the_odds_of_the_real_one() {
+    use std::io::Read;
+
+    use super::harness::{Running, Twin};
+
+    let scratch = Scratch::new();
+    let encoders = "[wiring]\nleft_encoder = { a = 2, b = 4 }\nright_encoder = { a = 3, b = 12 }";
+    let kit = stdout(&["robot", "uno-car"]).replace("[wiring]", encoders);
+    // With guesses, `trials` would go on to try each of them.
+    let kit =
+        kit[kit.find("[body]").unwrap()..].replace("ticks_per_rev = 0", "ticks_per_rev = 360");
+    let real = (kit.replace("track_mm = 130", "track_mm = 143"))
+        .replace("free_rpm = 150", "free_rpm = 178\nmotor_ratio = 0.95")
+        .replace("dead_band = 0.2", "dead_band = 0.14")
+        .replace("lag_seconds = 0.08", "lag_seconds = 0.11")
+        .replace("white = \"low\"", "white_level = 310\nblack_level = 720");
+    let [kit, real] =
+        [("kit.toml", kit), ("real.toml", real)].map(|(name, text)| scratch.write(name, text));
+    let [program, link, fitted] =
+        ["calibrate.ino", "robot", "fitted.toml"].map(|name| scratch.path(name));
+    stdout(&["calibrate", "--robot", &kit, "--program", &program]);
+
+    let mut emulate = crabbot(&[
+        "emulate",
+        "--firmware",
+        &program,
+        "--robot",
+        &real,
+        "--link",
+        &link,
+    ]);
+    emulate.args(["--floor", "oval", "--time-limit", "42", "--speed", "30"]);
+    let mut robot = Running::start(emulate.stderr(std::process::Stdio::null()));
+    (robot.0.stdout.as_mut().unwrap().read_exact(&mut [0])).unwrap();
+    let twin = Twin::follow(&scratch, &link, &["--robot", &kit]);
+    let recording = twin.recording.clone();
+    robot.output();
+    twin.interrupt();
+    let report = json(&["calibrate", &recording, "--out", &fitted]);
+    assert_eq!(report["needed"], serde_json::json!([]), "{report}");
+    assert_eq!(
+        std::fs::read_to_string(&fitted)
+            .unwrap()
+            .matches("white_level = 310")
+            .count(),
+        3
+    );
+
+    let follower = project_file("examples/arduino/LineFollower");
+    let bend = scratch.write("bend.toml", BEND);
+    let [kit, real, fitted] = [kit, real, fitted].map(|robot| {
+        let trials = [
+            "trials",
+            "--firmware",
+            &follower,
+            "--robot",
+            &robot,
+            "--floor",
+            &bend,
+        ];
+        let day = [
+            "--conditions",
+            "demo-day",
+            "--set",
+            "CRUISE=145",
+            "--runs",
+            "20",
+            "--time-limit",
+            "7",
+        ];
+        json(&[&trials[..], &day].concat())["success"].clone()
+    });
+    println!("the kit: {kit}\nthe real robot: {real}\nthe fitted one: {fitted}");
+    let interval = number(&real["interval"][0])..=number(&real["interval"][1]);
+    assert!(
+        interval.contains(&number(&fitted["rate"])) && !interval.contains(&number(&kit["rate"]))
+    );
 }

@@ -82,3 +82,32 @@ fn the_robots_own_names_are_applied_and_saved() {
     let again = crate::support::json(&["twin", &capture, "--headless", "--profile", &profile]);
     assert_eq!((&shown["pose"]["y"], &shown), (&json!(300.0), &again));
 }
+
+#[test]
+fn a_log_is_fitted_and_saved_as_the_command_would() {
+    let desktop = Desktop::start();
+    let log = crate::support::project_file("tests/fixtures/nanonav-steps.txt");
+    let mut window = desktop.open(&["twin", &log, "--robot", "nanonav", SMALL]);
+    window.wait_for_title("ended");
+    window.press("m");
+    window.wait_for_title("not fitted yet");
+    window.press("w");
+    window.press("f");
+    window.wait_for_title(": fitted");
+    window.press("s");
+    let saved = |name: &str| std::fs::read_to_string(desktop.scratch.path(name));
+    window.wait_until("the fitted file", |_| saved("fitted.toml").is_ok());
+    let out = desktop.scratch.path("by-command.toml");
+    crate::support::stdout(&["calibrate", &log, "--robot", "nanonav", "--out", &out]);
+    assert_eq!(
+        saved("fitted.toml").unwrap(),
+        saved("by-command.toml").unwrap()
+    );
+    assert!(
+        saved("calibrate.py")
+            .unwrap()
+            .contains("Encoder(a=27, b=7)")
+    );
+    window.press("t");
+    window.wait_for_title("Workbench");
+}

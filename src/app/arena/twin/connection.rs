@@ -10,7 +10,7 @@ use crate::arena::Rules;
 use crate::host::Stopwatch;
 use crate::host::port::Source;
 use crate::host::twin::{Config, Demo, DemoRobot, Session, Status};
-use crate::telemetry::{Event, Notice, Profile};
+use crate::telemetry::{Event, Notice, Preamble, Profile, Record};
 use crate::text::{InputError, printable};
 use crate::twin::{LinkState, Overrides, Summary};
 
@@ -23,6 +23,7 @@ pub(super) struct Connection {
     pub summary: Summary,
     summarised: Stopwatch,
     pub config: Config,
+    pub preamble: Preamble,
     /// As last heard. Either may be a recording's own.
     pub profile: Profile,
     pub rules: Rules,
@@ -42,6 +43,7 @@ impl Connection {
             summarised: Stopwatch::start(),
             profile,
             rules: config.overrides.rules.unwrap_or_default(),
+            preamble: session.preamble.clone(),
             session: Some(Arc::new(session)),
             demo: None,
             status,
@@ -94,7 +96,8 @@ impl Connection {
         self.last_record.elapsed().as_secs_f64()
     }
 
-    pub fn feed(&mut self, stage: &mut Stage) {
+    /// `keep` is shown the records too.
+    pub fn feed(&mut self, stage: &mut Stage, keep: impl FnOnce(&[Record])) {
         let Some(session) = &self.session else {
             return;
         };
@@ -129,6 +132,7 @@ impl Connection {
         if !records.is_empty() {
             self.last_record = Stopwatch::start();
         }
+        keep(&records);
         stage.receive(records);
         self.rules = stage.setup().rules;
         if demo_is_over {

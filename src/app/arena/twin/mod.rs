@@ -1,6 +1,8 @@
 //! The twin screen: a session's records on the stage, live or in replay.
 
+mod calibration;
 mod connection;
+mod link;
 mod names;
 mod panels;
 mod picker;
@@ -11,18 +13,20 @@ mod wording;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::Key;
 
 use super::Step;
 use super::offers::{Dropped, file_name};
 use super::stage::{FINALE_SECONDS, Stage, Stages};
 use crate::app::shell::{Pace, Photo, Screen, Waker};
-use crate::host::Task;
 use crate::host::files::{self, Kind};
 use crate::host::port::Source;
 use crate::host::twin::{Config, Recording};
+use crate::host::{self, Task};
 use crate::telemetry::{Notice, Profile};
 use crate::text::InputError;
 use crate::twin::{Overrides, Summary};
+use calibration::Calibrator;
 use connection::Connection;
 use names::Names;
 use picker::Picker;
@@ -48,7 +52,10 @@ pub(crate) struct Twin {
     picker: Picker,
     /// Opening can take seconds, so it has a thread. What is on show stays until it succeeds.
     opening: Option<Task<Result<Connection, InputError>>>,
+    /// What is opening is the run on show, once more.
+    is_reading_again: bool,
     link: Option<Connection>,
+    calibrator: Calibrator,
     names: Names,
     /// The names applied to each source, the latest last. They hold when it is opened again.
     named: Vec<(Source, Profile)>,
@@ -68,7 +75,9 @@ impl Twin {
         Self {
             picker: Picker::new(config),
             opening: None,
+            is_reading_again: false,
             link: None,
+            calibrator: Calibrator::default(),
             names: Names::default(),
             named: Vec::new(),
             earlier_summary: None,
@@ -77,12 +86,9 @@ impl Twin {
 
     /// Opens the source at once, so that a mistake on the command line is reported there.
     pub fn start(config: Config) -> Result<Self, InputError> {
-        let link = Some(Connection::open(&config)?);
-        let mut twin = Self {
-            link,
-            ..Self::unconnected(config)
-        };
-        twin.picker.mark_as_used();
+        let link = Connection::open(&config)?;
+        let mut twin = Self::unconnected(config);
+        twin.adopt(link);
         Ok(twin)
     }
 
@@ -105,6 +111,36 @@ impl Twin {
         }
         self.names = Names::default();
         self.connect(move || Connection::open(&config?));
+    }
+
+    /// A port by its number, or one of a browser's dialogs. Returns whether the key was for that.
+    fn choose_source(&mut self, key: Key) -> bool {
+        match (self.picker.port_for(key), key, host::page()) {
+            (Some(port), ..) => self.open(&port),
+            (_, Key::P, Some(page)) => page.choose_port(),
+            (_, Key::O, Some(page)) => page.choose_file(),
+            _ => return false,
+        }
+        true
+    }
+
+    /// Shows the steps of a calibration, for the robot of the settings if they name one.
+    fn calibrate(&mut self) {
+        self.calibrator.open();
+        let given = self.picker.overrides(false).ok();
+        if let Some(robot) = given.filter(|given| given.robot.is_some()) {
+            let name = Some(self.picker.robot.name.trim()).filter(|name| !name.is_empty());
+            self.calibrator
+                .choose_robot(name.unwrap_or("as given"), robot);
+        }
+    }
+
+    /// For a calibration, and for the next link.
+    fn choose_robot(&mut self, name: &str) -> Result<Overrides, InputError> {
+        let robot = Overrides::default().with_robot(Some(name))?;
+        (self.picker.robot.name, self.picker.robot.is_new) = (name.to_owned(), true);
+        self.calibrator.choose_robot(name, robot.clone());
+        Ok(robot)
     }
 
     /// The one that a capture would be read with.
@@ -145,7 +181,12 @@ impl Twin {
             });
             self.open(&run.path);
             let left = |other: &&Dropped| format!("{} was left: drop one at a time.", other.name());
-            words.extend(others.iter().map(left));
+            match self.calibrator.is_open {
+                true => {
+                    (self.calibrator.waiting).extend(others.iter().map(|other| other.path.clone()))
+                }
+                false => words.extend(others.iter().map(left)),
+            }
         } else if changes.board.is_some() || changes.robot.is_some() || changes.profile.is_some() {
             words.extend(self.change(changes).err().map(|why| why.to_string()));
         }
@@ -161,8 +202,9 @@ impl Twin {
                 &mut picker.board
             }
             Kind::Robot => {
-                changes.robot = Some(files::load_robot(path)?);
-                &mut picker.robot
+                let chosen = self.choose_robot(path)?;
+                (changes.robot, changes.robot_file) = (chosen.robot, chosen.robot_file);
+                return Ok(());
             }
             _ => {
                 changes.profile = Some(files::load_profile(path)?);
@@ -174,7 +216,7 @@ impl Twin {
     }
 
     fn connect(&mut self, open: impl FnOnce() -> Result<Connection, InputError> + Send + 'static) {
-        self.picker.complaint = None;
+        (self.picker.complaint, self.is_reading_again) = (None, false);
         self.opening = Some(Task::start(open));
     }
 
@@ -186,7 +228,9 @@ impl Twin {
         self.picker.mark_as_used();
         let overrides = &mut link.config.overrides;
         overrides.board = changes.board.or(overrides.board);
-        overrides.robot = changes.robot.or(overrides.robot);
+        if changes.robot.is_some() {
+            (overrides.robot, overrides.robot_file) = (changes.robot, changes.robot_file);
+        }
         if let Some(profile) = changes.profile {
             overrides.profile = Some(profile.clone());
             self.named
@@ -216,27 +260,40 @@ impl Twin {
             ..Config::new(source, link.config.overrides.clone())
         };
         self.connect(move || Connection::open(&config));
+        self.is_reading_again = true;
         Ok(())
     }
 
-    /// Returns whether a source has just opened, or failed to.
+    /// Returns whether a source has just opened or failed to, or a calibration has news.
     fn receive(&mut self, stage: &mut Stage) -> bool {
         let opened = self.opening.take_if(|opening| opening.is_finished());
         let is_news = opened.is_some();
         match opened.map(Task::wait) {
-            Some(Ok(link)) => {
-                self.disconnect();
-                self.link = Some(link);
-                self.picker.mark_as_used();
-            }
+            Some(Ok(link)) => self.adopt(link),
             Some(Err(error)) if self.link.is_some() => stage.announce(error),
             Some(Err(error)) => self.picker.complaint = Some(error.to_string()),
             None => {}
         }
         if let Some(link) = &mut self.link {
-            link.feed(stage);
+            link.feed(stage, |records| self.calibrator.take(records));
         }
-        is_news
+        if !self.is_busy()
+            && let Some(path) = self.calibrator.waiting.pop_front()
+        {
+            self.open(&path);
+        }
+        self.calibrator.catch_up(self.is_busy()) || is_news
+    }
+
+    fn is_busy(&self) -> bool {
+        self.opening.is_some() || self.link.as_ref().is_some_and(|link| !link.status.ended)
+    }
+
+    fn adopt(&mut self, link: Connection) {
+        self.disconnect();
+        self.calibrator.begin_run(&link, self.is_reading_again);
+        self.link = Some(link);
+        self.picker.mark_as_used();
     }
 
     fn disconnect(&mut self) {
@@ -252,13 +309,13 @@ fn receive(mut twin: ResMut<Twin>, mut stages: ResMut<Stages>, mut pace: ResMut<
     if twin.receive(&mut stages.twin) {
         pace.animate();
     }
-    if twin.opening.is_some() || twin.link.as_ref().is_some_and(|link| !link.status.ended) {
+    if twin.is_busy() || twin.calibrator.is_waiting() {
         pace.check_back();
     }
 }
 
 fn watch_ports(mut twin: ResMut<Twin>, waker: Res<Waker>) {
-    if twin.link.is_none() {
+    if twin.link.is_none() || twin.calibrator.is_open && !twin.is_busy() {
         twin.picker.refresh_ports(&waker);
     } else {
         twin.picker.stop_watching_ports();
@@ -335,6 +392,10 @@ fn show_title(
             )
         },
     );
+    let state = twin
+        .calibrator
+        .state()
+        .map_or(state, |state| format!("calibration: {state}"));
     let title = format!("{} - {state}", Screen::Twin.title());
     if window.title != title {
         window.title = title;

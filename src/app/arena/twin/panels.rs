@@ -2,24 +2,26 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    Align2, CollapsingHeader, CursorIcon, Key, Label, RichText, ScrollArea, Sense, TextWrapMode,
-    Ui, vec2,
+    Align2, CollapsingHeader, CursorIcon, Key, Label, RichText, ScrollArea, Sense, Ui, vec2,
 };
 
+use super::link::{advice, link_controls};
 use super::picker::DEMOS;
-use super::{Connection, Names, Twin, on_screen};
+use super::{Connection, Names, Twin, calibration, on_screen};
+use crate::app::arena::Workbench;
 use crate::app::arena::panels::keys::{self, Help};
 use crate::app::arena::panels::{self, Desk, journal, lesson, plots, senses, timeline, viewport};
 use crate::app::arena::stage::Stage;
 use crate::app::kit::icons::Icon;
 use crate::app::kit::{theme, widgets};
+use crate::app::shell::Screen;
 use crate::host;
 use crate::host::port::Request;
 use crate::host::twin::Status;
 use crate::robot::{Pose, wrap_degrees};
 use crate::telemetry::{Notice, PoseSource};
 use crate::text::printable;
-use crate::twin::{KeyPrompt, LinkState, Overrides, Summary};
+use crate::twin::{KeyPrompt, LinkState, Overrides};
 
 /// A pose older than this many seconds is shown as a warning.
 const OLD_POSE: f64 = 1.0;
@@ -33,13 +35,19 @@ const HELP: &Help = &[
     ("L", "Return to the live picture"),
     ("G", "Go to what first went wrong"),
     ("N", "Say which name is which"),
+    ("M", "Calibrate: fit a robot file to this run"),
     ("Y", "Copy the summary"),
 ];
 
-pub(super) fn show(mut desk: Desk, mut twin: ResMut<Twin>) -> Result {
+pub(super) fn show(
+    mut desk: Desk,
+    mut twin: ResMut<Twin>,
+    mut workbench: ResMut<Workbench>,
+) -> Result {
     let (mut ui, mut pressed) = desk.open()?;
     let twin = &mut *twin;
     match &twin.link {
+        _ if twin.calibrator.is_open => calibration::show(&mut ui, &mut pressed, &mut desk, twin),
         Some(link) => {
             twin.names.catch_up(link);
             follow(&mut ui, &mut pressed, &mut desk, link, &mut twin.names);
@@ -47,6 +55,17 @@ pub(super) fn show(mut desk: Desk, mut twin: ResMut<Twin>) -> Result {
         None => choose(&mut ui, &mut pressed, &mut desk, twin),
     }
     for key in pressed {
+        if key == Key::T && twin.calibrator.is_open {
+            if let Some(robot) = twin.calibrator.fitted_file() {
+                workbench.test_with(robot);
+                desk.next_screen.set(Screen::Workbench);
+            }
+            continue;
+        }
+        if key == Key::M {
+            twin.calibrate();
+            continue;
+        }
         if obey_names(key, twin) {
             continue;
         }
@@ -129,13 +148,7 @@ fn obey_picker(key: Key, desk: &mut Desk, twin: &mut Twin) {
     if let Some(&(_, demo)) = DEMOS.iter().find(|demo| demo.0 == key) {
         twin.names = Names::default();
         twin.connect(move || Connection::open_demo(demo));
-    } else if let Some(port) = twin.picker.port_for(key) {
-        twin.open(&port);
-    } else if let (Key::P, Some(page)) = (key, host::page()) {
-        page.choose_port();
-    } else if let (Key::O, Some(page)) = (key, host::page()) {
-        page.choose_file();
-    } else if matches!(key, Key::Escape | Key::C) {
+    } else if !twin.choose_source(key) && matches!(key, Key::Escape | Key::C) {
         keys::obey(desk, key);
     }
 }
@@ -151,6 +164,7 @@ fn follow(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, link: &Connection, 
                 keys::button(ui, keys, Key::B, "Back at home", false);
             }
             keys::button(ui, keys, Key::N, "Names", is_naming);
+            keys::button(ui, keys, Key::M, "Calibrate", false);
             keys::button(ui, keys, Key::F, "Frame = start", status.frame_start);
             keys::button(ui, keys, Key::Y, "Copy summary", false);
             keys::view_buttons(ui, keys, &desk.stage, desk.rig.viewpoint);
@@ -214,52 +228,6 @@ fn obey(key: Key, desk: &mut Desk, link: &Connection) {
             .for_each(|fault| playback.pause_at(fault.seconds)),
         _ => keys::obey(desk, key),
     }
-}
-
-/// Laid out from the right.
-fn link_controls(ui: &mut Ui, keys: &mut Vec<Key>, link: &Connection) {
-    let status = &link.status;
-    keys::button(ui, keys, Key::X, "Close", false);
-    if status.state == LinkState::Released {
-        keys::button(ui, keys, Key::U, "Take the port back", true);
-    } else if status.two_way && link.is_live() {
-        keys::button(ui, keys, Key::U, "Release the port", false);
-    }
-    if host::page().is_some() && status.recording.is_some() {
-        let text = if link.is_live() {
-            "Stop and download"
-        } else {
-            "Download"
-        };
-        keys::button(ui, keys, Key::D, text, false);
-    }
-    if let Some(path) = status
-        .recording
-        .as_ref()
-        .filter(|_| status.recording_error.is_none() && !status.ended)
-    {
-        let label = ui.label(RichText::new("● REC").monospace().color(theme::DANGER));
-        label.on_hover_text(format!("Recording to {}", path));
-    }
-    let colour = match status.state {
-        LinkState::Connected => theme::GOOD,
-        LinkState::Reading | LinkState::Ended => theme::MUTED,
-        _ => theme::GOLD,
-    };
-    let state = match status.state {
-        LinkState::Ended if !status.live => "replay".to_owned(),
-        state => state.describe().to_owned(),
-    };
-    // An upright bar slides, so it has room for anything.
-    let fit = match widgets::is_upright(ui.ctx()) {
-        true => TextWrapMode::Extend,
-        false => TextWrapMode::Truncate,
-    };
-    ui.add(Label::new(RichText::new(state).color(colour)).wrap_mode(fit));
-    let baud = status
-        .baud
-        .map_or(String::new(), |baud| format!(" at {baud}"));
-    ui.add(Label::new(format!("{}{baud}", link.name)).wrap_mode(fit));
 }
 
 /// The first fault, or for a run that has ended with none, how much that means.
@@ -385,25 +353,4 @@ fn remote_control(ui: &mut Ui, keys: &mut Vec<Key>, prompt: KeyPrompt, can_send:
             });
         },
     );
-}
-
-/// What to do about a link that is not giving a picture.
-fn advice(ui: &Ui, status: &Status, summary: &Summary) {
-    let silence = status.data_age.unwrap_or_default().as_secs();
-    let message = match status.state {
-        LinkState::Released => "The port is free for an upload. Press U to take it back.".to_owned(),
-        LinkState::Reconnecting => "The link has gone. The twin will carry on when it returns.".to_owned(),
-        LinkState::Silent => format!("Nothing has come from the robot for {silence} s."),
-        LinkState::Waiting => "Waiting for the robot to print a line such as  t:1200 x:10 y:25 h:90".to_owned(),
-        LinkState::FindingBaud => "Finding the baud rate…".to_owned(),
-        _ if summary.was_cut && summary.pose.is_none() => summary.cut_in_words(),
-        _ if status.samples == 0 && (status.ended || status.lines > 20) => {
-            "No line has held a sample. Print lines such as  t:1200 x:10 y:25 h:90, or give a profile for the robot's own prints.".to_owned()
-        }
-        _ => match &status.recording_error {
-            Some(error) => format!("Not recording: {}", on_screen(&printable(error))),
-            None => return,
-        },
-    };
-    viewport::banner(ui, |ui| drop(ui.colored_label(theme::GOLD, message)));
 }

@@ -122,43 +122,32 @@ impl Picker {
             true => Overrides::default(),
             false => self.settings.overrides.clone(),
         };
-        Ok(Overrides {
+        let overrides = Overrides {
             rules: self.settings.overrides.rules,
             board: board.transpose()?.or(given.board),
-            robot: robot.map(files::load_robot).transpose()?.or(given.robot),
             profile: (profile.map(files::load_profile).transpose()?).or(given.profile),
             ..given
-        })
+        };
+        overrides.with_robot(robot)
     }
 
     /// Returns the source to open, if one was chosen.
     pub fn show(&mut self, ui: &mut Ui, keys: &mut Vec<Key>) -> Option<String> {
         widgets::bold(ui, "Mirror a robot", 24.0, theme::TEXT);
-        if let Some(complaint) = &self.complaint {
-            panels::card(ui, theme::GOLD, |ui| {
-                drop(ui.colored_label(theme::GOLD, on_screen(complaint)))
-            });
-        }
-
+        self.complain(ui);
         heading(ui, "Serial ports");
-        if self.ports.is_empty() && host::page().is_none() {
-            widgets::muted(
-                ui,
-                "None found. Plug the robot in, and it will appear here.",
-            );
-        }
-        let mut chosen = None;
-        for (port, number) in self.ports.iter().zip(1..) {
-            let text = format!("{}  {}", port.name, port.description);
-            if widgets::key_button(ui, &format!("{number}"), &printable(&text), false).clicked() {
-                chosen = Some(port.name.clone());
-            }
-        }
+        let mut chosen = self.port_buttons(ui);
 
         match host::page() {
             Some(page) => self.browsers_dialogs(ui, keys, page),
-            None => chosen = self.source_field(ui).or(chosen),
+            None => {
+                heading(ui, "Or any other source");
+                chosen = self.source_field(ui).or(chosen);
+            }
         }
+
+        heading(ui, "Fit the simulator to your robot");
+        keys::button(ui, keys, Key::M, "Calibrate", false);
 
         heading(ui, "No robot at hand? Try a demo");
         ui.horizontal_wrapped(|ui| {
@@ -169,6 +158,44 @@ impl Picker {
 
         heading(ui, "Settings, all optional");
         self.settings_form(ui);
+        chosen
+    }
+
+    /// The ports and the files alone. Returns the source to open, if one was chosen.
+    pub fn sources_in_brief(&mut self, ui: &mut Ui, keys: &mut Vec<Key>) -> Option<String> {
+        self.complain(ui);
+        let chosen = self.port_buttons(ui);
+        let Some(page) = host::page() else {
+            return self.source_field(ui).or(chosen);
+        };
+        ui.horizontal_wrapped(|ui| {
+            if page.has_serial() {
+                keys::button(ui, keys, Key::P, "Serial port", false);
+            }
+            keys::button(ui, keys, Key::O, "Choose files", false);
+        });
+        chosen
+    }
+
+    fn complain(&self, ui: &mut Ui) {
+        if let Some(complaint) = &self.complaint {
+            panels::card(ui, theme::GOLD, |ui| {
+                drop(ui.colored_label(theme::GOLD, on_screen(complaint)))
+            });
+        }
+    }
+
+    fn port_buttons(&self, ui: &mut Ui) -> Option<String> {
+        if self.ports.is_empty() && host::page().is_none() {
+            widgets::muted(ui, "Plug the robot in, and its port will appear here.");
+        }
+        let mut chosen = None;
+        for (port, number) in self.ports.iter().zip(1..) {
+            let text = format!("{}  {}", port.name, port.description);
+            if widgets::key_button(ui, &format!("{number}"), &printable(&text), false).clicked() {
+                chosen = Some(port.name.clone());
+            }
+        }
         chosen
     }
 
@@ -198,7 +225,6 @@ impl Picker {
 
     fn source_field(&mut self, ui: &mut Ui) -> Option<String> {
         let mut chosen = None;
-        heading(ui, "Or any other source");
         ui.horizontal(|ui| {
             let hint = "tcp://HOST:PORT, udp://…, or a file";
             let field = ui
@@ -255,7 +281,7 @@ impl Picker {
     }
 }
 
-fn heading(ui: &mut Ui, text: &str) {
+pub(super) fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(6.0);
     widgets::bold(ui, text, 16.0, theme::ACCENT);
 }

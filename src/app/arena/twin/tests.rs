@@ -153,3 +153,59 @@ fn advice_on_screen_names_no_option() {
     let summary = Summary::default().headline();
     assert!(summary.contains("--") && !on_screen(&summary).contains("--"));
 }
+
+/// A ramp out and back, in which the wheels turn at `rpm` at full.
+fn ramp(rpm: f64) -> String {
+    let mut count = 0.0;
+    let line = |index: i32| {
+        let command = 255 - (index * 3 - 255).abs();
+        let line = format!(
+            "t:{} ml:{command} mr:{command} l:{count:.0} r:{count:.0}\n",
+            index * 20
+        );
+        count += rpm * f64::from(command) / 255.0 * 0.12;
+        line
+    };
+    (0..170).map(line).collect()
+}
+
+#[test]
+fn a_calibration_gathers_each_log_once_and_forgets_a_fit_to_another_robot() {
+    let mut visit = Visit::begin();
+    visit.drop_text("unrelated.txt", Capture, &ramp(30.0));
+    visit.run();
+    visit.drop_text("a.txt", Capture, &ramp(90.0));
+    visit.run();
+    visit.twin.calibrate();
+    let dropped = ["b.txt", "a.txt", "c.txt"].map(|name| {
+        std::fs::write(visit.path(name), ramp(90.0)).unwrap();
+        let (path, kind) = (visit.path(name), Capture);
+        Dropped { path, kind }
+    });
+    visit.twin.take_files(&dropped);
+    visit.wait_for(|link| link.name == "c.txt" && link.status.ended);
+    let mut fitted_with = |robot: &str| {
+        visit.drop_text("ours.toml", Kind::Robot, robot);
+        visit.run();
+        assert_eq!(visit.twin.calibrator.fitted_file(), None);
+        visit.twin.calibrator.fit();
+        while visit.twin.calibrator.is_waiting() {
+            visit.twin.receive(&mut visit.stage);
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        let file = visit.twin.calibrator.fitted_file().unwrap();
+        assert!(file.starts_with("# Ours."), "{file}");
+        crate::robot::RobotSpec::parse(file)
+            .unwrap()
+            .free_rpm
+            .round()
+    };
+    assert_eq!(
+        fitted_with("# Ours.\n[encoders]\nticks_per_rev = 360"),
+        90.0
+    );
+    assert_eq!(
+        fitted_with("# Ours.\n[encoders]\nticks_per_rev = 720"),
+        45.0
+    );
+}

@@ -1,31 +1,38 @@
 //! Every wheel's windows as one list, and how far a robot misses them.
 
-use super::trace::{Timing, Trace};
+use std::collections::BTreeMap;
+
+use super::assumed::Assumed;
+use super::trace::Trace;
 use crate::robot::RobotSpec;
 use crate::twin::calibrate::least_squares::root_mean_square;
 use crate::twin::calibrate::log::Run;
 
 /// Each of this many parts of the log is left out in turn, to test a fit to the others.
-pub(super) const FOLDS: usize = 5;
+pub(super) const BLOCK_FOLDS: usize = 5;
 const BLOCK_SECONDS: f64 = 1.0;
+/// A wheel tells its motor's speed in this many windows, or in half as many that last this long in all.
+const ENOUGH: (usize, f64) = (8, 1.0);
 
 pub(super) struct Data {
     pub traces: Vec<Trace>,
     /// The wheels' speed, RMS, in radians a second.
     pub pace: f64,
+    pub assumed: Assumed,
 }
 
 impl Data {
     /// `runs` have their places in the log.
-    pub fn new(runs: &[(usize, &Run)], timing: Timing) -> Self {
+    pub fn new(runs: &[(usize, &Run)], assumed: Assumed) -> Self {
         let both = |&(index, run): &(usize, &Run)| {
-            [0, 1].map(|side| Trace::new(index, run, side, side, timing))
+            [0, 1].map(|side| Trace::new(index, run, side, side, assumed))
         };
         let traces: Vec<Trace> = runs.iter().flat_map(both).collect();
         let measured: Vec<f64> = traces.iter().flat_map(Trace::measured).collect();
         Self {
             traces,
             pace: root_mean_square(&measured),
+            assumed,
         }
     }
 
@@ -54,20 +61,55 @@ impl Data {
         (shared.max(0.0) / misses.len() as f64).sqrt()
     }
 
+    /// For each second of each run, the left wheel's mean miss less the right's.
+    pub fn drifts(&self, robot: &RobotSpec) -> Vec<f64> {
+        // By side, the radians missed and the seconds.
+        let mut blocks: BTreeMap<_, [[f64; 2]; 2]> = BTreeMap::new();
+        for trace in self.traces.iter().filter(|trace| !trace.is_settled) {
+            for (window, speed) in trace.windows.iter().zip(trace.modelled(robot)) {
+                let block = (trace.run, (window.to / BLOCK_SECONDS) as usize);
+                let [missed, seconds] = &mut blocks.entry(block).or_default()[trace.side];
+                *missed += (speed - window.speed) * (window.to - window.from);
+                *seconds += window.to - window.from;
+            }
+        }
+        let drifts = blocks
+            .values()
+            .map(|[left, right]| left[0] / left[1] - right[0] / right[1]);
+        drifts.filter(|drift| drift.is_finite()).collect()
+    }
+
     /// Each window's fold, if every fold has a moving wheel. Both wheels are left out together.
-    pub fn folds(&self) -> Option<Vec<usize>> {
+    pub fn block_folds(&self) -> Option<Vec<usize>> {
         let of_trace = |trace: &Trace| -> Vec<usize> {
             let block = |(index, to): (usize, f64)| match trace.is_settled {
                 true => index,
                 false => (to / BLOCK_SECONDS) as usize,
             };
             let ends = trace.windows.iter().map(|window| window.to).enumerate();
-            ends.map(|end| (block(end) + trace.run) % FOLDS).collect()
+            ends.map(|end| (block(end) + trace.run) % BLOCK_FOLDS)
+                .collect()
         };
         let folds: Vec<usize> = self.traces.iter().flat_map(of_trace).collect();
         let moves =
             |fold| (folds.iter().zip(self.measured())).any(|(of, v)| *of == fold && v != 0.0);
-        (0..FOLDS).all(moves).then_some(folds)
+        (0..BLOCK_FOLDS).all(moves).then_some(folds)
+    }
+
+    /// In how many windows a wheel turned, and for how many seconds.
+    pub fn moving(&self, side: usize) -> (usize, f64) {
+        let traces = self.traces.iter().filter(|trace| trace.side == side);
+        let windows = traces.flat_map(|trace| &trace.windows);
+        (windows.filter(|window| window.speed.abs() > 0.1))
+            .fold((0, 0.0), |(count, seconds), window| {
+                (count + 1, seconds + window.to - window.from)
+            })
+    }
+
+    pub fn has_enough(&self) -> bool {
+        let is_enough =
+            |(count, seconds)| count >= ENOUGH.0 || count >= ENOUGH.0 / 2 && seconds >= ENOUGH.1;
+        (0..2).all(|side| is_enough(self.moving(side)))
     }
 
     /// Whether each wheel was really driven each way.

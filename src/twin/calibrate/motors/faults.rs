@@ -1,6 +1,7 @@
 //! Why a run cannot be fitted at all: a field that it lacks, or a fault in the robot's wiring.
 
-use super::trace::{Timing, Trace};
+use super::assumed::Assumed;
+use super::trace::Trace;
 use crate::twin::calibrate::log::{Clock, Run};
 
 const SIDES: [&str; 2] = ["left", "right"];
@@ -37,7 +38,7 @@ pub(super) fn lack(run: &Run) -> Option<&'static str> {
 
 /// A dead, reversed or swapped encoder.
 pub(super) fn miswiring(run: &Run) -> Option<String> {
-    let trace = |side, driven_by| Trace::new(0, run, side, driven_by, Timing::Usual);
+    let trace = |side, driven_by| Trace::new(0, run, side, driven_by, Assumed::default());
     let traces = [0, 1].map(|side| trace(side, side));
     let moves = |side: usize| {
         let moving = traces[side].measured().filter(|speed| *speed != 0.0);

@@ -1,8 +1,12 @@
 //! The motors: the one motor model, run on the logged commands and fitted to what the wheels did.
 
+mod account;
+mod assumed;
+mod balance;
 mod charts;
 mod data;
 mod faults;
+mod held_out;
 mod search;
 mod terms;
 #[cfg(test)]
@@ -12,22 +16,22 @@ mod windows;
 
 use std::f64::consts::TAU;
 
-use self::data::{Data, FOLDS};
+use self::assumed::{Assumed, Drives};
+use self::data::Data;
+use self::held_out::{HeldOut, Verdict};
 use self::search::{Model, Search};
 use self::terms::{KEYS, Term, with_values};
-use self::trace::Timing;
 use super::least_squares::{root_mean_square, slopes};
+use super::left_out::{RunError, disagreement, jackknife};
 use super::log::{Log, Run};
 use super::{Calibration, Figure, Quality};
 use crate::robot::{Decay, Motor, RobotSpec};
 use crate::text::percent;
 
-const LEAST_MOVING_WINDOWS: usize = 8;
 // As shares of the wheels' pace.
 const MOST_MISS: f64 = 0.3;
 const MOST_LASTING_MISS: f64 = 0.15;
 const MOST_LASTING_MISS_OF_A_GOOD_FIT: f64 = 0.05;
-const MOST_SWING: f64 = 0.05;
 
 /// What speeds are shown in: the unit that the robot's own readings are nearer to.
 struct Unit {
@@ -54,8 +58,11 @@ impl Unit {
     }
 
     fn error(&self, data: &Data, misses: Vec<f64>) -> f64 {
-        let scaled = |(miss, side): (f64, usize)| miss * self.per_radian[side];
-        let misses = misses.into_iter().zip(data.sides()).map(scaled);
+        self.error_of(data.sides().zip(misses))
+    }
+
+    fn error_of(&self, misses: impl Iterator<Item = (usize, f64)>) -> f64 {
+        let misses = misses.map(|(side, miss)| miss * self.per_radian[side]);
         root_mean_square(&misses.collect::<Vec<_>>())
     }
 }
@@ -74,14 +81,10 @@ pub(crate) fn fit_motors(robot: &mut RobotSpec, log: &Log) -> Calibration {
     result.notes.extend(unusable.into_iter().map(left_out));
     result.notes.dedup();
 
-    let usual = Data::new(&runs, Timing::Usual);
+    let usual = account::as_usual(&runs);
     let unit = Unit::new(&usual, &before);
     result.error_unit = unit.of_errors;
-    let moving = |side| {
-        let speeds = usual.sides().zip(usual.measured());
-        (speeds.filter(|&(of, speed)| of == side && speed.abs() > 0.1)).count()
-    };
-    if moving(0).min(moving(1)) < LEAST_MOVING_WINDOWS {
+    if !usual.has_enough() {
         let misses = Some(usual.misses(&before)).filter(|misses| !misses.is_empty());
         result.error_before = misses.map(|misses| unit.error(&usual, misses));
         return result.cannot_tell(
@@ -90,18 +93,18 @@ pub(crate) fn fit_motors(robot: &mut RobotSpec, log: &Log) -> Calibration {
              give it `unit = \"s\"` in a profile.",
         );
     }
-    let opposite = Data::new(&runs, Timing::Opposite);
-    let [as_usual, as_opposite] =
-        [&usual, &opposite].map(|data| Search::new(data).outlines(&before));
-    let (data, outlines) = match as_opposite[0].is_clearly_better_than(&as_usual[0]) {
-        true => (&opposite, as_opposite),
-        false => (&usual, as_usual),
-    };
-    let search = Search::new(data);
-    let model = search.best(&before, outlines);
+    let (data, model) = account::best_account(&runs, usual, &before);
+    let data = &data;
     result.error_before = Some(unit.error(data, data.misses(&before)));
     result.notes.extend(remarks(&runs, data));
-    result.charts = charts::draw(log, data, [&before, &model.robot]);
+    let whole = Assumed {
+        drives: Drives::All,
+        ..data.assumed
+    };
+    result.charts = charts::draw(log, &Data::new(&runs, whole), [&before, &model.robot]);
+    result.fit = Quality::Good;
+    let (held_out, verdicts) = HeldOut::new(&runs, data, &model);
+    judge_runs(&mut result, log, &unit, verdicts);
 
     let miss = root_mean_square(&data.misses(&model.robot)) / data.pace;
     let lasting = data.lasting_miss(&model.robot) / data.pace;
@@ -113,39 +116,50 @@ pub(crate) fn fit_motors(robot: &mut RobotSpec, log: &Log) -> Calibration {
             percent(miss.min(1.0))
         ));
     }
-    result.fit = Quality::Good;
     if lasting > MOST_LASTING_MISS_OF_A_GOOD_FIT {
-        result.fit = Quality::Rough;
-        result.cannot_tell.push(format!(
+        result.is_rough(format!(
             "The model does not fit well: beyond the noise, it misses the wheels' speed by {}, so \
              these figures are rough. A battery that ran down, a load that changed or a wheel that \
              caught would do that; --report shows where.",
             percent(lasting)
         ));
     }
-    result.figures = figures(&search, &before, &model);
+    let left_out = held_out
+        .as_ref()
+        .map_or(&[][..], |held_out| &held_out.robots);
+    result.figures = figures(&Search::new(data), &before, &model, left_out);
     result.cannot_tell.extend(untold(data, &model));
-    result.notes.extend(findings(&model));
-    result.error_held_out = held_out_misses(data, &model).map(|misses| unit.error(data, misses));
+    result.notes.extend(findings(data, &model));
+    result.error_held_out = held_out.map(|held_out| unit.error(data, held_out.misses));
     let mut fitted = model.robot;
-    result.notes.extend(balance(&mut fitted));
+    balance::balance(&mut fitted, &runs, data, &mut result);
     result.adopt(robot, fitted, |saved| {
         Some(unit.error(data, data.misses(saved)))
     })
 }
 
-/// Where the weight lies is only a guess, which must not keep a fast robot from its measured speeds.
-fn balance(robot: &mut RobotSpec) -> Option<String> {
-    if robot.weight_behind_mm.is_some() || robot.swing_share() < MOST_SWING {
-        return None;
+/// Whether it has both the commands and what the wheels did.
+pub(super) fn can_use(run: &Run) -> bool {
+    faults::lack(run).is_none()
+}
+
+fn judge_runs(result: &mut Calibration, log: &Log, unit: &Unit, verdicts: Vec<Verdict>) {
+    let mut findings = Vec::new();
+    for verdict in verdicts {
+        let name = &log.runs[verdict.run].name;
+        findings.extend(verdict.odd_pace.map(|pace| {
+            let way = if pace > 1.0 { "faster" } else { "slower" };
+            format!("{name} is {:.0}% {way}", 100.0 * (pace - 1.0).abs())
+        }));
+        result.runs.push(RunError {
+            name: name.clone(),
+            error_held_out: unit.error_of(verdict.misses.into_iter()),
+            disagrees: verdict.odd_pace.is_some(),
+        });
     }
-    let mm = robot.weight_behind_axle_mm() * MOST_SWING / 10.0 / robot.swing_share();
-    robot.weight_behind_mm = Some((mm * 100.0).ceil() / 100.0);
-    Some(
-        "At these speeds, weight as far back as Crabbot assumes would swing the robot, so \
-         weight_behind_mm now puts it nearly over the axle. That is not measured: set it if you know it."
-            .to_owned(),
-    )
+    if let Some(why) = disagreement(&findings, "Another floor, battery or load") {
+        result.is_rough(why);
+    }
 }
 
 type Unusable<'a> = (&'a str, String);
@@ -163,19 +177,13 @@ fn usable_runs(log: &Log) -> (Vec<(usize, &Run)>, Vec<Unusable<'_>>) {
     (usable, unusable)
 }
 
-/// Each window's miss, by a fit that did not see it.
-fn held_out_misses(data: &Data, model: &Model) -> Option<Vec<f64>> {
-    let folds = data.folds()?;
-    let by_fold = (0..FOLDS).map(|left_out| {
-        let visible = folds.iter().map(|fold| *fold != left_out).collect();
-        data.misses(&Search { data, visible }.refit(model).robot)
-    });
-    let by_fold: Vec<Vec<f64>> = by_fold.collect();
-    let miss = |(window, fold): (usize, &usize)| by_fold[*fold][window];
-    Some(folds.iter().enumerate().map(miss).collect())
-}
-
-fn figures(search: &Search, before: &RobotSpec, model: &Model) -> Vec<Figure> {
+/// `left_out` are the fits with each part of the data left out.
+fn figures(
+    search: &Search,
+    before: &RobotSpec,
+    model: &Model,
+    left_out: &[RobotSpec],
+) -> Vec<Figure> {
     let (robot, (terms, doubt)) = (&model.robot, search.doubt(model));
     let keys: Vec<_> = KEYS.iter().filter(|key| model.fits(key.1)).collect();
     let values: Vec<f64> = terms.iter().map(|term| term.get(robot)).collect();
@@ -183,11 +191,10 @@ fn figures(search: &Search, before: &RobotSpec, model: &Model) -> Vec<Figure> {
         let robot = with_values(*robot, &terms, values);
         keys.iter().map(|(_, _, get)| get(&robot)).collect()
     }));
-    let figure = |(&&(name, _, get), standard_error): (&&terms::Key, f64)| Figure {
-        name,
-        before: get(before),
-        value: get(robot),
-        standard_error,
+    let figure = |(&&(name, term, get), error): (&&terms::Key, f64)| {
+        let scatter = jackknife(left_out.iter().map(get));
+        let error = error.max(scatter).hypot(term.least_error(get(robot)));
+        Figure::new(name, [before, robot].map(get), error)
     };
     let mut figures: Vec<Figure> = keys.iter().zip(errors).map(figure).collect();
     if model.fits_stiction {
@@ -197,21 +204,20 @@ fn figures(search: &Search, before: &RobotSpec, model: &Model) -> Vec<Figure> {
         let standard_error = (widths[0].hypot(widths[1]) / 4.0)
             .max(0.003)
             .hypot(band_error);
-        let [before, fitted] = [before, robot].map(|robot| {
-            let train = &robot.drivetrain;
-            [
-                train.stiction,
-                train.extra_stiction[0],
-                train.extra_stiction[1],
-            ]
-        });
+        let stictions = |robot: &RobotSpec| {
+            let [left, right] = robot.drivetrain.extra_stiction;
+            [robot.drivetrain.stiction, left, right]
+        };
+        let [before, fitted] = [before, robot].map(stictions);
         let names = ["stiction", "extra_stiction_left", "extra_stiction_right"];
         let shown = (0..3).filter(|&key| key == 0 || before[key] != fitted[key]);
-        figures.extend(shown.map(|key| Figure {
-            name: names[key],
-            before: before[key],
-            value: fitted[key],
-            standard_error,
+        figures.extend(shown.map(|key| {
+            let scatter = jackknife(left_out.iter().map(|robot| stictions(robot)[key]));
+            Figure::new(
+                names[key],
+                [before[key], fitted[key]],
+                standard_error.max(scatter),
+            )
         }));
     }
     figures
@@ -239,7 +245,7 @@ fn untold(data: &Data, model: &Model) -> impl Iterator<Item = String> {
 }
 
 /// The fitted motors, in words.
-fn findings(model: &Model) -> Vec<String> {
+fn findings(data: &Data, model: &Model) -> Vec<String> {
     let motors = Motor::pair(&model.robot);
     let [left, right] = motors.map(|motor| motor.top_speed(1.0) * 60.0 / TAU);
     let mut notes = vec![format!(
@@ -247,13 +253,10 @@ fn findings(model: &Model) -> Vec<String> {
     )];
     if model.fits(Term::DeadBand) {
         let [left, right] = motors.map(|motor| motor.starting_command(1.0));
-        let curve = match model.robot.drivetrain.driver {
-            Decay::Brake => "rises evenly, as under a driver that brakes",
-            Decay::Coast => "leaps and levels off, as under a driver that coasts",
-        };
+        let curve = curve_in_words(model.robot.drivetrain.driver);
         notes.push(format!(
             "The left wheel stands still up to a command of {left:.0}, and the right up to \
-             {right:.0}. Past that, speed {curve} between pulses."
+             {right:.0}. Past that, speed {curve}."
         ));
     }
     if model.fits_stiction && model.robot.drivetrain.stiction > 0.0 {
@@ -262,7 +265,19 @@ fn findings(model: &Model) -> Vec<String> {
             "Once turning, they keep going down to {left:.0} and {right:.0}."
         ));
     }
+    if data.assumed.idles_freely {
+        notes.push(
+            "At a command of 0 they coast, as when both of a driver's inputs are low.".into(),
+        );
+    }
     notes
+}
+
+pub(super) fn curve_in_words(driver: Decay) -> &'static str {
+    match driver {
+        Decay::Brake => "rises evenly, as under a driver that brakes between pulses",
+        Decay::Coast => "leaps and levels off, as under a driver that coasts between pulses",
+    }
 }
 
 /// What the user should know of the log.

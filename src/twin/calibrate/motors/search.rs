@@ -13,9 +13,14 @@ const LEAST_NOISE: f64 = 0.004;
 const LEAST_EFFECT: f64 = 0.002;
 /// A new term must remove this share of the cost, and more than chance would.
 const LEAST_SAVING: f64 = 0.05;
-const CHANCE: f64 = 12.0;
+pub(super) const CHANCE: f64 = 12.0;
 /// However long the log, the model's own error averages out only as this many readings would.
 const INDEPENDENT_ERRORS: f64 = 4.0;
+/// Terms that tell the sides apart must remove this share of the drift's square, if not of the cost.
+const LEAST_STRAIGHTENING: f64 = 0.35;
+/// With less, a coasting motor would be at full speed on any command. That explains a log at one
+/// speed well, and is no real motor.
+const LEAST_COASTING_BAND: f64 = 0.03;
 const STICTION_STEP: f64 = 0.005;
 const MOST_STICTION_STEPS: usize = 50;
 
@@ -65,7 +70,9 @@ impl<'a> Search<'a> {
         let mut models = Decay::ALL.map(|driver| self.outline(before, driver));
         models.sort_by_key(|model| model.robot.drivetrain.driver != before.drivetrain.driver);
         let [same, other] = models;
-        if !other.fits(Term::DeadBand) || other.cost > 3.0 * same.cost {
+        let leaps_to_full = other.robot.drivetrain.driver == Decay::Coast
+            && other.robot.dead_band < LEAST_COASTING_BAND;
+        if leaps_to_full || !other.fits(Term::DeadBand) || other.cost > 3.0 * same.cost {
             vec![same]
         } else if same.cost > 3.0 * other.cost {
             vec![other]
@@ -84,6 +91,34 @@ impl<'a> Search<'a> {
             false => 1.2 * model.cost + LEAST_EFFECT.powi(2),
         };
         (grown.min_by(|a, b| cost(a).total_cmp(&cost(b)))).expect("there is always an outline")
+    }
+
+    /// With a gain and a dead band for each wheel and way, if the robot then bears as it really did.
+    /// A late link hides those from the speeds, since it spoils both wheels' alike.
+    pub fn straightened(&self, model: Model) -> Model {
+        use Term::*;
+        if !(model.fits(DeadBand) && self.data.goes_both_ways()) {
+            return model;
+        }
+        let mut larger = model.clone();
+        let by_side = [
+            BackwardGain,
+            BackwardRatio,
+            BandBySide,
+            BandByWay,
+            BandCrossed,
+        ];
+        (larger.terms).extend(by_side.into_iter().filter(|term| !model.fits(*term)));
+        larger.terms.sort();
+        let larger = self.refit(&larger);
+        let [old, new] = [&model, &larger].map(|model| self.data.drifts(&model.robot));
+        let saving = LEAST_STRAIGHTENING.max(CHANCE / old.len() as f64);
+        let [old, new] =
+            [old, new].map(|drifts| (root_mean_square(&drifts) / self.data.pace).powi(2));
+        match new < old * (1.0 - saving) - LEAST_NOISE.powi(2) {
+            true => larger,
+            false => model,
+        }
     }
 
     /// The same terms, at their best values.
@@ -138,7 +173,7 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn outline(&self, before: &RobotSpec, driver: Decay) -> Model {
+    pub fn outline(&self, before: &RobotSpec, driver: Decay) -> Model {
         let mut start = *before;
         start.drivetrain.driver = driver;
         let bands = [0.02, 0.06, 0.12, 0.2, 0.3, 0.45, 0.6].into_iter();
@@ -168,7 +203,7 @@ impl<'a> Search<'a> {
         self.descend(model)
     }
 
-    fn grown(&self, mut model: Model) -> Model {
+    pub fn grown(&self, mut model: Model) -> Model {
         let mut additions = self.additions(&model);
         loop {
             let tried = additions
@@ -178,13 +213,24 @@ impl<'a> Search<'a> {
             let Some((index, larger)) = best else {
                 return model;
             };
-            let saving = LEAST_SAVING.max(CHANCE / self.visible.len() as f64);
-            if larger.cost > model.cost * (1.0 - saving) - LEAST_EFFECT.powi(2) {
+            if !self.prefers(&larger, &model) {
                 return model;
             }
             additions.remove(index);
             model = larger;
         }
+    }
+
+    /// Whether `new` explains enough more than `old` to be worth the change.
+    pub fn prefers(&self, new: &Model, old: &Model) -> bool {
+        let saving = LEAST_SAVING.max(CHANCE / self.visible.len() as f64);
+        new.cost <= old.cost * (1.0 - saving) - LEAST_EFFECT.powi(2)
+    }
+
+    /// Whether a term can change anything about this robot.
+    fn matters(&self, term: Term, robot: &RobotSpec) -> bool {
+        let coasts = robot.drivetrain.driver == Decay::Coast || self.data.assumed.idles_freely;
+        term != Term::CoastDrag || coasts
     }
 
     fn additions(&self, model: &Model) -> Vec<Addition> {
@@ -203,12 +249,16 @@ impl<'a> Search<'a> {
             (band, Terms(&[BatterySag])),
             (band && lag, Terms(&[GearFriction])),
             (
-                lag && CoastDrag.matters_to(&model.robot),
+                lag && self.matters(CoastDrag, &model.robot),
                 Terms(&[CoastDrag]),
             ),
         ];
         let possible = offers.into_iter().filter(|offer| offer.0);
-        possible.map(|offer| offer.1).collect()
+        let is_new = |addition: &Addition| match addition {
+            Terms(terms) => !model.fits(terms[0]),
+            Stiction => !model.fits_stiction,
+        };
+        possible.map(|offer| offer.1).filter(is_new).collect()
     }
 
     fn with(&self, model: &Model, addition: Addition) -> Model {
@@ -276,7 +326,9 @@ impl<'a> Search<'a> {
         prior: impl Fn(Term) -> f64,
     ) -> (Vec<Term>, Doubt) {
         let robot = &model.robot;
-        let terms = Term::ALL.into_iter().filter(|term| term.matters_to(robot));
+        let terms = Term::ALL
+            .into_iter()
+            .filter(|term| self.matters(*term, robot));
         let terms: Vec<Term> = terms.collect();
         let values: Vec<f64> = terms.iter().map(|term| term.get(robot)).collect();
         let slopes = slopes(&values, &|values| {

@@ -1,6 +1,6 @@
 //! The numbers of the motor model that a fit may move, and the keys of a robot file that they set.
 
-use crate::robot::{Decay, RobotSpec};
+use crate::robot::{RobotSpec, TICK_SECONDS};
 
 crate::text::vocabulary! {
     pub(super) enum Term {
@@ -32,6 +32,16 @@ impl Term {
             Self::GearFriction => ([0.0, 1.0], 0.4),
             Self::CoastDrag => ([0.02, 1.0], 0.3),
             Self::BatterySag => ([0.0, 0.4], 0.05),
+        }
+    }
+
+    /// No log tells a key with this value better: a robot's body adds effects that the model lacks,
+    /// and a delay of one tick may pass for lag.
+    pub fn least_error(self, value: f64) -> f64 {
+        match self {
+            Self::Speed | Self::Ratio | Self::BackwardGain | Self::BackwardRatio => 0.004 * value,
+            Self::Lag => TICK_SECONDS / 2.0,
+            _ => 0.002,
         }
     }
 
@@ -76,11 +86,6 @@ impl Term {
             Self::CoastDrag => train.coast_drag = value,
             Self::BatterySag => train.battery_sag = value,
         }
-    }
-
-    /// Whether it can change anything about this robot.
-    pub fn matters_to(self, robot: &RobotSpec) -> bool {
-        self != Self::CoastDrag || robot.drivetrain.driver == Decay::Coast
     }
 
     /// What it adds to the left wheel's dead band forwards and backwards, and then to the right's.

@@ -1,10 +1,6 @@
 //! Fits to logs of motors that are simulated here, in small steps and without the model under test.
 
-use std::time::Duration;
-
 use super::*;
-use crate::telemetry::{Input, Notice, Origin};
-use crate::twin::{Detail, Mirror, Overrides};
 
 /// Seconds, and the commands.
 type Plan = fn(f64) -> [f64; 2];
@@ -58,16 +54,7 @@ fn table(lines: &[[f64; 5]]) -> String {
 }
 
 fn log_of(files: &[&str]) -> Log {
-    let mut log = Log::default();
-    for (index, text) in files.iter().enumerate() {
-        let preamble = Overrides::default().preamble(Origin::Capture);
-        let mut mirror = Mirror::new(&preamble, Detail::Everything);
-        mirror.feed(Duration::ZERO, &Input::Bytes(text.as_bytes().into()));
-        mirror.feed(Duration::ZERO, &Input::Notice(Notice::Exhausted));
-        let records = mirror.records().drain(..);
-        records.for_each(log.file(format!("{index}.csv"), &preamble));
-    }
-    log
+    crate::twin::calibrate::log::tests::log_of(None, files)
 }
 
 fn fit(text: &str) -> (RobotSpec, Calibration) {
@@ -124,6 +111,27 @@ fn each_way_has_its_own_ratio() {
     assert_near(robot.motor_ratio, 1.08, 0.005);
     assert_near(robot.drivetrain.backward_motor_ratio.unwrap(), 1.0, 0.005);
     assert!(result.cannot_tell[0].contains("dead band"));
+}
+
+/// Counts come over Wi-Fi, up to 60 ms late. That hides a difference of 3% between the wheels from
+/// their speeds, and yet it bends the path.
+#[test]
+fn a_slight_pull_to_one_side_is_found_through_a_late_link() {
+    let rpm = |side, command: f64, t| match (side, command > 0.0) {
+        (0, true) => 1.03 * even(0.05)(side, command, t),
+        _ => even(0.05)(side, command, t),
+    };
+    let lines = drive(36, |t| RAMPS(t % 9.0), 0.04, rpm);
+    let late = |index: usize| {
+        let delay = (index / 4 * 7919) % 13 / 4;
+        let ([t, ml, mr, ..], [.., l, r]) =
+            (lines[index], lines[(index / 4 * 4).saturating_sub(delay)]);
+        [t, ml, mr, l, r]
+    };
+    let (robot, result) = fit(&table(&Vec::from_iter((0..lines.len()).map(late))));
+    println!("{:?}", result.figures);
+    assert_near(robot.motor_ratio, 1.03, 0.005);
+    assert_near(robot.drivetrain.backward_motor_ratio.unwrap(), 1.0, 0.005);
 }
 
 #[test]
@@ -233,6 +241,52 @@ fn miswiring_is_named_and_spoils_no_other_run() {
 }
 
 #[test]
+fn a_run_on_another_floor_is_named() {
+    let run = |plan: Plan, share: f64| {
+        table(&drive(8, plan, 0.04, move |side, command, t| {
+            share * even(0.1)(side, command, t)
+        }))
+    };
+    let (ramps, steps, carpet) = (run(RAMPS, 1.0), run(STEPS, 1.0), run(STEPS, 0.85));
+    for (files, odd) in [
+        (vec![&*ramps, &steps, &steps], vec![false; 3]),
+        (vec![&*ramps, &carpet, &steps], vec![false, true, false]),
+        (vec![&*steps, &carpet], vec![true; 2]),
+    ] {
+        let result = fit_motors(&mut RobotSpec::default(), &log_of(&files));
+        assert_eq!(
+            Vec::from_iter(result.runs.iter().map(|run| run.disagrees)),
+            odd,
+            "{:?}",
+            result.runs
+        );
+        assert_eq!(result.fit == Quality::Good, !odd[1]);
+        assert_eq!(
+            result.cannot_tell.concat().contains("1.csv is 15% slower"),
+            odd[1],
+            "{:?}",
+            result.cannot_tell
+        );
+    }
+}
+
+#[test]
+fn sixteen_ticks_a_turn_for_two_seconds_are_enough() {
+    let there_and_back: Plan = |t| [[0.0, 255.0, -255.0][t as usize]; 2];
+    let coarse = |[t, ml, mr, l, r]: [f64; 5]| [t, ml, mr, (l / 22.5).floor(), (r / 22.5).floor()];
+    let lines = drive(3, there_and_back, 0.04, even(0.0))
+        .into_iter()
+        .map(coarse);
+    let file = "[motors]\nfree_rpm = 200\n[encoders]\nticks_per_rev = 16";
+    let log =
+        crate::twin::calibrate::log::tests::log_of(Some(file), &[&table(&Vec::from_iter(lines))]);
+    let mut robot = RobotSpec::parse(file).unwrap();
+    let result = fit_motors(&mut robot, &log);
+    assert_eq!(result.fit, Quality::Good, "{:?}", result.cannot_tell);
+    assert_near(robot.free_rpm, 120.0, 5.0);
+}
+
+#[test]
 fn fuzz_calibration() {
     let counts = table(&drive(2, |t| [t * 127.0; 2], 0.04, even(0.1))[..70]);
     let speeds: String = (0..12)
@@ -241,7 +295,16 @@ fn fuzz_calibration() {
     let poses: String = (0..30)
         .map(|n| format!("l:{0} r:{0} x:{1} y:0 h:0\n", n * 50, n * 29))
         .collect();
-    let samples = [&counts, &speeds, &poses].map(|text| text.as_bytes());
+    let spin: String = (0..60)
+        .map(|n| {
+            format!(
+                "t:{} ml:-99 mr:99 l:-{n} r:{n} ll:{}\n",
+                n * 30,
+                n % 8 / 6 * 900
+            )
+        })
+        .collect();
+    let samples = [&counts, &speeds, &poses, &spin].map(|text| text.as_bytes());
     crate::text::fuzz::run(&samples, |bytes| {
         let log = log_of(&[&String::from_utf8_lossy(bytes)]);
         let mut robot = RobotSpec::default();
@@ -250,6 +313,8 @@ fn fuzz_calibration() {
             assert!(!result.figures.is_empty() || !result.cannot_tell.is_empty());
             result.charts.iter().for_each(|chart| drop(chart.svg()));
         }
+        drop(super::super::line::fit_line(&mut robot, &log, true));
+        drop(super::super::drives::drives(&log, &robot));
         assert!(RobotSpec::parse(&robot.to_toml()).is_ok());
     });
 }

@@ -1,9 +1,10 @@
 //! One wheel through one run: what it was told and what it did, ready for a motor to be tried on.
 
-use super::windows::{Window, Windows};
-use crate::robot::{Motor, RobotSpec, load};
+use super::assumed::{Assumed, Drives};
+use super::windows::{Window, Windows, onsets};
+use crate::robot::{Decay, Motor, RobotSpec, TICK_SECONDS, load};
 use crate::twin::calibrate::least_squares::quantile;
-use crate::twin::calibrate::log::{Clock, Run, Series};
+use crate::twin::calibrate::log::{Clock, Run, Series, at};
 
 /// A window this many times faster than nearly all the rest holds a damaged count.
 const IMPOSSIBLE_PACE: f64 = 3.0;
@@ -13,14 +14,10 @@ const UNCLOCKED_STRETCH: f64 = 100.0;
 const AMPLE_SECONDS: f64 = 1000.0;
 /// Lines this close together are one print.
 const SAME_PRINT_SECONDS: f64 = 0.004;
-
-/// When the command that is printed with a reading was in force.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Timing {
-    /// From then on; but a settled speed is the result of the command beside it.
-    Usual,
-    Opposite,
-}
+/// A wheel has got over a change of command in this long.
+const SETTLING_SECONDS: f64 = 0.4;
+/// The simulator moves in whole ticks, which puts half of a tick's delay into the curve itself.
+const HALF_A_TICK: f64 = TICK_SECONDS / 2.0;
 
 pub(super) struct Trace {
     /// Its place in the log.
@@ -33,6 +30,7 @@ pub(super) struct Trace {
     pub is_settled: bool,
     pub freezes: usize,
     pub damaged: usize,
+    assumed: Assumed,
     under_way: bool,
     steps: Vec<Step>,
 }
@@ -47,10 +45,9 @@ struct Step {
 
 impl Trace {
     /// The trace of a wheel, under the commands of the motor on the side `driven_by`.
-    pub fn new(index: usize, run: &Run, side: usize, driven_by: usize, timing: Timing) -> Self {
+    pub fn new(index: usize, run: &Run, side: usize, driven_by: usize, assumed: Assumed) -> Self {
         let has_speeds = run.speeds.iter().all(|side| !side.is_empty());
-        let has_counts = run.prints_counts && !run.from_poses && !run.turned.is_empty();
-        let is_from_speeds = has_speeds && !(has_counts && run.clock != Clock::None);
+        let is_from_speeds = has_speeds && !(run.has_counts() && run.clock != Clock::None);
         let stretch = match run.clock {
             Clock::None => UNCLOCKED_STRETCH,
             _ => 1.0,
@@ -67,12 +64,22 @@ impl Trace {
             }
         };
         let mut commands = [driven_by, 1 - driven_by].map(|side| stretched(&run.commands[side]));
-        if found.are_settled == (timing == Timing::Usual) {
+        if found.are_settled != assumed.has_opposite_timing {
             (commands.iter_mut()).for_each(|commands| bring_forward(commands, &found.times));
         }
         let first_time = |commands: &Series| commands.first().map_or(f64::MAX, |first| first.0);
         let start = first_time(&commands[0]).max(first_time(&commands[1]));
+        if assumed.drives == Drives::Onsets {
+            let turned = run.turned.iter().map(|&(t, turned)| (t, turned[side]));
+            found.all = onsets(&turned.collect(), &commands[0]);
+        }
+        if assumed.is_a_tick_late {
+            (commands.iter_mut().flatten()).for_each(|(t, _)| *t += HALF_A_TICK);
+        }
         found.all.retain(|window| window.from >= start - 1e-9);
+        found
+            .all
+            .retain(|window| is_among(assumed.drives, window, &commands));
 
         let paces = found.all.iter().map(|window| window.speed.abs());
         let fast = quantile(paces.filter(|pace| *pace > 0.0), 0.9);
@@ -91,6 +98,7 @@ impl Trace {
             is_settled: found.are_settled,
             freezes: found.freezes,
             damaged: count - found.all.len(),
+            assumed,
             under_way: found.under_way,
             steps: steps(start, &commands, &found.all),
             windows: found.all,
@@ -99,11 +107,24 @@ impl Trace {
 
     /// The mean speed that this robot's wheel would have in each window.
     pub fn modelled(&self, robot: &RobotSpec) -> Vec<f64> {
-        let motor = Motor::new(robot, self.side);
+        let extra_lag = if self.assumed.is_a_tick_late {
+            HALF_A_TICK
+        } else {
+            0.0
+        };
+        let mut idle = *robot;
+        if self.assumed.idles_freely {
+            idle.drivetrain.driver = Decay::Coast;
+        }
+        let [motor, idle] = [robot, &idle].map(|robot| {
+            let motor = Motor::new(robot, self.side);
+            motor.with_lag(motor.lag_seconds() + extra_lag)
+        });
         let first = self.steps.first().filter(|_| self.under_way);
         let mut speed = first.map_or(0.0, |step| motor.steady_speed(step.command, step.load));
         let mut speeds = vec![0.0; self.windows.len()];
         for step in &self.steps {
+            let motor = if step.command == 0.0 { &idle } else { &motor };
             let power = motor.power(step.command, step.load, 1.0);
             let seconds = match self.is_settled && step.window.is_none() {
                 true => AMPLE_SECONDS,
@@ -135,6 +156,23 @@ impl Trace {
     }
 }
 
+fn is_among(drives: Drives, window: &Window, commands: &[Series; 2]) -> bool {
+    let times = [
+        window.from - SETTLING_SECONDS,
+        window.from,
+        window.to - 1e-6,
+    ];
+    let pairs = times.map(|t| commands.each_ref().map(|side| at(side, t)));
+    match drives {
+        Drives::All | Drives::Onsets => true,
+        Drives::AllButSpins => pairs.iter().all(|[own, other]| own * other >= 0.0),
+        Drives::SteadySpins => {
+            let own = pairs[0][0];
+            own != 0.0 && pairs == [[own, -own]; 3]
+        }
+    }
+}
+
 /// Takes each command that was printed with a reading to have held since the reading before.
 fn bring_forward(commands: &mut Series, readings: &[f64]) {
     let mut earliest = f64::MIN;
@@ -146,12 +184,6 @@ fn bring_forward(commands: &mut Series, readings: &[f64]) {
         earliest = earliest.max(*t);
         *t = earliest;
     }
-}
-
-/// The command in force at a time.
-fn at(commands: &Series, t: f64) -> f64 {
-    let index = commands.partition_point(|command| command.0 <= t);
-    index.checked_sub(1).map_or(0.0, |index| commands[index].1)
 }
 
 /// Cuts time at each change of a command and each edge of a window. The wheel's own commands are first.

@@ -13,6 +13,9 @@ const TICKS_IN_A_WINDOW: f64 = 20.0;
 const SETTLED_SECONDS: f64 = 0.25;
 /// How far to look for a wheel's pace, on each side of a spell in which its count stood still.
 const PACE_SECONDS: f64 = 0.3;
+/// A change of command that is sudden, and how long after it a delay of one tick shows best.
+const STEP_COMMAND: f64 = 60.0;
+const ONSET_SECONDS: std::ops::Range<f64> = 0.015..0.045;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Window {
@@ -45,13 +48,15 @@ impl Windows {
         let period = usual_interval(changes.iter().map(|&index| turned[index].0));
         let (fresh, freezes) = fresh_readings(turned, &changes, period, least_jump);
 
-        let is_stale = period > 1.5 * usual_interval(turned.iter().map(|reading| reading.0));
+        let interval = usual_interval(turned.iter().map(|reading| reading.0));
+        let is_stale = period > 1.5 * interval;
         let least = match is_stale || is_jittery {
             true => JITTERY_SECONDS,
             false => SHORTEST_SECONDS,
         };
         let tick_seconds = tick * period / quantile(jumps(), 0.5).max(1e-9);
-        let coarse = TICKS_IN_A_WINDOW * tick_seconds;
+        // A window begins and ends on a change, which is timed to a line even if ticks are rarer.
+        let coarse = TICKS_IN_A_WINDOW * tick_seconds.min(interval);
         Self {
             freezes,
             ..Self::cut(turned, &fresh, coarse.clamp(least, LONGEST_SECONDS))
@@ -116,6 +121,26 @@ impl Windows {
             ..Self::default()
         }
     }
+}
+
+/// The first moments of each sudden start from rest. A stop is less clear, as the body rocks.
+pub(super) fn onsets(turned: &Series, commands: &Series) -> Vec<Window> {
+    let starts =
+        (commands.windows(2)).filter(|pair| pair[0].1 == 0.0 && pair[1].1.abs() >= STEP_COMMAND);
+    let onset = |pair: &[(f64, f64)]| {
+        let first = |from: f64| turned.get(turned.partition_point(|reading| reading.0 < from));
+        let (&start, &end) = (first(pair[1].0)?, first(pair[1].0 + ONSET_SECONDS.start)?);
+        let was_resting = first(start.0 - ONSET_SECONDS.end)?.1 == start.1;
+        let is_brief = start.0 == pair[1].0 && end.0 - start.0 < ONSET_SECONDS.end;
+        (was_resting && is_brief).then(|| Window {
+            from: start.0,
+            to: end.0,
+            speed: speed_between(start, end),
+        })
+    };
+    let mut windows = Vec::from_iter(starts.filter_map(onset));
+    windows.dedup_by(|later, earlier| later.from < earlier.to);
+    windows
 }
 
 /// Leaves out the readings that only repeat an old count, and keeps those of a wheel at rest.

@@ -1,13 +1,16 @@
 //! The wheels' size, the track and the wheel ratio, from counts and a path measured from outside.
 //!
 //! Each stretch is reckoned from the counts, and laid over the measured one as well as it will go.
-//! So neither one noisy pose nor a marker that sits askew on the robot can bend the fit.
+//! So neither one noisy pose nor a marker that sits askew on the robot can bend the fit. Where that
+//! shows the poses to be sound, the sizes are then fitted from each start, as odometry is used.
 
 mod charts;
+mod held_out;
 mod stretch;
 #[cfg(test)]
 mod tests;
 
+use held_out::HeldOut;
 use stretch::{
     LEAST_POSES, MARKER_UNIT_MM, Point, Stretch, Values, robot_with, stretches, values_of,
 };
@@ -25,7 +28,15 @@ const INDEPENDENT_ERRORS: f64 = 8.0;
 const MOST_MISS: f64 = 0.03;
 const MOST_MISS_OF_A_GOOD_FIT: f64 = 0.008;
 const MOST_RELATIVE_ERROR: f64 = 0.03;
-const FOLDS: usize = 5;
+/// A marker that is further than this from the axle's middle, or more askew, gives no true start.
+const MOST_MARKER_MM: f64 = 10.0;
+const MOST_ASKEW_DEGREES: f64 = 1.5;
+
+/// How a stretch is held against the measured path, and so how far it misses each pose.
+type Misses = fn(&Stretch, &Values) -> Vec<Point>;
+
+const OVERLAID: Misses = |stretch, values| stretch.misses(values);
+const FROM_THE_START: Misses = |stretch, values| stretch.misses_from_the_start(values);
 
 pub(crate) fn fit_path(robot: &mut RobotSpec, log: &Log) -> Calibration {
     let before = *robot;
@@ -44,20 +55,33 @@ pub(crate) fn fit_path(robot: &mut RobotSpec, log: &Log) -> Calibration {
         Ok(start) => start,
         Err(why) => return result.cannot_tell(why),
     };
-    let mut values = descend(&stretches, &start);
-    let dropped = drop_strays(&mut stretches, &values);
+    let mut overlaid = descend(&stretches, &start);
+    let dropped = drop_strays(&mut stretches, &overlaid);
     if dropped > 0 {
-        values = descend(&stretches, &values);
+        overlaid = descend(&stretches, &overlaid);
         (result.notes).push(format!("Poses far off the path were left out: {dropped}."));
     }
-    let with_marker = |robot: &RobotSpec| [&values_of(robot)[..3], &values[3..]].concat();
-    let error = |values: &Values| root_mean_square(&misses(&stretches, values)) * 2_f64.sqrt();
+    let with_marker = |robot: &RobotSpec| [&values_of(robot)[..3], &overlaid[3..]].concat();
+    let error = |values: &Values| distance(&stretches, values);
     result.error_before = Some(error(&with_marker(&before)));
-    result.charts = charts::draw(&stretches, &with_marker(&before), &values);
+    result.charts = charts::draw(&stretches, &with_marker(&before), &overlaid);
 
-    let mut fitted = robot_with(&before, &values);
-    let length = quantile(stretches.iter().map(|each| each.length_mm(&fitted)), 0.5);
-    let miss = error(&values) / length;
+    let [ahead, left] = [3, 4].map(|index| (overlaid[index] * MARKER_UNIT_MM).round() + 0.0);
+    let is_off_centre = ahead.hypot(left) >= MOST_MARKER_MM;
+    let askew = quantile(stretches.iter().map(|each| each.askew(&overlaid)), 0.5);
+    let starts_truly = !is_off_centre && askew <= MOST_ASKEW_DEGREES;
+    let held = if starts_truly {
+        FROM_THE_START
+    } else {
+        OVERLAID
+    };
+    result.fit = Quality::Good;
+    let held_out = HeldOut::new(&stretches, &overlaid, held, &mut result);
+
+    let lengths = stretches
+        .iter()
+        .map(|each| each.length_mm(&robot_with(&before, &overlaid)));
+    let miss = error(&overlaid) / quantile(lengths, 0.5);
     if miss.is_nan() || miss > MOST_MISS {
         return result.cannot_tell(format!(
             "The model does not fit: at its best, the counts stray from the measured path by {} of \
@@ -65,17 +89,15 @@ pub(crate) fn fit_path(robot: &mut RobotSpec, log: &Log) -> Calibration {
             percent_to(miss.min(1.0), 1)
         ));
     }
-    result.fit = Quality::Good;
     if miss > MOST_MISS_OF_A_GOOD_FIT {
-        result.fit = Quality::Rough;
-        result.cannot_tell.push(format!(
+        result.is_rough(format!(
             "The model does not fit well: the counts still stray from the measured path by {} of \
              its length, so these figures are rough. The wheels may have slipped.",
             percent_to(miss, 1)
         ));
     }
 
-    let errors = standard_errors(&stretches, &values);
+    let errors = standard_errors(&stretches, &overlaid, OVERLAID);
     if errors[0].max(errors[2]) > MOST_RELATIVE_ERROR {
         return result.cannot_tell(
             "The path cannot tell the two wheels' sizes apart from the track. Drive a few metres, \
@@ -83,6 +105,11 @@ pub(crate) fn fit_path(robot: &mut RobotSpec, log: &Log) -> Calibration {
         );
     }
     let tells_track = errors[1] <= MOST_RELATIVE_ERROR;
+    let values = match tells_track {
+        true => settle(&stretches, &overlaid, held),
+        false => overlaid.clone(),
+    };
+    let mut fitted = robot_with(&before, &values);
     if !tells_track {
         // What a nearly straight path shows is its curvature, which is the ratio over the track.
         fitted.wheel_ratio = (values[2] * before.track_mm / fitted.track_mm).exp();
@@ -95,21 +122,29 @@ pub(crate) fn fit_path(robot: &mut RobotSpec, log: &Log) -> Calibration {
     }
     let sizes = |robot: &RobotSpec| [robot.wheel_diameter_mm, robot.track_mm, robot.wheel_ratio];
     let names = ["wheel_diameter_mm", "track_mm", "wheel_ratio"];
-    let figure = |index: usize| Figure {
-        name: names[index],
-        before: sizes(&before)[index],
-        value: sizes(&fitted)[index],
-        standard_error: sizes(&fitted)[index] * errors[index],
+    let scatter = match held_out.scatter() {
+        _ if !tells_track => errors,
+        Some(scatter) => scatter,
+        // Misses from the start add up along a stretch, so they average out less still.
+        None if starts_truly => standard_errors(&stretches, &values, held).map(|error| 2.0 * error),
+        None => errors,
+    };
+    let figure = |index: usize| {
+        // Both ways of holding the path are fair, so neither is known better than they agree.
+        let error = errors[index]
+            .max(scatter[index])
+            .hypot(values[index] - overlaid[index]);
+        let [before, value] = [&before, &fitted].map(|robot| sizes(robot)[index]);
+        Figure::new(names[index], [before, value], value * error)
     };
     let told = (0..3).filter(|index| *index != 1 || tells_track);
     result.figures = told.map(figure).collect();
-    let [ahead, left] = [values[3], values[4]].map(|value| (value * MARKER_UNIT_MM).round() + 0.0);
-    if ahead.hypot(left) >= 10.0 {
+    if is_off_centre {
         result.notes.push(format!(
             "The measured point lies {ahead} mm ahead of the axle's middle, and {left} mm to its left."
         ));
     }
-    result.error_held_out = held_out_error(&stretches, &values);
+    result.error_held_out = held_out.error;
     result.adopt(robot, fitted, |saved| Some(error(&with_marker(saved))))
 }
 
@@ -166,16 +201,18 @@ fn first_guess(stretches: &[Stretch], robot: &RobotSpec) -> Result<[f64; 5], &'s
 /// Fits short pieces first, since a whole path that is far off has many false minima.
 fn descend(stretches: &[Stretch], start: &Values) -> Vec<f64> {
     let pieces: Vec<Stretch> = stretches.iter().flat_map(Stretch::pieces).collect();
-    let step = |values: Vec<f64>, stretches: &[Stretch]| {
-        minimise(&values, 1e-6, &|values| {
-            let mut residuals = misses(stretches, values);
-            // A slight pull keeps what the path cannot tell where it was.
-            let moves = values.iter().zip(start).map(|(now, then)| now - then);
-            residuals.extend(moves.map(|moved| 4.0 * LEAST_NOISE_MM * moved));
-            residuals
-        })
-    };
-    [&pieces, stretches].into_iter().fold(start.to_vec(), step)
+    settle(stretches, &settle(&pieces, start, OVERLAID), OVERLAID)
+}
+
+/// The best values near `start`.
+fn settle(stretches: &[Stretch], start: &Values, held: Misses) -> Vec<f64> {
+    minimise(start, 1e-6, &|values| {
+        let mut residuals = misses(stretches, values, held);
+        // A slight pull keeps what the path cannot tell where it was.
+        let moves = values.iter().zip(start).map(|(now, then)| now - then);
+        residuals.extend(moves.map(|moved| 4.0 * LEAST_NOISE_MM * moved));
+        residuals
+    })
 }
 
 /// Leaves out poses for which the camera lost the robot, and says how many.
@@ -200,8 +237,8 @@ fn drop_strays(stretches: &mut [Stretch], values: &Values) -> usize {
     dropped
 }
 
-fn standard_errors(stretches: &[Stretch], values: &Values) -> [f64; 3] {
-    let misses_at = |values: &Values| misses(stretches, values);
+fn standard_errors(stretches: &[Stretch], values: &Values, held: Misses) -> [f64; 3] {
+    let misses_at = |values: &Values| misses(stretches, values, held);
     let left = misses_at(values);
     let each = left.len() as f64 / stretches.len() as f64 / INDEPENDENT_ERRORS;
     let noise = root_mean_square(&left).max(LEAST_NOISE_MM) * each.max(1.0).sqrt();
@@ -213,23 +250,13 @@ fn standard_errors(stretches: &[Stretch], values: &Values) -> [f64; 3] {
     [0, 1, 2].map(|index| doubt.of_value(index))
 }
 
-/// Each stretch's misses, by a fit to the others.
-fn held_out_error(stretches: &[Stretch], values: &Values) -> Option<f64> {
-    let folds = stretches.len().min(FOLDS);
-    let of_fold = |fold: usize| {
-        let part = |wanted: bool| -> Vec<Stretch> {
-            let numbered = stretches.iter().enumerate();
-            let chosen = numbered.filter(|(index, _)| (index % folds == fold) == wanted);
-            chosen.map(|(_, stretch)| stretch.clone()).collect()
-        };
-        misses(&part(true), &descend(&part(false), values))
-    };
-    let misses = (folds >= 3).then(|| (0..folds).flat_map(of_fold).collect::<Vec<_>>());
-    misses.map(|misses| root_mean_square(&misses) * 2_f64.sqrt())
+/// From the measured path to the one that is laid over it, in mm, RMS.
+fn distance(stretches: &[Stretch], values: &Values) -> f64 {
+    root_mean_square(&misses(stretches, values, OVERLAID)) * 2_f64.sqrt()
 }
 
 /// In mm: east and north for each pose.
-fn misses(stretches: &[Stretch], values: &Values) -> Vec<f64> {
-    let misses = stretches.iter().flat_map(|stretch| stretch.misses(values));
+fn misses(stretches: &[Stretch], values: &Values, held: Misses) -> Vec<f64> {
+    let misses = stretches.iter().flat_map(|stretch| held(stretch, values));
     misses.flat_map(|miss| [miss.re, miss.im]).collect()
 }

@@ -2,7 +2,7 @@
 
 use nalgebra::Complex;
 
-use crate::robot::{Pose, RobotSpec};
+use crate::robot::{Pose, RobotSpec, wrap_degrees};
 use crate::twin::calibrate::log::Run;
 
 /// A longer run is cut into stretches, since slip adds up.
@@ -71,13 +71,17 @@ pub(super) fn stretches<'a>(run: &'a Run, robot: &RobotSpec) -> Vec<Stretch<'a>>
     (stretches.filter(|stretch| stretch.poses().count() >= LEAST_POSES)).collect()
 }
 
+fn place(pose: &Pose) -> Point {
+    Point::new(pose.x, pose.y)
+}
+
 impl Stretch<'_> {
     pub fn poses(&self) -> impl Iterator<Item = ([f64; 2], Pose)> {
         (self.moments.iter()).filter_map(|&(turned, pose)| Some((turned, pose?)))
     }
 
     pub fn measured(&self) -> Vec<Point> {
-        (self.poses().map(|(_, pose)| Point::new(pose.x, pose.y))).collect()
+        (self.poses().map(|(_, pose)| place(&pose))).collect()
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = Self> {
@@ -96,32 +100,61 @@ impl Stretch<'_> {
         radians.sum::<f64>() * robot.wheel_diameter_mm / 2.0
     }
 
-    /// The marker's place at each pose, by the counts, from a start at the origin.
-    fn reckoned(&self, values: &Values) -> Vec<Point> {
+    /// The marker's pose at each measured one, by the counts, from a start at the origin.
+    fn reckoned(&self, values: &Values) -> Vec<Pose> {
         let robot = robot_with(&RobotSpec::default(), values);
         let radii_mm = robot.wheel_diameters_mm().map(|mm| mm / 2.0);
         let (mut pose, mut last) = (Pose::default(), self.moments[0].0);
-        let mut points = Vec::new();
+        let mut poses = Vec::new();
         for &(turned, measured) in &self.moments {
             let [left, right] = [0, 1].map(|side| (turned[side] - last[side]) * radii_mm[side]);
             (pose, last) = (pose.rolled(left, right, robot.track_mm), turned);
             if measured.is_some() {
                 let (x, y) = pose.offset(values[3] * MARKER_UNIT_MM, values[4] * MARKER_UNIT_MM);
-                points.push(Point::new(x, y));
+                poses.push(Pose { x, y, ..pose });
             }
         }
-        points
+        poses
     }
 
-    /// The same, moved and turned to lie over the measured path.
-    pub fn overlaid(&self, values: &Values) -> Vec<Point> {
-        let (reckoned, measured) = (self.reckoned(values), self.measured());
+    /// The same, moved and turned to lie over the measured path, and that turn.
+    fn laid_over(&self, reckoned: &[Pose]) -> (Vec<Point>, Point) {
+        let (reckoned, measured) = (Vec::from_iter(reckoned.iter().map(place)), self.measured());
         let middle = |points: &[Point]| points.iter().sum::<Point>() / points.len() as f64;
         let (from, to) = (middle(&reckoned), middle(&measured));
         let pairs = reckoned.iter().zip(&measured);
         let turn: Point = pairs.map(|(r, m)| (m - to) * (r - from).conj()).sum();
         let turn = turn / turn.norm_sqr().sqrt().max(1e-9);
-        (reckoned.iter().map(|point| (point - from) * turn + to)).collect()
+        let moved = reckoned.iter().map(|point| (point - from) * turn + to);
+        (moved.collect(), turn)
+    }
+
+    pub fn overlaid(&self, values: &Values) -> Vec<Point> {
+        self.laid_over(&self.reckoned(values)).0
+    }
+
+    /// The degrees between the first measured heading and the one that the whole path suggests.
+    pub fn askew(&self, values: &Values) -> f64 {
+        let reckoned = self.reckoned(values);
+        let turn = self.laid_over(&reckoned).1;
+        let first = reckoned.first().zip(self.poses().next());
+        first.map_or(0.0, |(ours, (_, seen))| {
+            wrap_degrees(ours.h + turn.im.atan2(turn.re).to_degrees() - seen.h).abs()
+        })
+    }
+
+    /// As a robot would stray that set out from the first measured pose, with the marker on its axle.
+    pub fn misses_from_the_start(&self, values: &Values) -> Vec<Point> {
+        let reckoned = self.reckoned(&[&values[..3], &[0.0; 2]].concat());
+        let Some((start, (_, seen))) = reckoned.first().zip(self.poses().next()) else {
+            return Vec::new();
+        };
+        let (sin, cos) = (seen.h - start.h).to_radians().sin_cos();
+        let moved = |pose| (place(pose) - place(start)) * Point::new(cos, sin) + place(&seen);
+        let pairs = reckoned.iter().zip(self.measured());
+        pairs
+            .map(|(pose, measured)| moved(pose) - measured)
+            .collect()
     }
 
     pub fn misses(&self, values: &Values) -> Vec<Point> {

@@ -60,6 +60,49 @@ fn the_sizes_are_found_through_noise_a_lost_marker_and_its_offset() {
 }
 
 #[test]
+fn a_run_on_other_tyres_is_named() {
+    let mut runs = Vec::from_iter([1.0, -1.0, 1.0, -1.0].map(square));
+    runs[2].name = "carpet".to_owned();
+    (runs[2].turned.iter_mut())
+        .for_each(|(_, turned)| *turned = turned.map(|radians| radians * 1.04));
+    let (_, result) = fit(runs);
+    let odd = Vec::from_iter(result.runs.iter().map(|run| run.disagrees));
+    assert_eq!(odd, [false, false, true, false], "{:?}", result.runs);
+    assert!(result.fit == Quality::Rough && result.cannot_tell[0].contains("carpet strays"));
+}
+
+/// Slip is a random walk here, so that errors last along each path.
+#[test]
+fn the_intervals_hold_the_truth_though_the_wheels_slip() {
+    use rand::{RngExt, SeedableRng};
+
+    let (mut rng, mut held) = (rand::rngs::ChaCha8Rng::seed_from_u64(1), 0);
+    for _ in 0..10 {
+        let mut runs = Vec::from_iter([1.0, -1.0, 1.0, -1.0].map(square));
+        for run in &mut runs {
+            let mut slipped = [0.0; 2];
+            for (_, turned) in &mut run.turned {
+                slipped = slipped.map(|radians| radians + rng.random_range(-0.006..0.006));
+                *turned = [0, 1].map(|side| turned[side] + slipped[side]);
+            }
+        }
+        let (_, result) = fit(runs);
+        for (
+            Figure {
+                interval: [least, most],
+                ..
+            },
+            truth,
+        ) in result.figures.iter().zip(TRUTH)
+        {
+            assert!(most - least < 0.05 * truth, "{:?}", result.figures);
+            held += usize::from((*least..*most).contains(&truth));
+        }
+    }
+    assert!(held >= 27, "{held} of 30");
+}
+
+#[test]
 fn a_path_with_no_turn_leaves_the_track_alone() {
     let (robot, result) = fit(vec![run(200, |_| [0.4; 2])]);
     assert!(result.cannot_tell[0].contains("track"), "{result:?}");
