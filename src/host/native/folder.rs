@@ -174,7 +174,7 @@ fn place_of(path: &Path, root: &Path) -> String {
     Vec::from_iter(parts.map(|part| part.to_string_lossy())).join("/")
 }
 
-fn name_of(path: &Path) -> String {
+pub(super) fn name_of(path: &Path) -> String {
     (path.file_name().unwrap_or_default().to_string_lossy()).into_owned()
 }
 

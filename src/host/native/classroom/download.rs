@@ -12,10 +12,10 @@ use crate::classroom::Candidate;
 use crate::classroom::roster::{self, METADATA, Site, Work};
 use crate::host::files::{note_input, read_bytes, unreadable};
 use crate::host::native::board_folder::visible_entries;
-use crate::host::native::folder::no_room;
+use crate::host::native::folder::{name_of, no_room};
 use crate::host::native::output::{is_ours, note_handed_in};
 use crate::host::native::process::Scratch;
-use crate::host::native::submission::{HandIn, Limits, name_of};
+use crate::host::native::submission::{HandIn, Limits};
 use crate::text::{InputError, decode_text, quoted};
 
 const MAX_SUBMISSIONS: usize = 5000;

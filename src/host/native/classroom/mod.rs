@@ -7,9 +7,9 @@ use std::time::Duration;
 
 pub(crate) use download::Class;
 
-use super::folder::{self, Scope};
+use super::folder::{self, Scope, name_of};
 use super::process::fair_clock;
-use super::submission::{HandIn, Limits, Submission, name_of};
+use super::submission::{HandIn, Limits, Submission};
 use super::{BrainSpec, cores, interrupted, workers};
 use crate::arena::Rules;
 use crate::bundle::{Bundle, Room, place};

@@ -10,7 +10,7 @@ use crate::bundle::{Bundle, MAX_DEPTH, Room, is_archive, place};
 use crate::classroom::roster::{self, Part};
 use crate::host::files::read_bytes;
 use crate::host::native::board_folder::visible_entries;
-use crate::host::native::folder::{self, Scope};
+use crate::host::native::folder::{self, Scope, name_of};
 use crate::text::{InputError, printable};
 
 /// How many names a search for archives looks at.
@@ -140,8 +140,4 @@ fn add_archives(files: &mut Bundle, folder: &Path) -> Result<(), InputError> {
 fn folder_of(path: &Path) -> PathBuf {
     let parent = path.parent().filter(|folder| *folder != Path::new(""));
     parent.unwrap_or(Path::new(".")).to_owned()
-}
-
-pub(in crate::host::native) fn name_of(path: &Path) -> String {
-    (path.file_name().unwrap_or_default().to_string_lossy()).into_owned()
 }

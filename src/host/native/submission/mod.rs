@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-pub(super) use hand_in::{HandIn, name_of};
+pub(super) use hand_in::HandIn;
 use toolchain::Toolchain;
 pub(super) use workplace::Workplace;
 
