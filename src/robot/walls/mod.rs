@@ -203,6 +203,7 @@ impl Walls {
     }
 
     /// To the nearest wall, if any is within reach. It is 0 inside one.
+    #[cfg(test)]
     pub fn distance(&self, point: Point, reach_mm: f64) -> Option<f64> {
         let distances = (self.near_point(point, reach_mm)).map(|wall| wall.distance(point));
         (distances.min_by(f64::total_cmp)).filter(|&mm| mm <= reach_mm)

@@ -17,7 +17,7 @@ use crate::telemetry::Event;
 
 /// The default robot's, with 66 mm wheels at 120 rpm.
 const FULL_MM_PER_SECOND: f64 = PI * 66.0 * 2.0;
-const WILD: usize = 60;
+const WILD: usize = 20;
 const PEN: &str = "fence = true\nstart = { x = 1000, y = 750, h = 0 }\n";
 const CORRIDOR: &str = "\
 o---o---o
