@@ -142,6 +142,10 @@ impl Advice {
                 )
             }
             Some(Plan::Explore(way)) => {
+                // A far goal is explained a room at a time.
+                let book = Notebook::of(hunt.map(), hunt.journal());
+                let known = way.iter().take_while(|&&room| book.has_visited(room));
+                let way = &way[..=known.count()];
                 let goal = way[way.len() - 1];
                 let scent = match proofs.lairs.len() {
                     2 | 3 if manner != Manner::Thorough => {
@@ -150,6 +154,7 @@ impl Advice {
                     _ => String::new(),
                 };
                 let why = Facts::of(hunt).and_then(|facts| facts.why(goal));
+                let why = why.map(|why| format!("{why} On to {goal}!"));
                 let why = why.unwrap_or_else(|| {
                     format!(
                         "Room {goal} is safe, I'd stake my shell on it: {}.",

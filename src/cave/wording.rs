@@ -30,6 +30,10 @@ impl Hazard {
         ["stench", "draught", "rustling"][self as usize]
     }
 
+    pub(super) fn signs(self) -> &'static str {
+        ["stenches", "draughts", "rustlings"][self as usize]
+    }
+
     /// What a room with it has.
     pub fn one(self) -> &'static str {
         ["the wumpus", "a pit", "bats"][self as usize]

@@ -52,7 +52,7 @@ const CURL: Hazards = Hazards::Lesson(Manner::Patient, [1, 15, 8, 19, 4, 11], So
 pub(crate) const LEGS: [Leg; 12] = [
     leg("A bad smell", "rings", SMELL,
         "I'm Crabbot, and I'll hold the lamp. A wumpus sleeps near here. We can smell it one tunnel away, but not which tunnel, so we'll sniff from two sides."),
-    leg("Draughts and wings", "rings", Hazards::Lesson(Manner::Patient, [1, 11, 4, 7, 14, 9], Some(8)),
+    leg("Draughts and wings", "rings", Hazards::Lesson(Manner::Patient, [1, 11, 13, 15, 3, 8], Some(4)),
         "A draught means a pit next door, and a rustle means bats. Never guess: come round another way, and mark each hazard that we prove. A glitter means gold next door."),
     leg("The crooked shot", "rings", CURL,
         "Here there's no way round. But tunnels run in pentagons, and one arrow can curl round a pentagon through both the rooms that we suspect."),

@@ -45,8 +45,10 @@ impl Facts {
     fn grounds(&self, deduction: &Deduction) -> String {
         let Deduction { hazard, clues, .. } = deduction;
         let (sign, known) = (hazard.sign(), self.rooms_with(*hazard));
-        let plural = if clues.len() == 1 { "" } else { "s" };
-        let warnings = format!("the {sign}{plural} in {}", list(clues));
+        let warnings = match clues[..] {
+            [room] => format!("the {sign} in {room}"),
+            _ => format!("the {} in {}", hazard.signs(), list(clues)),
+        };
         let one_of = |rooms: &[Room]| listed(rooms, "or");
         let ways = &deduction.ways;
         let next_to = match ways.concat()[..] {
@@ -72,7 +74,7 @@ impl Facts {
                     .count()
                 {
                     1 => format!("Room {room} has a {sign}{alibis}."),
-                    _ => format!("Room {room} has two {sign}s{alibis}."),
+                    _ => format!("Room {room} has two {}{alibis}.", hazard.signs()),
                 }
             }
             (Rule::Explained, _) => {
