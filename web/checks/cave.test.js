@@ -9,12 +9,12 @@ const WAY = [[11, "left"], [18, "right"], [17, "left"], [16, "right"]];
 
 /** Where things are, in pixels. */
 const ON_A_DESKTOP = {
-  start: [200, 250], left: [440, 680], right: [840, 680], map: [1200, 82], shoot: [60, 180],
+  start: [200, 250], left: [440, 680], right: [840, 680], map: [1200, 120], shoot: [60, 180],
   arrow: [[766, 203], [835, 148], [904, 203], [872, 249]],
 };
 const ON_A_PHONE = {
-  start: [150, 385], left: [70, 725], right: [320, 725], map: [330, 77], shoot: [42, 160],
-  arrow: [[137, 448], [195, 409], [252, 448], [224, 489]],
+  start: [150, 385], left: [70, 725], right: [320, 725], map: [330, 110], shoot: [42, 160],
+  arrow: [[144, 434], [195, 398], [246, 434], [221, 470]],
 };
 
 /** Runs in the page. */
