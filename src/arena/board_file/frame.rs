@@ -53,6 +53,29 @@ pub(super) fn without_rules<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
     (lines.iter().copied().filter(|(_, line)| !is_rule(line))).collect()
 }
 
+/// Holder's simulator draws each row on two lines, and only the agent on the second.
+pub(super) fn without_agent_lines<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
+    let rows = lines
+        .split(|(_, line)| !line.contains(BARS))
+        .filter(|row| !row.is_empty());
+    let is_the_agents = |line: &str| line.chars().all(|c| " |A<>^v".contains(c));
+    match rows.clone().count() > 1
+        && rows
+            .clone()
+            .all(|row| matches!(row, [_, (_, second)] if is_the_agents(second)))
+    {
+        true => {
+            let seconds = Vec::from_iter(rows.map(|row| row[1].0));
+            (lines
+                .iter()
+                .copied()
+                .filter(|(number, _)| seconds.binary_search(number).is_err()))
+            .collect()
+        }
+        false => lines.to_vec(),
+    }
+}
+
 /// The cells of `| P |   |`. A number may stand before the first bar.
 pub(super) fn between_bars(line: &str) -> Vec<&str> {
     let line = line.trim();

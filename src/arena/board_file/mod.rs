@@ -185,12 +185,21 @@ impl Layout {
     }
 }
 
-/// A comment, or a line that a spreadsheet or a Markdown page wraps round the board.
+/// A comment, or a line that a spreadsheet, a Markdown page or Holder's simulator wraps round the board.
 fn is_remark(line: &str) -> bool {
     let line = line.trim_start().trim_start_matches('"');
-    ["#", "sep=", "```"]
-        .iter()
-        .any(|start| line.starts_with(start))
+    [
+        "#",
+        "sep=",
+        "```",
+        "World size =",
+        "Current ",
+        "Agent has ",
+        "Trial ",
+        "Welcome to ",
+    ]
+    .iter()
+    .any(|start| line.starts_with(start))
 }
 
 fn checked_size(columns: i32, rows: i32, line: usize) -> Result<Size, InputError> {

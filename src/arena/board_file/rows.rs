@@ -8,6 +8,9 @@ const EMPTY_MARKS: [char; 9] = ['.', 'e', 'E', '-', '_', '0', 'o', 'O', '·'];
 /// The agent or the robot, which can only stand on home.
 const AGENT_MARKS: [char; 5] = ['A', 'a', 'R', 'r', '@'];
 
+/// Anywhere but on home, an S is more likely a stench.
+const START_MARKS: [char; 4] = ['S', 's', 'I', 'i'];
+
 /// A line's number, and its squares.
 pub(super) type Row<'a> = (usize, Vec<&'a str>);
 
@@ -19,7 +22,7 @@ pub(super) fn look_inline(text: &str) -> bool {
 pub(super) fn parse(lines: &[Line]) -> Result<Layout, InputError> {
     let (stated_size, lines) = frame::take_size(lines)?;
     let is_ruled = lines.iter().any(|(_, line)| line.contains(frame::BARS));
-    let lines = frame::without_rules(lines);
+    let lines = frame::without_rules(&frame::without_agent_lines(lines));
     let marks_empties = lines.iter().any(|(_, line)| line.contains(EMPTY_MARKS));
     let dots_part_squares = dots_part_squares(&lines);
     let split = |line| match line {
@@ -66,6 +69,9 @@ fn things_in(rows: &[Row]) -> Result<Vec<(Thing, Square, usize)>, InputError> {
                     return refuse(format!(
                         "`{letter}` marks the robot, which starts at the bottom left; turn or mirror the board to put it there"
                     ));
+                }
+                if START_MARKS.contains(&letter) && square == Square::HOME {
+                    continue;
                 }
                 things.extend(read_letter(letter, *line)?.map(|thing| (thing, square, *line)));
             }

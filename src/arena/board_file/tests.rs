@@ -159,3 +159,16 @@ fn fuzz_board_files() {
         }
     });
 }
+
+#[test]
+fn other_simulators_prints_and_marks_for_home_are_read() {
+    let holders = "World size = 3x2\n+---+---+---+\n|W  |   | G |\n|   |   |   |\n+---+---+---+\n\
+                   |   |   |  P|\n| A>|   |   |\n+---+---+---+\n\
+                   Current percept = [Stench=1,Breeze=0,Glitter=0,Bump=0,Scream=0]\n\
+                   Agent has gold = 0, agent has arrow = 1\nCurrent score = 0\n";
+    let plain = Board::parse("W.G\n..P", Rules::CRABBOT).unwrap();
+    for text in [holders, "W . G\nS . P", "3,2\nW.G\nI.P"] {
+        assert_eq!(Board::parse(text, Rules::CRABBOT).unwrap(), plain, "{text}");
+    }
+    assert!(Board::parse("W.G\n.SP", Rules::CRABBOT).is_err());
+}
