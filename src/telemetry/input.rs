@@ -16,6 +16,9 @@ pub(crate) struct Preamble {
     #[serde(default)]
     pub columns: Option<ColumnNames>,
     pub frame_start: bool,
+    /// The user gave the size of a board, even if it is the usual one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub size_is_given: bool,
     /// What `--set` changed in a simulated run.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub settings: BTreeMap<String, String>,
@@ -32,9 +35,15 @@ impl Preamble {
             profile: Profile::default(),
             columns: None,
             frame_start: false,
+            size_is_given: false,
             settings: BTreeMap::new(),
             robot_file: None,
         }
+    }
+
+    pub fn declares_a_board(&self) -> bool {
+        let usual = Setup::default();
+        self.size_is_given || self.setup.size != usual.size || self.setup.rules != usual.rules
     }
 }
 

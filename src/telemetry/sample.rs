@@ -28,7 +28,7 @@ crate::text::vocabulary! {
 }
 
 impl Field {
-    #[inline]
+    #[inline(always)]
     pub fn named(name: &str) -> Option<Self> {
         // This runs for every value of every line, so it does not search the list.
         let lower = |byte: &u8| byte.to_ascii_lowercase();

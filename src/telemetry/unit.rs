@@ -32,8 +32,10 @@ const SPINS: Units = &[
 const COMMANDS: Units = &[(&["pwm"], 1.0), (&["%", "percent"], 2.55)];
 const VOLTAGES: Units = &[(&["v", "volt"], 1.0), (&["mv", "millivolt"], 1e-3)];
 /// These may follow a number that is only plotted.
-const OTHERS: [&str; 12] = [
-    "a", "ma", "c", "°c", "hz", "mm/s", "cm/s", "m/s", "m/s2", "m/s^2", "m/s²", "g",
+const OTHERS: [&str; 32] = [
+    "a", "ma", "c", "°c", "hz", "mm/s", "cm/s", "m/s", "m/s2", "m/s^2", "m/s²", "g", "°f", "*c",
+    "*f", "w", "mw", "mah", "wh", "pa", "hpa", "kpa", "lux", "lx", "ppm", "db", "dbm", "dps", "ut",
+    "µt", "khz", "ohm",
 ];
 /// These stand in brackets after a name to explain it, and are no units.
 const REMARKS: [&str; 12] = [

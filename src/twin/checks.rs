@@ -22,6 +22,7 @@ crate::text::vocabulary! {
 pub(crate) struct Evidence {
     printed: [bool; Field::ALL.len()],
     pub(super) has_board: bool,
+    pub(super) has_size: bool,
     pub(super) is_live: bool,
     /// The robot's square has been known, not guessed.
     pub(super) has_square: bool,
@@ -70,6 +71,11 @@ impl Evidence {
         checks.map(cover).collect()
     }
 
+    /// Otherwise the robot may be on an open floor, where there is no edge to fall off.
+    pub(super) fn shows_a_board(&self) -> bool {
+        self.has_board || self.has_size || self.has(Field::Percept) || self.has(Field::Cx)
+    }
+
     fn has(&self, field: Field) -> bool {
         self.printed[field as usize]
     }
@@ -86,6 +92,10 @@ impl Evidence {
             // With no board to go by, the arena may be larger than we take it to be.
             Check::Edge => &[
                 square,
+                (
+                    self.shows_a_board(),
+                    "a sign of a board: --board, --size, percept, or cx and cy",
+                ),
                 (self.has_board || !self.began_off_board, on_board.1),
             ],
             Check::Moves | Check::Percepts => &[square, on_board, percept],

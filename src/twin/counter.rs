@@ -3,12 +3,21 @@
 /// Steps this small are never in doubt, in counts of the robot's.
 const LEAST_DOUBT: f64 = 8.0;
 
+/// Until a wheel has been seen to turn, it may be this many times as fast as the robot file says.
+const FASTEST_UNKNOWN: f64 = 30.0;
+
 /// What was made of a count that no wheel could have reached.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Jump {
     Zeroed,
     /// The next count carried on from the one before, so this one was left out.
     Damaged,
+    /// It was taken to wrap at a round number that is no byte's or word's.
+    Wrapped {
+        from: f64,
+        to: f64,
+        range: f64,
+    },
     /// It was taken as travel, for want of any other reading.
     Unexplained {
         from: f64,
@@ -32,6 +41,8 @@ pub(super) struct Counter {
     suspect: Option<f64>,
     /// After a zeroing, where the count would stand had there been none.
     unzeroed: Option<f64>,
+    /// Where it was once seen to wrap.
+    range: Option<f64>,
     pub jump: Option<Jump>,
 }
 
@@ -73,9 +84,11 @@ impl Counter {
         } else if let Some(change) = undone.filter(|change| change.abs() <= 2.0 * possible) {
             self.jump = Some(Jump::Damaged);
             change
+        } else if is_wild && let Some(change) = self.round_the_range(from, to, possible) {
+            change
         } else if let Some(change) = self.explain(from, to, possible) {
             change
-        } else if !is_wild || self.usual_change == 0.0 {
+        } else if !is_wild || self.usual_change == 0.0 && plain.abs() < FASTEST_UNKNOWN * possible {
             plain
         } else if let Some(suspect) = suspect {
             self.jump = Some(Jump::Unexplained { from, to: suspect });
@@ -103,6 +116,39 @@ impl Counter {
             _ => return change,
         };
         change - (change / range).round() * range
+    }
+
+    /// Over a wrap at a range of the robot's own choosing, such as 9,000, if that keeps the wheel's speed.
+    fn round_the_range(&mut self, from: f64, to: f64, possible: f64) -> Option<f64> {
+        let plain = to - from;
+        let over = |range: f64| plain - range.copysign(plain);
+        if let Some(range) = self.range {
+            return Some(over(range)).filter(|change| change.abs() <= possible);
+        }
+        let leap = (plain - self.last_change).abs() / self.step;
+        let rounded = [
+            (leap / 1000.0).round() * 1000.0,
+            leap.log2().round().exp2(),
+            (leap / 360.0).round() * 360.0,
+        ];
+        // A count that lands near zero may have been zeroed, so it must keep its speed closely.
+        let leeway = if to.abs() <= possible {
+            self.last_change.abs() / 5.0
+        } else {
+            possible / 4.0
+        };
+        let widest = self.widest.max(to.abs());
+        let fits = |&range: &f64| {
+            range > widest
+                && range > 256.0 * self.step
+                && (over(range) - self.last_change).abs() < leeway
+        };
+        let range = rounded
+            .into_iter()
+            .map(|range| range * self.step)
+            .find(fits)?;
+        (self.range, self.jump) = (Some(range), Some(Jump::Wrapped { from, to, range }));
+        Some(over(range))
     }
 
     /// The count was zeroed, or is a byte that wrapped: whichever keeps the wheel's speed better.

@@ -123,6 +123,12 @@ impl Mirror {
                 "Some of it is not UTF-8 text, and could not be read. Save or print it as UTF-8.".into()
             });
         }
+        match seen.counts_seconds {
+            true => summary.add_note("seconds", false, || {
+                "`t` rises by fractions, so it was read as seconds.".into()
+            }),
+            false => summary.drop_note("seconds"),
+        }
         for UnreadUnit { field, unit } in &seen.unread_units {
             summary.add_note(field, true, || {
                 format!(
@@ -136,7 +142,7 @@ impl Mirror {
 
     /// Passes on what a simulator recorded beside the robot's lines.
     pub fn feed_simulated(&mut self, event: Event) {
-        self.robot.has_no_board |=
+        self.robot.is_off_the_grid |=
             matches!(&event, Event::Outfit(outfit) if !outfit.task.has_board());
         if matches!(event, Event::Carried) {
             self.robot.note_carrying();

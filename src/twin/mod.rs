@@ -8,6 +8,7 @@ pub(crate) mod calibrate;
 mod checks;
 mod clock;
 mod counter;
+mod increments;
 mod intake;
 mod journal;
 mod mirror;

@@ -1,6 +1,7 @@
 //! Encoder counts to the distance that each wheel has rolled.
 
 use super::counter::{Counter, Jump};
+use super::increments::Increments;
 use crate::robot::RobotSpec;
 use crate::telemetry::{Field, Profile, Sample};
 
@@ -58,6 +59,7 @@ impl Pair {
 pub(super) struct Odometer {
     counts: Pair,
     wheels: [Counter; 2],
+    increments: [Increments; 2],
     mm_per_tick: [f64; 2],
     top_speed: f64,
     /// When the counts were last read.
@@ -70,6 +72,7 @@ impl Odometer {
         Self {
             counts: Pair::new(fields),
             wheels: fields.map(|field| Counter::new(profile.step_of(field).abs())),
+            increments: Default::default(),
             mm_per_tick: robot.mm_per_tick(),
             top_speed: robot.top_speed_mm_per_second(),
             last: None,
@@ -85,8 +88,13 @@ impl Odometer {
         Some([0, 1].map(|side| {
             let mm_per_tick = self.mm_per_tick[side];
             let reach = self.top_speed * seconds / mm_per_tick;
+            self.increments[side].watch(counts[side], reach);
             mm_per_tick * self.wheels[side].read(counts[side], reach, both_at_zero)
         }))
+    }
+
+    pub fn doubts_totals(&self) -> bool {
+        self.increments.iter().all(|wheel| wheel.is_suspected)
     }
 
     /// A count that has jumped since the last call, and its field.

@@ -44,6 +44,7 @@ impl Overrides {
             profile: self.profile.clone().unwrap_or(recorded.profile),
             columns: self.columns.clone().or(recorded.columns),
             frame_start: self.frame_start || recorded.frame_start,
+            size_is_given: self.size.is_some() || recorded.size_is_given,
             robot_file: match self.robot {
                 Some(_) => self.robot_file.clone(),
                 None => recorded.robot_file,

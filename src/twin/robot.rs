@@ -26,8 +26,8 @@ pub(super) struct Robot {
     detail: Detail,
     grid: Grid,
     tracker: Tracker,
-    /// Then there are no squares to follow.
-    pub has_no_board: bool,
+    /// Its task has no squares, or it was carried, so there are none to follow.
+    pub is_off_the_grid: bool,
     ghost: MotorModel,
     prints_commands: bool,
     keys: Keys,
@@ -35,6 +35,7 @@ pub(super) struct Robot {
     motion: MotionAudit,
     /// Dead reckoning no longer fits the grid, so its squares are guesses.
     astray: bool,
+    doubts_totals: bool,
     /// The pose before the latest.
     earlier: Option<Pose>,
     /// When it made the move that only an unprinted shot excuses.
@@ -55,6 +56,7 @@ impl Robot {
             is_simulated: preamble.origin == Origin::Simulator,
         };
         journal.summary.evidence.has_board = setup.board.is_some();
+        journal.summary.evidence.has_size = preamble.declares_a_board();
         journal.summary.evidence.is_live =
             matches!(preamble.origin, Origin::Stream | Origin::Datagrams);
         journal.add(Event::Setup(Box::new(setup)));
@@ -67,12 +69,13 @@ impl Robot {
             grid: setup.grid,
             ghost: MotorModel::new(&setup.robot, tracker.home()),
             tracker,
-            has_no_board: false,
+            is_off_the_grid: false,
             prints_commands: false,
             keys: Keys::default(),
             logic: LogicAudit::new(setup, preamble.origin),
             motion: MotionAudit::new(&setup.robot),
             astray: false,
+            doubts_totals: false,
             earlier: None,
             excused_at: None,
             last_timed: Default::default(),
@@ -167,7 +170,9 @@ impl Robot {
         if let Some((field, jump)) = self.tracker.take_jump() {
             self.note_jump(field, jump, now);
         }
+        self.judge_totals();
         if let Some(wheels) = step.wheels
+            && !self.doubts_totals
             && self.prints_commands
             && !self.journal.clock.is_guessing()
         {
@@ -201,11 +206,31 @@ impl Robot {
         }
     }
 
+    fn judge_totals(&mut self) {
+        let (summary, is_in_doubt) = (&mut self.journal.summary, self.tracker.doubts_totals());
+        if std::mem::replace(&mut self.doubts_totals, is_in_doubt) == is_in_doubt {
+            return;
+        }
+        self.motion.restart();
+        summary.drop_note("totals");
+        if is_in_doubt {
+            summary.withdraw_alerts_about_motion();
+            summary.add_note("totals", true, || {
+                "`l` and `r` never add up, so they may be each sample's own ticks, and then the pose is wrong. \
+                 If they are, give a --profile with `l = { per_sample = true }` under [fields], and the same for `r`."
+                    .to_owned()
+            });
+        }
+    }
+
     fn note_jump(&mut self, field: Field, jump: Jump, now: f64) {
         let (summary, name) = (&mut self.journal.summary, field.name());
         match jump {
             Jump::Zeroed => summary.add_note("zeroed", false, || {
                 format!("The counts were zeroed, first at {now:.1} s, and the pose carried on from where it was.")
+            }),
+            Jump::Wrapped { from, to, range } => summary.add_note("jump", true, || {
+                format!("At {now:.1} s `{name}` jumped from {from} to {to}, and was taken to wrap at {range}.")
             }),
             Jump::Damaged => self.rejected += 1,
             Jump::Unexplained { from, to } => summary.add_note("jump", true, || {
@@ -253,7 +278,7 @@ impl Robot {
     }
 
     fn find_square(&mut self, exact: bool) {
-        if self.has_no_board {
+        if self.is_off_the_grid {
             return;
         }
         let current = self.logic.square();
@@ -280,7 +305,9 @@ impl Robot {
         };
         let (summary, now) = (&mut self.journal.summary, self.journal.clock.seconds());
         summary.evidence.has_square |= trust != Trust::Guessed;
-        if trust == Trust::Guessed && source == PoseSource::Encoders {
+        self.logic.knows_of_a_board = summary.evidence.shows_a_board();
+        if trust == Trust::Guessed && source == PoseSource::Encoders && self.logic.knows_of_a_board
+        {
             summary.add_note("astray", true, || {
                 format!("From {now:.1} s the pose from the encoders did not follow the grid, so its squares were not judged.")
             });
@@ -289,7 +316,9 @@ impl Robot {
             let start = self.logic.start_off_the_board(square);
             summary.evidence.began_off_board = start.is_some();
             summary.drop_note("start");
-            if let Some(start) = start.filter(|_| !summary.evidence.has_board) {
+            if let Some(start) =
+                start.filter(|_| !summary.evidence.has_board && self.logic.knows_of_a_board)
+            {
                 summary.add_note("start", false, || start);
             }
         }
@@ -374,7 +403,7 @@ impl Robot {
         self.logic.restart();
         self.motion.restart();
         let now = self.journal.clock.seconds();
-        if !std::mem::replace(&mut self.has_no_board, true) {
+        if !std::mem::replace(&mut self.is_off_the_grid, true) {
             self.journal.summary.add_note("carried", false, || {
                 format!("It was carried by hand at {now:.1} s, so its squares were not judged after that.")
             });

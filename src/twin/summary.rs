@@ -132,6 +132,14 @@ impl Summary {
         self.notes.retain(|note| note.subject != subject);
     }
 
+    /// They rested on counts that are now in doubt.
+    pub(super) fn withdraw_alerts_about_motion(&mut self) {
+        let mut alerts = std::mem::take(&mut self.alerts);
+        alerts.retain(|alert| ![AlertKind::Stall, AlertKind::Drift].contains(&alert.kind));
+        self.first_fault = None;
+        alerts.into_iter().for_each(|alert| self.add_alert(alert));
+    }
+
     pub(super) fn add_alert(&mut self, finding: Finding) {
         let outranks = |first: &Finding| first.cause == Blame::Link && finding.cause != Blame::Link;
         if self.first_fault.as_ref().is_none_or(outranks) {

@@ -171,6 +171,11 @@ impl Tracker {
         self.odometer.as_mut()?.take_jump()
     }
 
+    /// Whether the counts look like each sample's own ticks, and so give no pose.
+    pub fn doubts_totals(&self) -> bool {
+        self.odometer.as_ref().is_some_and(Odometer::doubts_totals)
+    }
+
     pub fn restart_encoders(&mut self) {
         if let Some(odometer) = &mut self.odometer {
             odometer.restart();

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::number;
+use super::seconds::BareClock;
 use crate::arena::Direction;
 use crate::telemetry::{Field, Profile, Sample, unit};
 use crate::text::UNREADABLE;
@@ -27,6 +28,8 @@ pub(crate) struct Seen {
     pub names_shoot: bool,
     /// A value, a name or a unit had bytes that are not UTF-8.
     pub lost_to_encoding: bool,
+    /// `t` has no unit, and is taken to be in seconds.
+    pub counts_seconds: bool,
 }
 
 /// A field's values were dropped, because their unit is unknown or is not one for that field.
@@ -49,12 +52,16 @@ pub(super) struct Vocabulary {
     /// The `xy` series that gives the pose.
     position: Option<String>,
     has_had_known: bool,
+    /// Until something states the unit of `t`.
+    bare_clock: Option<BareClock>,
     pub seen: Seen,
 }
 
 impl Vocabulary {
     pub fn new(profile: Profile) -> Self {
+        let is_stated = (profile.rules.iter()).any(|rule| rule.name == "t" && rule.states_unit());
         Self {
+            bare_clock: (!is_stated).then(BareClock::default),
             in_use: vec![false; profile.rules.len()],
             sums: vec![0.0; profile.rules.len()],
             profile,
@@ -77,6 +84,10 @@ impl Vocabulary {
                 *sum = (*sum + *value).clamp(-1e15, 1e15);
                 *value = *sum;
             }
+        }
+        if let Some((clock, t)) = self.bare_clock.as_mut().zip(sample.get(Field::T)) {
+            sample.set(Field::T, clock.ms_of(t));
+            self.seen.counts_seconds = clock.is_in_seconds();
         }
     }
 }
@@ -129,6 +140,7 @@ impl<'a> Fields<'a> {
     /// Ends one point of a series, so that the next may give the same names again.
     pub fn end_point(&mut self, series: &str, time: Option<f64>) {
         if let Some(time) = time.filter(|_| self.sample.get(Field::T).is_none()) {
+            self.vocabulary.bare_clock = None;
             self.add_number("t", time, "");
         }
         series.clone_into(&mut self.points.series);
@@ -210,7 +222,8 @@ impl<'a> Fields<'a> {
 
     /// The same, where a column's heading gives a unit.
     pub fn add_in(&mut self, name: &str, text: &str, unit: &str) -> bool {
-        if let Some((value, suffix)) = number::parse(text) {
+        let in_any_unit = || number::with_unit(text).filter(|_| !self.knows(name));
+        if let Some((value, suffix)) = number::parse(text).or_else(in_any_unit) {
             self.add_number(name, value, if suffix.is_empty() { unit } else { suffix });
             return true;
         }
@@ -262,6 +275,9 @@ impl<'a> Fields<'a> {
     /// The value in our unit for `name`. One in a unit that we do not know is dropped, never guessed at.
     fn converted(&mut self, name: &str, value: f64, unit: &str) -> Option<f64> {
         if let Some(factor) = unit::factor(name, unit) {
+            self.vocabulary
+                .bare_clock
+                .take_if(|_| Field::named(name) == Some(Field::T));
             return Some(value * factor);
         }
         if Field::named(name).is_none() || !unit::needs_converting(name, unit) {
@@ -315,7 +331,7 @@ impl<'a> Fields<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(&mut self, name: &str, value: f64) {
         let Some(field) = Field::named(name) else {
             return self.store_extra(name, value);

@@ -5,7 +5,7 @@ use super::fields::{Fields, Points, Vocabulary};
 use super::lines::Line;
 use super::series::Series;
 use super::wrapping::{self, Checksum};
-use super::{Counts, Reading, logger};
+use super::{Counts, Reading, frames, logger};
 use crate::telemetry::{Field, Profile, Sample};
 use crate::text::{UNREADABLE, printable};
 
@@ -78,7 +78,7 @@ impl LineReader {
         self.counts.lines += 1;
         let (body, checksum) = wrapping::strip_checksum(line);
         let body = wrapping::strip_colours(body);
-        let body = body.trim_matches(' ');
+        let body = frames::contents(body.trim_matches(' '));
         let message = logger::message(body);
 
         let mut fields = Fields::new(&mut self.vocabulary, &mut self.sample, &mut self.points);

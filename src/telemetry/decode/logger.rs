@@ -11,23 +11,9 @@ const PREFIXES: [&str; 4] = [
     r"^<(?:err|wrn|inf|dbg)> [^:]+: ",
     r"^\[ ?(?:DEBUG|INFO|WARN|ERROR)\] \[(?<s>\d+\.\d+)\](?: \[[^\]]*\])?: ",
 ];
-/// How the tags of ESP-IDF's own components begin.
-const SYSTEM_TAGS: [&str; 14] = [
-    "boot",
-    "cpu_start",
-    "heap_init",
-    "esp_",
-    "spi_flash",
-    "app_init",
-    "app_start",
-    "efuse_init",
-    "main_task",
-    "wifi",
-    "phy",
-    "gpio",
-    "sleep",
-    "nimble",
-];
+/// The tags of ESP-IDF's own components.
+const SYSTEM_TAGS: &str = "boot boot_comm cpu_start heap_init esp_image esp_psram esp_netif_handlers esp_core_dump_flash \
+    spi_flash app_init app_start efuse_init main_task wifi wifi_init phy phy_init gpio sleep sleep_gpio nimble";
 /// The lines of an ESP's boot ROM that look like samples.
 const BOOT_LINES: [&str; 5] = ["ets ", "rst:0x", "configsip:", "load:0x", "load 0x"];
 
@@ -60,7 +46,12 @@ pub(super) fn message(line: &str) -> Option<Message<'_>> {
     };
     let number = |group| prefix.name(group)?.as_str().parse::<f64>().ok();
     let tag = prefix.name("tag").map(|tag| tag.as_str().to_lowercase());
-    let is_system = tag.is_some_and(|tag| SYSTEM_TAGS.iter().any(|start| tag.starts_with(start)));
+    // A chip's own may follow a dot, as in `boot.esp32`.
+    let is_system = tag.is_some_and(|tag| {
+        SYSTEM_TAGS
+            .split(' ')
+            .any(|own| tag.split('.').next() == Some(own))
+    });
     (!is_system).then(|| Message {
         text: &line[prefix.get_match().end()..],
         ms: (number("ms").or(number("s").map(|seconds| seconds * 1e3))).filter(|ms| *ms < 1e15),

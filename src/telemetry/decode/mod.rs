@@ -3,10 +3,12 @@
 mod dialects;
 mod ending;
 mod fields;
+mod frames;
 mod line_reader;
 mod lines;
 mod logger;
 mod number;
+mod seconds;
 mod series;
 #[cfg(test)]
 mod tests;
@@ -18,6 +20,7 @@ use super::{Profile, Sample};
 use ending::Ending;
 use fields::Seen;
 pub(crate) use fields::UnreadUnit;
+use frames::Frames;
 use line_reader::LineReader;
 use lines::Splitter;
 
@@ -46,6 +49,7 @@ pub(crate) struct Counts {
 
 pub(crate) struct Decoder {
     encoding: encoding_rs::Decoder,
+    frames: Frames,
     splitter: Splitter,
     ending: Ending,
     reader: LineReader,
@@ -55,6 +59,7 @@ impl Decoder {
     pub fn new(profile: Profile) -> Self {
         Self {
             encoding: UTF_8.new_decoder_without_bom_handling(),
+            frames: Frames::default(),
             splitter: Splitter::default(),
             ending: Ending::default(),
             reader: LineReader::new(profile),
@@ -74,6 +79,7 @@ impl Decoder {
         let room = self.encoding.max_utf8_buffer_length(bytes.len());
         let mut text = String::with_capacity(room.unwrap_or_default());
         let _ = self.encoding.decode_to_string(bytes, &mut text, is_last);
+        let text = self.frames.end_lines(&text);
         self.ending.push(text.as_bytes());
         (self.splitter).push(&text, &mut |line| self.reader.read(line, out));
     }

@@ -66,6 +66,16 @@ pub(super) fn parse(text: &str) -> Option<(f64, &str)> {
     }
 }
 
+/// A number with any short word stuck to it, as in `0.4W` or `70°F`. Hexadecimal is no such thing.
+pub(super) fn with_unit(text: &str) -> Option<(f64, &str)> {
+    let (value, length) = leading(text, true)?;
+    let unit = &text[length..];
+    let is_a_word = !unit.starts_with(['x', 'X', '/'])
+        && (unit.chars()).all(|c| c.is_alphabetic() || "°%/*²³".contains(c));
+    let is_hex = unit.len() > 1 && text.chars().all(|c| c.is_ascii_hexdigit()) && unit != "dB";
+    ((1..=8).contains(&unit.len()) && is_a_word && !is_hex).then_some((value, unit))
+}
+
 /// `−5`, `5-` and `(5)`, or thousands set apart as in `1,234.5`, `1.234,5` and `1 234`.
 #[cold]
 fn spreadsheet_style(text: &str) -> Option<f64> {

@@ -55,7 +55,7 @@ fn signed(body: &str) -> String {
 }
 
 const CLEAN: [&str; 2] = ["t:100 x:1.5 y:-2 batt:7.4", "t:120 x:3 y:4 batt:7.3"];
-const DIALECTS: [&str; 35] = [
+const DIALECTS: [&str; 41] = [
     "t:100 x:1.5 y:-2 batt:7.4\nt:120 x:3 y:4 batt:7.3\n",
     "\u{feff}T=100,X=1.5,Y=-2,Batt=7.4\r\n\r\nt=120;x=3;y=4;batt=7.3;\r",
     "t : 100\tx: 1.5 ,  y = -2 batt:7.4  \n  t:1.2e2 x:+3. y:4.00 batt:7.3",
@@ -91,6 +91,12 @@ const DIALECTS: [&str; 35] = [
     "rst:0x1 (POWERON_RESET),boot:0x13\nconfigsip: 0, SPIWP:0xee\nmode:DIO, clock div:2\nload:0x3fff0030,len:1184\nho 0 tail 12 room 4\nt:100 x:1.5 y:-2 batt:7.4\nt:120 x:3 y:4 batt:7.3\n",
     "I (33) boot: chip revision: 3\nI (210) gpio: InputEn: 0| OutputEn: 1\nt:100 x:1.5 y:-2 batt:7.4\n7\nt:120 x:3 y:4 batt:7.3\n",
     "mode,t,x,y,batt\nidle,100,1.5,-2,7.4\n\"go, go\",120,3,4,7.3\n",
+    "/*t,x,y,batt*//*100,1.5,-2,7.4*//*120,3,4,7.3*/",
+    "/*t:100 x:1.5 y:-2 batt:7.4*/\r\n/* t:120 x:3 y:4 batt:7.3 */\r\n",
+    "t x y batt\n$  100  1.5 -2 7.4;$  120  3.0  4 7.3;",
+    "t x y batt\n$100 1.5 -2 7.4;\r\n$120 3 4 7.3;\r\n",
+    "\"t\",\"x\",\"y\",\"batt\"\n\"1\",100,1.5,-2,7.4\n\"2\",120,3,4,7.3\n",
+    "I (100) physics: x:1.5 y:-2 batt:7.4\nI (105) phy_init: version: 4670\nI (120) wifi_bot: x:3 y:4 batt:7.3\n",
 ];
 
 #[test]
@@ -113,7 +119,7 @@ fn a_tables_decimal_mark_tells_what_sets_off_thousands() {
     for text in ["t,l\n980,7\n\"1,000\",8\n", "t;l\n980;7\n1.000;8\n"] {
         assert_eq!(decode(text).samples, ["t:980 l:7", "t:1000 l:8"]);
     }
-    assert_eq!(decode("t;l\n1;7\n1,025;8\n").samples[1], "t:1.025 l:8");
+    assert_eq!(decode("x;l\n1;7\n1,025;8\n").samples[1], "x:1.025 l:8");
 }
 
 #[test]
@@ -523,4 +529,47 @@ fn fuzz_telemetry_lines() {
         assert_eq!(decode_with(Decoder::new(Profile::default()), &reads), whole);
         assert!(whole.log.iter().all(|text| !text.contains('\x1b')));
     });
+}
+
+#[test]
+fn no_series_is_dropped_for_its_unit() {
+    for (line, sample) in [
+        ("Draw(W):0.5,Now:0.4W,Load:3kΩ", "draw:0.5 now:0.4 load:3"),
+        (
+            "Damp: 40%  Warmth: 21.5°C 70.7°F  Feels like: 20°C 68°F",
+            "damp:40 warmth:21.5 warmth °f:70.7 feels like:20 feels like °f:68",
+        ),
+        (
+            "Heat: 21.5 *C 70.7 *F\tLight: 3 lux",
+            "heat:21.5 heat *f:70.7 light:3",
+        ),
+        ("x:1 id:12AB mask:0xF", "x:1"),
+    ] {
+        assert_eq!(decode(format!("{line}\n")).samples, [sample], "{line}");
+    }
+}
+
+#[test]
+fn a_header_may_be_short_but_two_rows_may_not_run_together() {
+    assert_eq!(decode("t,x,y\n10,1,2,7\n").samples, ["t:10 x:1 y:2 col4:7"]);
+    assert_eq!(
+        decode("t,x,y\n10,1,2,20,3,4\n30,5,6\n").samples,
+        ["t:30 x:5 y:6"]
+    );
+}
+
+#[test]
+fn boot_text_is_no_row_of_the_columns_that_were_named() {
+    let samples = profiled("columns = ['l', 'r']", "tail 0\nchksum 0x2e\n0,0\n52,52\n");
+    assert_eq!(samples, ["l:0 r:0", "l:52 r:52"]);
+}
+
+#[test]
+fn a_time_that_rises_by_fractions_is_in_seconds_unless_it_has_a_unit() {
+    assert_eq!(
+        decode("t\tx\n0.0\t1\n0.1\t1\n0.3\t1\n").samples[2],
+        "t:300 x:1"
+    );
+    assert_eq!(decode("t:0us\nt:100us\nt:300us\n").samples[2], "t:0.3");
+    assert_eq!(decode("t:0.0\nt:3.5\nt:4.0\nt:9.5\n").samples[3], "t:9.5");
 }

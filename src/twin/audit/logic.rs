@@ -37,6 +37,7 @@ pub(in crate::twin) struct LogicAudit {
     prints_shots: bool,
     prints_percepts: bool,
     senses_at_home: bool,
+    pub knows_of_a_board: bool,
     run: Watch,
 }
 
@@ -100,6 +101,7 @@ impl LogicAudit {
             prints_shots: origin == Origin::Simulator,
             prints_percepts: false,
             senses_at_home: false,
+            knows_of_a_board: false,
         }
     }
 
@@ -364,7 +366,8 @@ impl LogicAudit {
         } else {
             // A robot that is not playing may drive in and out all day.
             let is_news = self.is_playing() || !(self.run.has_left_board || self.simulated);
-            let fell_off = is_news && size.contains(from) && !size.contains(to);
+            let is_on_a_board = self.knows_of_a_board || self.is_playing();
+            let fell_off = is_on_a_board && is_news && size.contains(from) && !size.contains(to);
             fell_off.then(|| self.edge(to))?
         };
         Some(alert(AlertKind::UnsafeMove, message))

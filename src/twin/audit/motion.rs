@@ -22,6 +22,9 @@ const STALL_SECONDS: f64 = 0.5;
 const STALL_MM: f64 = 20.0;
 /// Real motors stand still at small commands, whatever the robot file says.
 const LEAST_DUTY: f64 = 0.1;
+/// Healthy motors' dead bands differ by this share of full power, which tells most at a crawl, and not at all from the next.
+const DEAD_BAND_DOUBT: f64 = 0.08;
+const BRISK_DUTY: f64 = 0.4;
 /// Over a longer gap between samples, the commands in between are unknown.
 const LONGEST_STEP_SECONDS: f64 = 1.05;
 /// When both counts stop dead at speed, the link may have frozen. It gets this long to catch up.
@@ -41,6 +44,8 @@ pub(in crate::twin) struct MotionAudit {
     seconds: f64,
     /// The square of the travel that hangs on when, between two samples, a command changed.
     doubt: f64,
+    /// The travel that hangs on the dead band.
+    crawl_doubt_mm: f64,
     adrift_seconds: f64,
     unbidden_mm: f64,
     drift_raised: bool,
@@ -78,6 +83,7 @@ impl MotionAudit {
             wheels: Default::default(),
             seconds: 0.0,
             doubt: 0.0,
+            crawl_doubt_mm: 0.0,
             adrift_seconds: 0.0,
             unbidden_mm: 0.0,
             drift_raised: false,
@@ -136,6 +142,14 @@ impl MotionAudit {
         let change = |side: usize| (next_duties[side] - last_duties[side]).abs();
         let doubt_mm = change(0).max(change(1)) * self.top_speed * seconds;
         self.doubt = self.doubt * kept * kept + doubt_mm * doubt_mm;
+        let pace = duties[0].abs().max(duties[1].abs());
+        let crawl = if pace > 0.0 {
+            (1.0 - pace / BRISK_DUTY).max(0.0)
+        } else {
+            0.0
+        };
+        self.crawl_doubt_mm =
+            self.crawl_doubt_mm * kept + crawl * DEAD_BAND_DOUBT * self.top_speed * seconds;
         self.seconds = self.seconds * kept + seconds;
         for (side, wheel) in self.wheels.iter_mut().enumerate() {
             wheel.expected = wheel.expected * kept + expected[side].abs();
@@ -153,7 +167,7 @@ impl MotionAudit {
             false => 0.0,
         };
         self.judge_stall(out);
-        let slack_mm = slack_mm + self.doubt.sqrt();
+        let slack_mm = slack_mm + self.doubt.sqrt() + self.crawl_doubt_mm;
         self.judge_drift(
             slack_mm,
             seconds,

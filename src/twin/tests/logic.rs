@@ -212,3 +212,22 @@ fn no_shot_excuses_a_pit_or_a_robot_that_prints_its_shots() {
         );
     }
 }
+
+#[test]
+fn with_no_sign_of_a_board_there_is_no_edge_to_fall_off() {
+    let roaming = steps(900, |n| format!("l:{} r:{}", 5 * n, 5 * n + n / 9));
+    let free = run(&roaming);
+    assert_eq!(
+        free.headline(),
+        "Nothing went wrong in what could be checked."
+    );
+    assert!(free.to_string().contains("for want of a sign of a board"));
+
+    let straight = steps(900, |n| format!("l:{0} r:{0}", 5 * n));
+    let sized = Overrides {
+        size: Some(crate::telemetry::Setup::default().size),
+        ..Overrides::default()
+    };
+    assert_eq!(kinds(&run(&straight)), []);
+    assert_eq!(kinds(&run_with(&sized, &straight)), [AlertKind::UnsafeMove]);
+}

@@ -102,3 +102,33 @@ fn the_ghost_starts_again_from_the_robot_on_each_square() {
         2
     );
 }
+
+#[test]
+fn a_slow_ramp_through_a_wider_dead_band_is_no_drift() {
+    let romi = crate::robot::RobotSpec::built_in_text("romi").unwrap();
+    let robot = Some(crate::robot::parts::RobotFile::parse(romi).unwrap().spec);
+    let ramp = |dead_bands: [f64; 2], strength: f64| {
+        let (mut text, mut ticks) = (String::new(), [0.0; 2]);
+        for n in 0..900 {
+            // SysId's ramp, of a quarter of a volt a second on 9 V.
+            let duty = f64::from(n) * 0.02 * 0.25 / 9.0;
+            for (side, gain) in [strength, 1.0].into_iter().enumerate() {
+                ticks[side] +=
+                    gain * (duty - dead_bands[side]).max(0.0) / 0.95 * 218.0 / 60.0 * 1440.0 * 0.02;
+            }
+            let ([l, r], power) = (ticks.map(f64::round), duty * 255.0);
+            text += &format!("t:{} ml:{power:.1} mr:{power:.1} l:{l} r:{r}\n", n * 20);
+        }
+        kinds(&run_with(
+            &Overrides {
+                robot,
+                ..Overrides::default()
+            },
+            text,
+        ))
+    };
+    for dead_bands in [[0.11, 0.11], [0.11, 0.07], [0.05, 0.1], [0.02, 0.02]] {
+        assert_eq!(ramp(dead_bands, 1.0), [], "{dead_bands:?}");
+    }
+    assert_eq!(ramp([0.05; 2], 0.6), [AlertKind::Drift]);
+}

@@ -230,3 +230,51 @@ fn batches_of_each_wheel_trace_the_same_path_as_whole_lines() {
         (whole.pose, 0, 100)
     );
 }
+
+#[test]
+fn a_count_may_wrap_at_a_round_number_of_its_own() {
+    for (range, start, pace) in [
+        (9000, 8900, 6),
+        (9000, 30, -6),
+        (4096, 4000, 5),
+        (3600, 3500, 7),
+        (9000, 0, -1),
+    ] {
+        let count = |n: i64, lead: i64| (start + lead + n * pace).rem_euclid(range);
+        let summary = run(&steps(100, |n| {
+            format!("l:{} r:{}", count(n, 0), count(n, 13))
+        }));
+        assert_pose(
+            &summary,
+            PoseSource::Encoders,
+            [0.0, (100 * pace) as f64 * MM_PER_TICK, 90.0],
+        );
+        assert!(
+            summary.headline().contains(&format!("wrap at {range}.")),
+            "{summary}"
+        );
+    }
+    let odd = run(&steps(50, |n| {
+        format!("l:{0} r:{0}", (-n).rem_euclid(7777))
+    }));
+    assert!(odd.headline().contains("jumped from 0 to 7776"), "{odd}");
+}
+
+#[test]
+fn ticks_for_each_sample_are_not_taken_for_a_robot_that_stands() {
+    let ticks = |n: i64| n * 97 / 10 - (n - 1).max(0) * 97 / 10;
+    for line in [ticks, |n: i64| 10 * n.min(1)] {
+        let summary = run(&steps(200, |n| {
+            format!("l:{0} r:{0} ml:170 mr:170", line(n))
+        }));
+        assert!(
+            summary.headline().contains("per_sample = true"),
+            "{summary}"
+        );
+        assert_eq!(kinds(&summary), []);
+    }
+    let holding = run(&steps(200, |n| {
+        format!("l:{0} r:{0}", 10 * n.min(50) + n % 2)
+    }));
+    assert!(holding.notes.is_empty(), "{holding}");
+}

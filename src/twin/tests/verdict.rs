@@ -13,7 +13,7 @@ fn ran(summary: &Summary) -> Vec<Check> {
 #[test]
 fn nothing_went_wrong_only_in_what_was_checked() {
     let posed = run(&steps(10, |n| format!("x:0 y:{n}")));
-    assert_eq!(ran(&posed), [Check::Edge, Check::Reboots]);
+    assert_eq!(ran(&posed), [Check::Reboots]);
     assert_eq!(
         posed.headline(),
         "Nothing went wrong in what could be checked."
@@ -46,7 +46,7 @@ fn whatever_casts_doubt_is_in_the_headline() {
         ),
         (&leap, "`l` jumped from 45 to 750"),
         (
-            &steps(99, |n| format!("x:0 y:{}", n * 30 % 1500)),
+            &steps(99, |n| format!("x:0 y:{} percept:0", n * 15)),
             "off the 4×4 board",
         ),
     ] {

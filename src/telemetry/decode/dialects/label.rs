@@ -13,15 +13,23 @@ const SENTENCE_WORDS: [&str; 16] = [
 /// Splits the label at the start of `text` from what follows its `:` or `=`.
 #[inline(always)]
 pub(super) fn split(text: &str) -> Option<(&str, &str)> {
+    first_word(text)?;
+    split_word(text).or_else(|| split_long(text))
+}
+
+/// The same, for a label of one word.
+#[inline(always)]
+pub(super) fn split_word(text: &str) -> Option<(&str, &str)> {
+    let length = first_word(text)?;
+    matches!(text.as_bytes()[length], b':' | b'=').then(|| (&text[..length], &text[length + 1..]))
+}
+
+/// Its length, if it could begin a label and something follows it.
+#[inline(always)]
+fn first_word(text: &str) -> Option<usize> {
     let length = text.bytes().position(|byte| !is_in_name(byte))?;
-    match text.as_bytes() {
-        _ if length == 0 || length > MAX_NAME_BYTES => None,
-        [b'0'..=b'9' | b'.', ..] => None,
-        bytes if matches!(bytes[length], b':' | b'=') => {
-            Some((&text[..length], &text[length + 1..]))
-        }
-        _ => split_long(text),
-    }
+    let is_a_number = matches!(text.as_bytes()[0], b'0'..=b'9' | b'.');
+    Some(length).filter(|length| (1..=MAX_NAME_BYTES).contains(length) && !is_a_number)
 }
 
 /// The same, for a label with spaces or a unit.

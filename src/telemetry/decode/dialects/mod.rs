@@ -4,6 +4,7 @@ mod alternating;
 mod json;
 mod label;
 mod pairs;
+mod plain;
 mod table;
 mod teleplot;
 mod unnamed;
@@ -39,6 +40,7 @@ impl Dialects {
     pub fn all(columns: Option<&ColumnNames>) -> Self {
         Self(vec![
             Box::new(patterns),
+            Box::new(plain::read),
             Box::new(json::read),
             Box::new(teleplot::read),
             Box::new(pairs::read),

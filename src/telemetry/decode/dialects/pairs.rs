@@ -67,6 +67,8 @@ struct Parts<'a> {
     /// The same for `Accel: x=1 y=2`, `Accel -> x:1` and `[accel] x:1`.
     tag: Option<&'a str>,
     opens_with_tag: bool,
+    /// The label of the last value.
+    latest: &'a str,
 }
 
 impl<'a> Parts<'a> {
@@ -81,6 +83,7 @@ impl<'a> Parts<'a> {
             {
                 return self.take_tag(name).and(Some(value));
             }
+            self.latest = name;
             let is_plain = self.heading.is_none() && self.tag.is_none();
             if is_plain && !name.bytes().any(|byte| byte == b' ') {
                 return Some(self.take_value(name, unit, value, fields));
@@ -94,6 +97,9 @@ impl<'a> Parts<'a> {
             let (tag, rest) = split_tag(text).filter(|_| self.position == 0)?;
             return self.take_tag(tag).and(Some(rest));
         }
+        if let Some(rest) = self.take_second_unit(text, fields) {
+            return Some(rest);
+        }
         let (word, rest) = split_word(text);
         match number::parse(word).filter(|_| set_apart && !self.stray_words) {
             Some((value, unit)) => {
@@ -103,6 +109,23 @@ impl<'a> Parts<'a> {
             None => self.stray_words = true,
         }
         Some(rest)
+    }
+
+    /// In `Heat: 21°C 70°F`, the second is plotted as `heat °f`.
+    #[cold]
+    fn take_second_unit(&mut self, text: &'a str, fields: &mut Fields) -> Option<&'a str> {
+        let (word, rest) = split_word(text);
+        let (value, unit, rest) = match number::with_unit(word) {
+            Some((value, unit)) => (value, unit, rest),
+            None => {
+                let (unit, rest) = split_spaced_unit(rest);
+                (number::parse(word)?.0, unit, rest)
+            }
+        };
+        (!unit.is_empty() && !self.stray_words && !self.latest.is_empty()).then(|| {
+            fields.add_number(&format!("{} {unit}", self.latest), value, unit);
+            rest
+        })
     }
 
     #[cold]

@@ -78,7 +78,15 @@ impl Table {
             let repeats = self.last_width.replace(width) == Some(width);
             let labels = given.iter().map(String::from);
             let labels = labels.chain((given.iter().count()..width).map(numbered));
-            self.candidate = (repeats || self.header.is_none())
+            // A line of boot text, such as `tail 0`, is no first row.
+            let is_a_word =
+                |(name, cell): (&str, &str)| !name.is_empty() && number::parse(cell).is_none();
+            let opens_with_a_word = given
+                .iter()
+                .zip(cells(line, own_separator))
+                .next()
+                .is_some_and(is_a_word);
+            self.candidate = ((repeats || self.header.is_none()) && !opens_with_a_word)
                 .then(|| Header::of(labels, own_separator, fields));
         }
         if let Some(candidate) = &mut self.candidate {
@@ -86,6 +94,9 @@ impl Table {
             let is_numeric = cells(line, own_separator).all(|cell| number::parse(cell).is_some());
             if is_numeric && width == candidate.columns.len() && self.header.is_none() {
                 candidate.separator = own_separator;
+            }
+            if is_numeric && self.header.is_none() && own_separator == candidate.separator {
+                candidate.widen(width, line.starts_with('"'));
             }
             fields.discard();
             if candidate.read_row(line, fields) {
@@ -172,6 +183,30 @@ impl Header {
             }
         }
         header
+    }
+
+    /// A header may leave out its last columns, or as R writes it, that of the rows' quoted numbers.
+    fn widen(&mut self, width: usize, has_row_numbers: bool) {
+        let (named, unit) = (self.columns.len(), String::new());
+        // Two rows that ran together are about twice as wide.
+        if self.known == 0 || width <= named || width > (named + 2).min(2 * named - 1) {
+            return;
+        }
+        if has_row_numbers && width == named + 1 {
+            self.required += 1;
+            return self.columns.insert(
+                0,
+                Column {
+                    name: String::new(),
+                    unit,
+                },
+            );
+        }
+        let more = (named..width).map(|index| Column {
+            name: numbered(index),
+            unit: unit.clone(),
+        });
+        self.columns.extend(more);
     }
 
     /// `1,5` shows it, and so does a column that goes from `980` to `1.000`.
