@@ -39,7 +39,10 @@ pub(super) fn all(board: &Board) -> Vec<String> {
         read.clear();
     }
     let is_excused = !waits.is_empty() && strays.is_none();
-    hints.extend(strays);
+    let mut offer =
+        Some(" `crabbot robot --from PATH` drafts a robot file with the program's own pins.");
+    let mut with_the_offer = |hint: String| hint + offer.take().unwrap_or_default();
+    hints.extend(strays.map(&mut with_the_offer));
     for (name, motor) in MOTORS.iter().zip(&board.motors) {
         let has_tried = !is_excused || motor.was_commanded();
         hints.extend(about_motor(board, name, motor).filter(|_| has_tried));
@@ -47,8 +50,9 @@ pub(super) fn all(board: &Board) -> Vec<String> {
     hints.extend(about_driven_sensors(board));
     hints.extend(waits);
     let sonar = about_a_missing_sonar(board, &read).unwrap_or_default();
-    hints.extend(about_nothing(board.chip, "reads", &read).map(|hint| hint + &sonar));
-    hints.extend(about_nothing(board.chip, "reads the voltage on", &measured));
+    let reads = about_nothing(board.chip, "reads", &read).map(|hint| hint + &sonar);
+    let measures = about_nothing(board.chip, "reads the voltage on", &measured);
+    hints.extend(reads.into_iter().chain(measures).map(with_the_offer));
     hints.extend(about_stray_servos(board));
     hints.extend(about_stray_interrupts(board, &read));
     hints.extend(about_the_bus(board));

@@ -5,7 +5,7 @@ use super::inputs::{self, Kind};
 use super::kits::{self, Kit};
 use super::probe::CALM_US;
 use super::words::Meaning;
-use super::{Draft, Study, file, motors};
+use super::{Draft, Study, file, lines, motors};
 use crate::chip::{Chip, Micros, Pin, PinSet};
 
 #[derive(Clone)]
@@ -71,7 +71,7 @@ pub(super) fn all(study: &Study) -> Vec<Candidate<'_>> {
         for (drivetrain, doubt) in drivetrain::fittings(study, pair, groupings.len() == 1) {
             // With neither known, turning both round gives a mirror image, which drives no differently.
             let may_mirror = !knows_order && drivetrain.knows_sides;
-            for (bar, more) in bars(&pins, knows_order, may_mirror) {
+            for (bar, more) in bars(study, &pins, knows_order, may_mirror) {
                 for (presses, most) in presses(study, drivetrain, of_kind(Kind::Button)) {
                     all.push(Candidate {
                         study,
@@ -89,7 +89,7 @@ pub(super) fn all(study: &Study) -> Vec<Candidate<'_>> {
     all
 }
 
-fn bars(pins: &[Pin], knows_order: bool, may_mirror: bool) -> Vec<(Bar, f64)> {
+fn bars(study: &Study, pins: &[Pin], knows_order: bool, may_mirror: bool) -> Vec<(Bar, f64)> {
     // Two sensors run either side of the tape, or both on it.
     let pitches_mm: &[f64] = match pins.len() {
         0 => return vec![(Bar::default(), 0.0)],
@@ -100,8 +100,9 @@ fn bars(pins: &[Pin], knows_order: bool, may_mirror: bool) -> Vec<(Bar, f64)> {
         _ => &[10.0, 15.0],
     };
     let mut bars = Vec::new();
+    let likelier = lines::white_is_high(&study.lines, pins.len()).unwrap_or(false);
     for (&pitch_mm, doubt) in pitches_mm.iter().zip([0.0, 0.9]) {
-        for (white_is_high, more) in [(false, 0.0), (true, 0.2)] {
+        for (white_is_high, more) in [(likelier, 0.0), (!likelier, 0.2)] {
             let mut bar = Bar {
                 pins: pins.to_vec(),
                 knows_order,
@@ -116,20 +117,26 @@ fn bars(pins: &[Pin], knows_order: bool, may_mirror: bool) -> Vec<(Bar, f64)> {
     bars
 }
 
-/// None, if it drove unprompted; else any one button, or one after another.
+/// None, if it drove unprompted; else one button and then another, as to calibrate and to start, or one alone.
 fn presses(study: &Study, drivetrain: Drivetrain, buttons: Vec<Pin>) -> Vec<(Vec<Pin>, f64)> {
     if buttons.is_empty() || starts_at(study, drivetrain).is_some_and(|start| start < CALM_US) {
         return vec![(Vec::new(), 0.0)];
     }
+    let calibrates = |&pin: &Pin| study.names.of(pin).has(Meaning::Calibration);
     let mut presses = Vec::new();
-    for &first in buttons.iter().take(3) {
-        presses.push((vec![first], 0.0));
-        presses.extend(
-            buttons
-                .iter()
-                .take(3)
-                .map(|&second| (vec![first, second], 0.4)),
-        );
+    for first in buttons.iter().take(3) {
+        let doubt = if buttons.iter().any(calibrates) && !calibrates(first) {
+            0.5
+        } else {
+            0.0
+        };
+        presses.push((vec![*first], doubt + 0.05));
+        for second in buttons.iter().take(3) {
+            presses.push((
+                vec![*first, *second],
+                doubt + if first == second { 0.6 } else { 0.0 },
+            ));
+        }
     }
     presses
 }
@@ -161,11 +168,6 @@ impl Candidate<'_> {
             _ if has_rangers && program.has(Meaning::Maze) => "maze",
             _ => "room",
         }
-    }
-
-    /// Its file, for the chip that the program was tried on.
-    pub fn on_trial(&self) -> String {
-        file::write(self, self.study.chip, None)
     }
 
     /// `outcome` says how it did on its floor, if it was tried there.

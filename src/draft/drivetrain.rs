@@ -62,6 +62,7 @@ fn forwardness(study: &Study, shape: Shape) -> f64 {
     };
     let named = match shape {
         Shape::Bridge(_, one, other) => study.names.of(one).way() - study.names.of(other).way(),
+        Shape::Direction(_, direction) => -study.names.of(direction).words.way(),
         _ => 0,
     };
     // Left to itself, a robot mostly goes forward.
@@ -75,7 +76,7 @@ fn forwardness(study: &Study, shape: Shape) -> f64 {
     } else {
         net / whole
     };
-    6.0 * said(1) - 3.0 * said(-1) + 2.5 * f64::from(named.signum()) + 1.5 * seen
+    6.0 * said(1) - 3.0 * said(-1) + 3.6 * f64::from(named.signum()) + 1.5 * seen
 }
 
 /// The evidence that the first is on the left.

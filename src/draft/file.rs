@@ -22,6 +22,8 @@ const USUAL_TICKS: [u32; 2] = [40, 1440];
 /// Long enough for a robot to calibrate after one press, before the next.
 const SECONDS_BETWEEN_PRESSES: usize = 8;
 
+const SWEEP: &str = "sweep = true\nsweep_seconds = 15";
+
 struct File<'a> {
     candidate: &'a Candidate<'a>,
     chip: Chip,
@@ -484,17 +486,23 @@ impl File<'_> {
             bar,
             ..
         } = self.candidate;
-        for (turn, &pin) in presses.iter().enumerate() {
+        let mut at_seconds = 1;
+        for &pin in presses {
             if let Some((name, _)) = self.sensors.iter().find(|(_, own)| *own == Some(pin)) {
-                let at_seconds = 1 + turn * SECONDS_BETWEEN_PRESSES;
                 self.line(format!("\n# It waits for this. Change it to what you do at the start.\n[[operator]]\nat_seconds = {at_seconds}\npress = {name:?}"));
+            }
+            at_seconds += SECONDS_BETWEEN_PRESSES;
+            if study.names.of(pin).has(Meaning::Calibration) {
+                self.line(SWEEP);
+                at_seconds += 2 * SECONDS_BETWEEN_PRESSES;
             }
         }
         let start = candidate::starts_at(study, drivetrain);
         let stands_to_calibrate = study.names.program.has(Meaning::Calibration)
             && start.is_some_and(|start| start > 2 * SECOND_US);
         if stands_to_calibrate && presses.is_empty() && !bar.pins.is_empty() {
-            self.line("\n# It seems to calibrate while it stands, so someone slides it across the line.\n[[operator]]\nat_seconds = 0\nsweep = true\nsweep_seconds = 15");
+            self.line("\n# It seems to calibrate while it stands, so someone slides it across the line.\n[[operator]]\nat_seconds = 0");
+            self.line(SWEEP);
         }
         let link = match study.names.soft_serial {
             Some(_) => "# link = \"soft_serial\"\n",

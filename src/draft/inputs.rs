@@ -37,8 +37,17 @@ impl Kind {
 pub(super) fn classify(study: &Study, motor_pins: PinSet) -> Vec<(Pin, Kind)> {
     let Study { usage, names, .. } = study;
     let sonars = study.sonars();
-    let seen =
-        (usage.read.0 | usage.armed.0) & !usage.outputs.0 | usage.measured.0 | usage.drained.0;
+    // A library that waits for an echo may read a whole port.
+    let is_a_bystander = |pin: Pin| {
+        let company = usage.company.get(&pin).copied().unwrap_or_default();
+        names.of(pin).rank.is_none() && sonars.iter().any(|&[_, echo]| company.contains(echo))
+    };
+    let read: PinSet = usage
+        .read
+        .iter()
+        .filter(|&pin| !is_a_bystander(pin))
+        .collect();
+    let seen = (read.0 | usage.armed.0) & !usage.outputs.0 | usage.measured.0 | usage.drained.0;
     let in_the_text = (names.read.0 | names.measured.0) & !usage.outputs.0 & !names.written.0;
     let serial = names
         .soft_serial
@@ -59,7 +68,7 @@ pub(super) fn classify(study: &Study, motor_pins: PinSet) -> Vec<(Pin, Kind)> {
             () if pulled.contains(pin) && is_sideless && unnamed_pulled <= MOST_BUTTONS => {
                 Kind::Button
             }
-            () if !study.looks_for_walls() || !sonars.is_empty() => Kind::Floor,
+            () if !study.looks_for_walls() => Kind::Floor,
             () if !study.is_analog(pin) => Kind::Obstacle,
             () if names.program.has(Meaning::Emitter) => Kind::IrWall,
             () => Kind::IrRange,
@@ -98,7 +107,7 @@ fn named(study: &Study, pin: Pin) -> Option<Kind> {
 
 /// From left to right as far as their names tell, and whether they do.
 pub(super) fn across(study: &Study, mut pins: Vec<Pin>) -> (Vec<Pin>, bool) {
-    let side = |pin: &Pin| i32::from(study.names.of(*pin).side());
+    let side = |pin: &Pin| i32::from(study.names.of(*pin).sensors_side());
     let slope: i32 = (0..)
         .zip(&pins)
         .map(|(at, pin)| side(pin) * (pins.len() as i32 - 1 - 2 * at))

@@ -5,6 +5,7 @@ mod drivetrain;
 mod file;
 mod inputs;
 mod kits;
+mod lines;
 mod motors;
 mod moves;
 mod names;
@@ -20,9 +21,10 @@ use crate::bundle::{Language, Upload};
 use crate::chip::{Chip, Emulator, Pin};
 use crate::text::InputError;
 pub(crate) use candidate::Candidate;
+use lines::{Line, pattern};
 use motors::Shape;
 use moves::{Levels, Move};
-use names::{Line, Names, pattern};
+use names::Names;
 use probe::Usage;
 use words::Meaning;
 
@@ -45,6 +47,7 @@ pub(crate) struct Reading {
 
 /// All that is known of a program.
 pub(crate) struct Study {
+    lines: Vec<Line>,
     chip: Chip,
     names: Names,
     moves: Vec<Move>,
@@ -81,16 +84,7 @@ impl Reading {
                 .is_some()
         };
         let is_python = upload.language == Language::MicroPython;
-        let lines = |at: String| {
-            names::lines_of(
-                &upload
-                    .files
-                    .text(&at)
-                    .replace("\r\n", "\n")
-                    .replace('\r', "\n"),
-                is_python,
-            )
-        };
+        let lines = |at: String| lines::read(&upload.files.text(&at), is_python);
         Self {
             lines: places
                 .into_iter()
@@ -102,7 +96,7 @@ impl Reading {
         }
     }
 
-    /// The likeliest, and another to try if it does not build for that. A Nano is an Uno with two more pins, so it stands for both.
+    /// The likeliest, and another to try if it does not build for that.
     pub fn chips(&self) -> (Chip, Option<Chip>) {
         if self.language == Language::MicroPython {
             return (Chip::Rp2040, None);
@@ -119,19 +113,17 @@ impl Reading {
                 .lines
                 .iter()
                 .any(|line| pattern!(r"\bSerial[123]\s*\.").is_match(&line.code));
-        let fits_an_uno = self.language == Language::Sketch
-            && !names.measures_others
-            && names.measured.0 >> 60 == 0;
-        let small = if fits_an_uno { Chip::Uno } else { Chip::Nano };
         if is_large {
-            (Chip::Mega, Some(small))
+            (Chip::Mega, Some(Chip::Uno))
         } else {
-            (small, Some(Chip::Mega))
+            (Chip::Uno, Some(Chip::Mega))
         }
     }
 
     /// Runs it on a chip that has just been powered.
-    pub fn study(&self, emulator: &mut dyn Emulator, chip: Chip) -> Study {
+    pub fn study(self, emulator: &mut dyn Emulator, chip: Chip) -> Study {
+        // A Nano is the same chip with two more of its pins brought out, and the run may show that it needs them.
+        let chip = if chip == Chip::Uno { Chip::Nano } else { chip };
         let mut names = Names::read(&self.lines, chip);
         let moves = moves::read(&self.lines, &mut names, chip);
         let usage = probe::watch(
@@ -144,6 +136,7 @@ impl Reading {
             (0..).map(Pin).zip(shares).collect()
         };
         Study {
+            lines: self.lines,
             states: usage.states.iter().map(levels).collect(),
             chip,
             names,
@@ -219,11 +212,17 @@ impl Study {
             .into_iter()
             .zip(in_order(Meaning::Echo))
             .map(<[Pin; 2]>::from);
-        // The shield's latch is pulsed as briefly as a trigger.
-        let is_no_latch = |[trigger, _]: &[Pin; 2]| {
-            self.names.shield.is_empty() || ![4, 8, 12].contains(&trigger.0)
+        // A servo and the shield's latch have brief pulses too.
+        let is_news = |&[trigger, _]: &[Pin; 2]| {
+            let is_a_latch = !self.names.shield.is_empty() && [4, 8, 12].contains(&trigger.0);
+            let is_unlike_the_rest =
+                !self.names.sonars.is_empty() && !self.names.of(trigger).has(Meaning::Trigger);
+            !is_a_latch
+                && !is_unlike_the_rest
+                && !self.usage.servos.contains(trigger)
+                && self.names.sonars.iter().all(|known| known[0] != trigger)
         };
-        let seen = self.usage.sonars.iter().copied().filter(is_no_latch);
+        let seen = self.usage.sonars.iter().copied().filter(is_news);
         let mut sonars: Vec<[Pin; 2]> = Vec::new();
         for sonar in (self.names.sonars.iter().copied())
             .chain(seen)

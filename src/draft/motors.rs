@@ -201,11 +201,7 @@ fn weigh(study: &Study, shape: Shape) -> f64 {
         Shape::Bridge(pwm, one, other) => {
             let as_way = |pin| {
                 points(is_a_way(pin), 2.5)
-                    - points(
-                        is_a_speed(pin)
-                            && (pwm.is_some() || !is_a_speed(one) || !is_a_speed(other)),
-                        3.0,
-                    )
+                    - points(is_a_speed(pin) && is_a_speed(one) != is_a_speed(other), 3.0)
                     - points(is_wave(pin) && pwm.is_some(), 1.5)
             };
             let enable = pwm.map_or(0.0, |pwm| {
@@ -217,6 +213,7 @@ fn weigh(study: &Study, shape: Shape) -> f64 {
                 + kinship(study, one, other)
                 + opposition(study, [one, other])
                 + enable
+                - points(is_a_way(one) != is_a_way(other), 3.0)
         }
         Shape::Direction(pwm, direction) => {
             let words = &names.of(direction).words;

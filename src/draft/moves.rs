@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::names::{Line, Names, pattern};
+use super::lines::{Line, pattern};
+use super::names::Names;
 use super::words::{Meaning, Words};
 use crate::chip::{Chip, Pin};
 
@@ -57,7 +58,26 @@ pub(super) fn read(lines: &[Line], names: &mut Names, chip: Chip) -> Vec<Move> {
             .keys()
             .for_each(|&pin| names.remark_on(pin, side.clone()));
     }
+    if moves.iter().all(|step| step.words.way() == 0) {
+        moves.extend(remarked(lines, names, chip));
+    }
     moves
+}
+
+/// Writes that follow a remark such as "left motor forward", up to the next remark or other statement.
+fn remarked(lines: &[Line], names: &Names, chip: Chip) -> Vec<Move> {
+    let stretches =
+        lines.chunk_by(|_, next| next.beside.is_empty() && writes(&next.code).next().is_some());
+    let step = |stretch: &[Line]| {
+        let way = Words::of_remark(&stretch[0].beside).way();
+        let writes = stretch.iter().flat_map(|line| writes(&line.code));
+        let levels = Levels::from_iter(
+            writes.filter_map(|(name, level)| Some((*names.pins(name, chip).first()?, level))),
+        );
+        let words = Words::of_name(if way > 0 { "forward" } else { "backward" });
+        (way != 0 && levels.len() > 1).then_some(Move { words, levels })
+    };
+    stretches.filter_map(step).take(MOST_MOVES).collect()
 }
 
 impl Move {

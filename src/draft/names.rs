@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::lines::{Line, is_a_pins_own_name, pattern};
 use super::words::{Meaning, Words};
 use crate::chip::{Chip, Pin, PinSet};
 
@@ -10,15 +11,6 @@ const MOST_ALIASES: usize = 4;
 const MOST_PINS_IN_A_LIST: usize = 32;
 /// The PWM pins of Adafruit's shield, for its motors 1 to 4.
 pub(super) const SHIELD_PINS: [Pin; 4] = [Pin(11), Pin(3), Pin(6), Pin(5)];
-
-macro_rules! pattern {
-    ($text:expr) => {{
-        use {regex::Regex, std::sync::LazyLock};
-        static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new($text).expect("it is valid"));
-        &*PATTERN
-    }};
-}
-pub(super) use pattern;
 
 /// All that is said of one pin.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +36,16 @@ impl Label {
         self.first(Words::side)
     }
 
+    /// A sensor that is called the middle one has no side, and a remark on the motors is not about it.
+    pub fn sensors_side(&self) -> i8 {
+        let remarks = self
+            .remarks
+            .iter()
+            .filter(|remark| !self.words.has(Meaning::Middle) && !remark.has(Meaning::Motor));
+        let mut sides = [&self.words].into_iter().chain(remarks).map(Words::side);
+        sides.find(|&side| side != 0).unwrap_or(0)
+    }
+
     pub fn way(&self) -> i8 {
         self.first(Words::way)
     }
@@ -52,14 +54,6 @@ impl Label {
         let mut signs = [&self.words].into_iter().chain(&self.remarks).map(sign);
         signs.find(|&sign| sign != 0).unwrap_or(0)
     }
-}
-
-/// One line, without its comment or its quoted text.
-pub(super) struct Line {
-    pub code: String,
-    beside: String,
-    /// The last comment that stood alone, in the same paragraph.
-    heading: String,
 }
 
 struct Binding {
@@ -77,50 +71,12 @@ pub(super) struct Names {
     pub written: PinSet,
     pub read: PinSet,
     pub measured: PinSet,
-    /// It measures a pin that only a run can tell.
-    pub measures_others: bool,
     /// Trigger and echo.
     pub sonars: Vec<[Pin; 2]>,
     /// The chip's RX and TX, and the baud rate.
     pub soft_serial: Option<(Pin, Pin, u32)>,
     pub shield: Vec<Pin>,
     pub program: Words,
-}
-
-pub(super) fn lines_of(source: &str, is_python: bool) -> Vec<Line> {
-    let pieces = match is_python {
-        true => pattern!(r#"(?s)#[^\n]*|""".*?"""|'''.*?'''|"[^"\n]*"|'[^'\n]*'"#),
-        false => pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|"[^"\n]*"|'[^'\n]*'"#),
-    };
-    let marked = pieces.replace_all(source, |piece: &regex::Captures| match &piece[0] {
-        remark if remark.starts_with(['#', '/']) && !remark.contains('\n') => {
-            format!("\0{remark}\0")
-        }
-        // Python may name a pin in quotes.
-        text if text.len() <= 8 && pin_atom().is_match(text.trim_matches(['"', '\''])) => {
-            text.into()
-        }
-        _ => " ".to_owned(),
-    });
-    let mut heading = String::new();
-    let line = |text: &str| {
-        let code = String::from_iter(text.split('\0').step_by(2));
-        let beside = String::from_iter(text.split('\0').skip(1).step_by(2));
-        if code.trim().is_empty() {
-            heading.clone_from(&beside);
-        }
-        let heading = heading.clone();
-        Line {
-            code,
-            beside,
-            heading,
-        }
-    };
-    marked.lines().map(line).collect()
-}
-
-fn pin_atom() -> &'static regex::Regex {
-    pattern!(r"^(A|D|GP|GPIO)?[0-9]{1,2}$")
 }
 
 /// Such as `PIN` for `config.PIN`.
@@ -138,6 +94,17 @@ fn atoms_of(list: &str) -> Vec<String> {
         .filter_map(first)
         .take(MOST_PINS_IN_A_LIST)
         .collect()
+}
+
+/// A remark on a list may name each of its pins in turn, as in "left, middle, right".
+fn share_of(remark: &str, place: usize, last: usize) -> &str {
+    let list = remark
+        .split(';')
+        .find(|list| last > 0 && list.split(',').count() == last + 1);
+    let shares = list.and_then(|list| list.rsplit(':').next());
+    shares
+        .and_then(|shares| shares.split(',').nth(place))
+        .unwrap_or(remark)
 }
 
 impl Names {
@@ -187,7 +154,7 @@ impl Names {
                     .flat_map(|atom| self.trails(atom, left));
                 ways.take(MOST_PINS_IN_A_LIST).collect()
             }
-            _ => Vec::from_iter(pin_atom().is_match(name).then(Vec::new)),
+            _ => Vec::from_iter(is_a_pins_own_name(name).then(Vec::new)),
         };
         trails.iter_mut().for_each(|trail| trail.push(name));
         trails
@@ -198,7 +165,11 @@ impl Names {
             r"(?:#\s*define\s+(\w+)\s|([\w.]+)\s*(?:\[\w*\])?\s*(?::\s*\w+\s*)?=)\s*",
             r"(?:[{\[]([^}\]]*)|((?:(?:\w+\.)?(?:Pin|PWM|ADC|Signal|const)\s*\(\s*)*\(?[\x22']?[\w.]+)[\x22']?\s*(?:[,;)]|$))"
         ));
-        for found in value.captures_iter(code) {
+        // A loop's counter is no constant.
+        for found in value
+            .captures_iter(code)
+            .filter(|_| !pattern!(r"\bfor\s*\(").is_match(code))
+        {
             let text = |group: [usize; 2]| {
                 group
                     .iter()
@@ -210,7 +181,7 @@ impl Names {
                 atoms_of(text([3, 4]).trim_start_matches('(')),
             );
             atoms.retain(|atom| {
-                atom != name && (pin_atom().is_match(atom) || !atom.starts_with(char::is_numeric))
+                atom != name && (is_a_pins_own_name(atom) || !atom.starts_with(char::is_numeric))
             });
             if !atoms.is_empty() {
                 self.bindings
@@ -237,6 +208,9 @@ impl Names {
                 if is_analog && !chip.reads_analog(pin) {
                     pin.0 += chip.facts().first_analog;
                 }
+                if !chip.has(pin) {
+                    continue;
+                }
                 let saying = said.of.entry(pin).or_default();
                 let origin = trail.get(1).and_then(|name| self.bindings.get(*name));
                 saying
@@ -252,16 +226,13 @@ impl Names {
                     .extend(holder.map(|holder| last_part(holder.as_str()).to_owned()));
                 pins.push(pin);
             }
-            self.measures_others |= is_analog && pins.is_empty();
             let set = match verb {
                 _ if is_analog => &mut self.measured,
                 "digitalRead" | "digitalPinToInterrupt" => &mut self.read,
                 "digitalWrite" | "analogWrite" => &mut self.written,
                 _ => continue,
             };
-            pins.into_iter()
-                .filter(|&pin| chip.has(pin))
-                .for_each(|pin| set.insert(pin));
+            pins.into_iter().for_each(|pin| set.insert(pin));
         }
     }
 
@@ -318,7 +289,7 @@ impl Names {
                 || binding
                     .atoms
                     .iter()
-                    .all(|atom| pin_atom().is_match(atom) && atom.starts_with('A'));
+                    .all(|atom| is_a_pins_own_name(atom) && atom.starts_with('A'));
             let roles = [
                 Meaning::Input,
                 Meaning::Motor,
@@ -326,8 +297,11 @@ impl Names {
                 Meaning::Echo,
                 Meaning::Encoder,
                 Meaning::Standby,
+                Meaning::Button,
+                Meaning::Bumper,
             ];
-            if is_a_pin || words.has_any(&roles) || words.channel().is_some() {
+            let is_a_sides_list = binding.atoms.len() > 1 && words.side() != 0;
+            if is_a_pin || is_a_sides_list || words.has_any(&roles) || words.channel().is_some() {
                 for (place, pin) in self.pins(name, chip).into_iter().enumerate() {
                     let saying = said.of.entry(pin).or_default();
                     if is_a_pin || saying.names.is_empty() {
@@ -337,14 +311,21 @@ impl Names {
                 }
             }
         }
+        let ranks = Vec::from_iter(said.of.values().filter_map(|saying| saying.rank));
         for (pin, mut saying) in said.of {
             let mut seen = BTreeSet::new();
             saying.names.retain(|name| seen.insert(name.clone()));
             let rank = saying.rank.or(saying.owner_rank);
-            let near = rank
-                .into_iter()
-                .flat_map(|(line, _)| [&lines[line].beside, &lines[line].heading]);
-            let mut remarks = Vec::from_iter(near.map(|remark| Words::of_remark(remark)));
+            let near = rank.into_iter().flat_map(|(line, place)| {
+                let last = ranks
+                    .iter()
+                    .filter(|rank| rank.0 == line)
+                    .map(|rank| rank.1)
+                    .max();
+                [&lines[line].beside, &lines[line].heading]
+                    .map(|remark| share_of(remark, place, last.unwrap_or(0)))
+            });
+            let mut remarks = Vec::from_iter(near.map(Words::of_remark));
             let owners = saying.owners.join(" ");
             remarks.insert(remarks.len().min(1), Words::of_name(&owners));
             let names = if saying.names.is_empty() {
@@ -352,9 +333,22 @@ impl Names {
             } else {
                 saying.names.join(" ")
             };
+            // Of two pins in a list such as `PWM[] = {9, 10}`, the left usually comes first.
+            let words = Words::of_name(&names);
+            let is_for_both = words.way() != 0
+                || words.has_any(&[Meaning::Speed, Meaning::Direction, Meaning::Encoder]);
+            let list = saying
+                .names
+                .first()
+                .and_then(|name| self.bindings.get(name));
+            if let Some((_, place)) =
+                rank.filter(|_| is_for_both && list.is_some_and(|list| list.atoms.len() == 2))
+            {
+                remarks.push(Words::of_name(if place == 0 { "left" } else { "right" }));
+            }
             let label = Label {
                 name: names.split(' ').next().unwrap_or_default().to_owned(),
-                words: Words::of_name(&names),
+                words,
                 remarks,
                 rank,
             };

@@ -44,6 +44,8 @@ pub(super) struct Usage {
     pub pulled_up: PinSet,
     pub pulled_down: PinSet,
     pub read: PinSet,
+    /// For each of those, the pins that were read whenever it was.
+    pub company: BTreeMap<Pin, PinSet>,
     pub measured: PinSet,
     pub armed: PinSet,
     /// Charged, and then timed as they drain.
@@ -201,6 +203,9 @@ impl Probe {
     fn end_step(&mut self, now: Micros, span: &Span) {
         let usage = &mut self.usage;
         usage.read.0 |= span.read.0;
+        for pin in span.read.iter() {
+            usage.company.entry(pin).or_insert(span.read).0 &= span.read.0;
+        }
         usage.measured.0 |= span.measured.0;
         usage.armed.0 |= span.armed.0;
         usage.listens |= span.listened;

@@ -37,7 +37,7 @@ pub(super) fn aim(study: &Study, inputs: &[(Pin, Kind)], motor_pins: &[Pin]) -> 
     };
     let side = |pin, kind| {
         labels(pin, kind)
-            .map(|label| i32::from(label.side()))
+            .map(|label| i32::from(label.sensors_side()))
             .sum::<i32>()
             .signum()
     };

@@ -43,7 +43,7 @@ void turnRight() { m1.run(BACKWARD); m2.run(BACKWARD); m3.run(BACKWARD); m4.run(
 
 fn drafts(source: &str, is_python: bool) -> Vec<String> {
     let chip = if is_python { Chip::Rp2040 } else { Chip::Nano };
-    let lines = names::lines_of(source, is_python);
+    let lines = lines::read(source, is_python);
     let mut names = Names::read(&lines, chip);
     let study = Study {
         moves: moves::read(&lines, &mut names, chip),
@@ -51,6 +51,7 @@ fn drafts(source: &str, is_python: bool) -> Vec<String> {
         states: Vec::new(),
         chip,
         names,
+        lines,
     };
     let candidates = study.candidates().unwrap_or_default();
     candidates

@@ -15,7 +15,7 @@ meanings! {
         "l lm ml lw lf lb le ls fl bl ll lft esq sol sx trai lmf lmb lir irl enl pwml dirl ldir len",
     Right = "right derech direit droit recht destr kanan dreapta prawy"
         "r rm mr rw rf rb re rs fr br rr rgt der sag sağ dx phai rmf rmb rir irr enr pwmr dirr rdir ren",
-    Middle = "middle centr center front tengah mitte milieu" "c m f mid orta meio medio",
+    Middle = "middle centr center front frente tengah mitte milieu" "c m f mid orta meio medio",
     Outer = "outer most extrem" "far ext ll rr",
     Forward = "forw fwd ahead straight adelante avanz avant ileri maju frente vorw inainte"
         "f fw for lf rf lmf rmf front",

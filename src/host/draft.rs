@@ -6,12 +6,13 @@ use crate::arena::Outcome;
 use crate::chip::Chip;
 use crate::draft::{Candidate, Draft, Reading, Study};
 use crate::sim::Verdict;
+use crate::task::Cause;
 use crate::text::InputError;
 
 const ROBOT: &str = "draft.toml";
 const TRIAL_SECONDS: f64 = 60.0;
 /// No further robot is tried after this much simulated time in all.
-const PATIENCE_SECONDS: f64 = 300.0;
+const PATIENCE_SECONDS: f64 = 600.0;
 const MOST_TRIALS: usize = 32;
 
 /// Of `options`, only the program, its files and its timeout count.
@@ -30,13 +31,13 @@ pub(crate) fn draft(options: &MissionOptions) -> Result<Draft, InputError> {
         ..MissionOptions::default()
     };
     let (upload, origin) = firmware::open(&options.held, path)?;
-    let study = study(&Reading::of(&upload), &mut options)?;
+    let study = study(Reading::of(&upload), &mut options)?;
     let candidates = study.candidates().map_err(|error| origin.locate(error))?;
     Ok(choose(&candidates, &mut options))
 }
 
 /// On the first chip that it builds for.
-fn study(reading: &Reading, options: &mut MissionOptions) -> Result<Study, InputError> {
+fn study(reading: Reading, options: &mut MissionOptions) -> Result<Study, InputError> {
     let mut on = |chip: Chip| {
         let motors = "left_motor = { servo = 2 }\nright_motor = { servo = 3 }";
         options.held.put(
@@ -46,10 +47,12 @@ fn study(reading: &Reading, options: &mut MissionOptions) -> Result<Study, Input
         let PilotSpec::Firmware(firmware) = options.plan(drop)?.pilot else {
             unreachable!("the program is firmware");
         };
-        Ok(reading.study(&mut *firmware.power_on(0)?, chip))
+        Ok((firmware, chip))
     };
     let (likeliest, other) = reading.chips();
-    on(likeliest).or_else(|error: InputError| other.and_then(|chip| on(chip).ok()).ok_or(error))
+    let (firmware, chip) = on(likeliest)
+        .or_else(|error: InputError| other.and_then(|chip| on(chip).ok()).ok_or(error))?;
+    Ok(reading.study(&mut *firmware.power_on(0)?, chip))
 }
 
 /// The first that finishes, or else the one that gets furthest.
@@ -61,7 +64,7 @@ fn choose(candidates: &[Candidate], options: &mut MissionOptions) -> Draft {
         .take(MOST_TRIALS)
         .filter(|_| can_be_judged)
     {
-        options.held.put(ROBOT, candidate.on_trial());
+        options.held.put(ROBOT, candidate.adopt(None).robot);
         candidate.floor().clone_into(&mut options.floor);
         let Some(verdict) = try_out(options) else {
             continue;
@@ -79,7 +82,10 @@ fn choose(candidates: &[Candidate], options: &mut MissionOptions) -> Draft {
         if let Some(reached) = reached.filter(|&reached| reached > best.1) {
             best = (candidate, reached);
         }
-        spent += verdict.sim_seconds;
+        // A program that only waits costs next to nothing.
+        if verdict.account.cause != Some(Cause::NeverStarted) {
+            spent += verdict.sim_seconds;
+        }
         if spent > PATIENCE_SECONDS {
             break;
         }

@@ -1,0 +1,123 @@
+//! `robot --from`: each program here is drafted for, and then has to drive with no edit.
+
+use super::{assert_says, folder_of, told, verdict};
+use crate::support::{self, Scratch, project_file};
+
+/// Only a run can tell its sensors' order and sense, or which way its motors turn.
+const NAMELESS: &str = "
+const byte P[] = {12, 8, 10, 2, 4, 3};
+void set(const byte *p, int v) {
+  digitalWrite(p[0], v < 0); digitalWrite(p[1], v > 0); analogWrite(p[2], abs(v));
+}
+void setup() { for (byte p : P) pinMode(p, OUTPUT); }
+void loop() {
+  static int e;
+  bool a = !digitalRead(7), b = !digitalRead(A3), c = !digitalRead(A4);
+  if (a || b || c) e = a - c;
+  set(P, 130 + 60 * e); set(P + 3, 130 - 60 * e);
+}";
+
+const PICO: &str = "
+from machine import Pin, PWM, ADC
+import time
+def motor(pin):
+    pwm = PWM(Pin(pin)); pwm.freq(1000); return pwm
+LEFT_FWD_PIN, LEFT_REV_PIN = 10, 11
+RIGHT_FWD_PIN, RIGHT_REV_PIN = 13, 12
+lf, lr, rf, rr = map(motor, (LEFT_FWD_PIN, LEFT_REV_PIN, RIGHT_FWD_PIN, RIGHT_REV_PIN))
+lr.duty_u16(0); rr.duty_u16(0)
+right_eye = ADC(0)
+left_eye = ADC(1)
+go = Pin(20, Pin.IN, Pin.PULL_UP)
+while go.value():
+    time.sleep_ms(10)
+while True:
+    lf.duty_u16(0 if left_eye.read_u16() > 30000 else 36000)
+    rf.duty_u16(0 if right_eye.read_u16() > 30000 else 36000)
+    time.sleep_ms(5)
+";
+
+fn draft(program: &str) -> String {
+    support::stdout(&["robot", "--from", program])
+}
+
+#[track_caller]
+fn assert_finishes(program: &str, floor: &str, lines: &[&str]) {
+    let (scratch, text) = (Scratch::new(), draft(program));
+    assert_says(&text, &format!("--floor {floor}"));
+    lines.iter().for_each(|line| assert_says(&text, line));
+    let run = verdict(program, &scratch.write("robot.toml", &text), &["--floor", floor]);
+    assert_eq!(run["outcome"], "finished", "{text}");
+}
+
+#[test]
+fn the_line_follower_gets_the_pins_of_the_kit_that_it_was_written_for() {
+    let lines = [
+        "chip = \"uno\"",
+        "left_motor = { pwm = 5, forward = 7, backward = 8 }",
+        "right_motor = { pwm = 6, forward = 9, backward = 10 }",
+        "name = \"left\"\nkind = \"floor\"\npin = \"A0\"",
+        "white = \"low\"",
+    ];
+    assert_finishes(&project_file("examples/arduino/LineFollower"), "oval", &lines);
+}
+
+#[test]
+fn a_hex_with_no_names_is_drafted_from_its_run() {
+    let scratch = folder_of(&[("a/a.ino", NAMELESS)]);
+    support::stdout(&["build", &scratch.path("a"), "--out", &scratch.path("out")]);
+    let lines = [
+        "{ pwm = 10, forward = 8, backward = 12 }",
+        "{ pwm = 3, forward = 4, backward = 2 }",
+        "name = \"middle\"\nkind = \"floor\"\npin = \"A3\"",
+        "white = \"high\"",
+        "\"wiring.left_motor\"",
+    ];
+    assert_finishes(&scratch.path("out/a.hex"), "oval", &lines);
+}
+
+#[test]
+fn a_program_that_waits_for_a_button_gets_someone_to_press_it() {
+    let scratch = folder_of(&[("main.py", PICO)]);
+    let lines = [
+        "left_motor = { forward = 10, backward = 11 }",
+        "right_motor = { forward = 13, backward = 12 }",
+        "name = \"left\"\nkind = \"floor\"\npin = 27",
+        "press = \"button\"",
+    ];
+    assert_finishes(&scratch.path("main.py"), "oval", &lines);
+}
+
+#[test]
+fn a_program_that_steers_away_from_the_line_is_not_rewired_to_pass() {
+    let crossed = PICO.replace("if left_eye", "if X").replace("if right_eye", "if left_eye");
+    let scratch = folder_of(&[("main.py", &crossed.replace("if X", "if right_eye"))]);
+    let text = draft(&scratch.path("main.py"));
+    assert_says(&text, "left_motor = { forward = 10, backward = 11 }");
+    assert_says(&text, "name = \"left\"\nkind = \"floor\"\npin = 27");
+}
+
+#[test]
+fn the_avoider_gets_its_sonar_and_the_wumpus_hunter_its_kit() {
+    let text = draft(&project_file("examples/micropython/avoider"));
+    assert_says(&text, "--floor room");
+    assert_says(&text, "kind = \"sonar\"");
+    assert_says(&text, "on_servo");
+    assert_says(&draft(&project_file("examples/micropython/wumpus")), "`nanonav` kit");
+}
+
+#[test]
+fn a_program_with_no_motors_or_with_a_fault_is_told_so() {
+    let blink = "from machine import Pin\nPin(25, Pin.OUT).on()";
+    let scratch = folder_of(&[("blink.py", blink), ("broken.py", "\nmotor.go()")]);
+    let refusal = |name| support::refusal(&["robot", "--from", &scratch.path(name)]);
+    assert_says(&refusal("blink.py"), "no pins that look like two motors");
+    assert_says(&refusal("broken.py"), "NameError");
+}
+
+#[test]
+fn a_run_in_which_nothing_happens_offers_a_draft() {
+    let scratch = folder_of(&[("a/a.ino", NAMELESS)]);
+    let told = told(&scratch.path("a"), "elegoo", &["--floor", "oval", "--time-limit", "3"]);
+    assert_says(&told, "crabbot robot --from");
+}
