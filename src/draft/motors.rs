@@ -205,7 +205,9 @@ fn weigh(study: &Study, shape: Shape) -> f64 {
                     - points(is_wave(pin) && pwm.is_some(), 1.5)
             };
             let enable = pwm.map_or(0.0, |pwm| {
-                as_speed(pwm) + f64::midpoint(kinship(study, pwm, one), kinship(study, pwm, other))
+                as_speed(pwm)
+                    + points(is_wave(pwm), 1.5)
+                    + f64::midpoint(kinship(study, pwm, one), kinship(study, pwm, other))
                     - 3.0 * share_disabled(study, pwm, [one, other])
             });
             as_way(one)
