@@ -6,6 +6,7 @@ mod blame;
 #[cfg(target_os = "linux")]
 mod builders;
 mod calibration;
+mod drafts;
 mod files;
 mod images;
 mod layouts;
