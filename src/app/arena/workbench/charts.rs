@@ -16,8 +16,8 @@ use crate::trials::Lap;
 use crate::workbench::odds::{distance, histogram};
 
 /// Dark enough for a white floor, and bright enough for a black one.
-const SUCCESS_INK: Color32 = Color32::from_rgb(0, 176, 116);
-const FAILURE_INK: Color32 = Color32::from_rgb(238, 44, 68);
+const SUCCESS_INK: Color32 = Color32::from_rgb(0, 200, 130);
+const FAILURE_INK: Color32 = Color32::from_rgb(255, 50, 74);
 /// More would cost frames, and show nothing new. Failures come first.
 const MOST_PATHS: usize = 300;
 /// How near to a path the pointer must be, in points.
@@ -122,7 +122,7 @@ pub(super) fn paths(ui: &mut Ui, counting: &mut Counting) -> Option<u64> {
     let mission = counting.mission(lone_day.unwrap_or(0))?;
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click());
     let painter = ui.painter_at(rect);
-    let plan = paint_floor(&painter, rect, &mission.task, mission.site());
+    let plan = paint_floor(&painter, rect.shrink(5.0), &mission.task, mission.site());
 
     let mut laps = counting.laps();
     laps.retain(|lap| lone_day.is_none_or(|day| lap.seed == day) && !lap.path.is_empty());
@@ -131,7 +131,7 @@ pub(super) fn paths(ui: &mut Ui, counting: &mut Counting) -> Option<u64> {
     let points =
         |lap: &Lap| Vec::from_iter(lap.path.iter().map(|point| plan.at(point.map(f64::from))));
     let successes = laps.iter().filter(|lap| lap.cause.is_none()).count();
-    let faint = |count: usize| (2.5 / (count as f32).sqrt()).clamp(0.25, 1.0);
+    let faint = |count: usize| (3.5 / (count as f32).sqrt()).clamp(0.5, 1.0);
     for lap in laps.iter().rev() {
         let stroke = match lap.cause {
             None => Stroke::new(1.5, SUCCESS_INK.gamma_multiply(faint(successes))),

@@ -1,7 +1,7 @@
 //! What surrounds every tab: the bars, the keys and the dialogs. The two editors need no more than that.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Key, Modifiers, Panel, Ui};
+use bevy_egui::egui::{self, Key, Modifiers, Panel, Shape, StrokeKind, Ui};
 
 use super::editing::Asked;
 use super::saving::{Then, Thing};
@@ -57,6 +57,7 @@ pub(super) fn show(mut desk: Desk, mut bench: ResMut<Workbench>) -> Result {
     bench.code.is_covered =
         bench.dialog.is_some() || desk.stage.look.help || egui::Popup::is_any_open(ui.ctx());
 
+    let backing = ui.painter().add(Shape::Noop);
     desk.top_bar(ui, |ui| bench.project_buttons(ui, keys));
     // A field that is being left must be shown once more, to take what was typed in it.
     let tab = bench.tab;
@@ -71,6 +72,12 @@ pub(super) fn show(mut desk: Desk, mut bench: ResMut<Workbench>) -> Result {
     }
     if tab != Tab::Watch || bench.watching.is_none() {
         viewport::notice(&widgets::root_ui(ui.ctx()), &desk.stage);
+    } else if ui.pixels_per_point().fract() != 0.0 {
+        // The scene would show through the seams between panels.
+        let all_round = (ui.max_rect().size().max_elem(), theme::PANEL);
+        let scene = ui.available_rect_before_wrap();
+        let frame = Shape::rect_stroke(scene, 0, all_round, StrokeKind::Outside);
+        ui.painter().set(backing, frame);
     }
     let lists = [("Workbench", HELP), ("Watching", WATCH_HELP)];
     keys::help_in_columns(ui, &mut desk.stage, &lists);

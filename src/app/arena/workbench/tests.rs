@@ -246,7 +246,9 @@ fn an_example_is_saved_whole_and_opens_again_from_its_folder_or_its_zip() {
 fn text_by_hand_arrives_at_its_moment() {
     let mut desk =
         Desk::with_script("from time import ticks_ms\nheard = input()\nat = ticks_ms()\n");
-    let mut job = desk.bench.job.clone();
+    // Its operator has no Bluetooth, so text goes to the console.
+    desk.bench.project.name_robot("avoider");
+    let mut job = desk.bench.project.saved_job();
     let (at, act) = (0.2, Act::Send("go\n".to_owned()));
     job.by_hand.push(ByHand { at, act });
     job.options.time_limit = Some(3.0);

@@ -79,82 +79,85 @@ impl Workbench {
         }
         panels::scrolling(ui, |ui| {
             readings::show(ui, stage);
+            self.robots_buttons(ui, stage);
             if let Some(run) = &self.watching {
                 variables(ui, run, stage);
             }
             parts::heading(ui, "Prints");
-            let height = (ui.available_height() - 84.0).clamp(70.0, 400.0);
+            let height = (ui.available_height() - 42.0).clamp(70.0, 400.0);
             ui.allocate_ui(vec2(ui.available_width(), height), |ui| {
                 journal::console(ui, stage, "Nothing yet.");
             });
-            self.hands(ui, stage);
+            self.message_field(ui, stage);
         });
     }
 
-    fn hands(&mut self, ui: &mut Ui, stage: &Stage) {
-        let mut act = None;
+    fn message_field(&mut self, ui: &mut Ui, stage: &Stage) {
+        let (hint, end) = match self.watching.as_ref().is_some_and(|run| run.uses_bluetooth) {
+            true => ("Text, by Bluetooth", ""),
+            false => ("A line for the robot", "\n"),
+        };
         ui.horizontal(|ui| {
-            let field = TextEdit::singleline(&mut self.message).hint_text("Text for the robot");
+            let field = TextEdit::singleline(&mut self.message).hint_text(hint);
             let field = field.char_limit(MOST_LETTERS_SENT).margin(5);
-            let field = ui.add(field.desired_width(ui.available_width() - 76.0));
+            let field = ui.add(field.desired_width(ui.available_width() - 70.0));
             let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            if ui
-                .button("Send")
-                .on_hover_text("With a new line, at this moment")
-                .clicked()
-                || is_entered
-            {
-                act = Some(Act::Send(std::mem::take(&mut self.message) + "\n"));
+            if ui.button("Send").clicked() || is_entered {
+                let text = std::mem::take(&mut self.message) + end;
+                self.lend_a_hand(Some(Act::Send(text)), stage);
             }
         });
-        let Some(run) = &self.watching else {
+    }
+
+    fn robots_buttons(&mut self, ui: &mut Ui, stage: &Stage) {
+        let sensors = || stage.stream.outfit.sensors.iter();
+        let buttons = || sensors().filter(|sensor| matches!(sensor.kind, SensorKind::Button(_)));
+        let rangers = || sensors().filter(|sensor| sensor.sees_walls());
+        let done = (self.watching.as_ref()).map_or(0, |run| run.job.by_hand.len());
+        if done == 0 && buttons().chain(rangers()).next().is_none() {
             return;
-        };
-        let mut job = None;
+        }
         ui.horizontal_wrapped(|ui| {
-            let sensors = || stage.stream.outfit.sensors.iter();
-            for button in sensors().filter(|sensor| matches!(sensor.kind, SensorKind::Button(_))) {
-                if ui
-                    .button(format!("Press {}", printable(&button.name)))
-                    .clicked()
-                {
-                    act = Some(Act::Press(button.name.clone()));
+            for button in buttons() {
+                let words = format!("Press {}", printable(&button.name));
+                if ui.button(words).clicked() {
+                    self.lend_a_hand(Some(Act::Press(button.name.clone())), stage);
                 }
             }
-            let rangers = || sensors().filter(|sensor| sensor.sees_walls());
             if rangers().next().is_some() {
                 ui.menu_button("Wave a hand at…", |ui| {
                     for ranger in rangers() {
                         if ui.button(printable(&ranger.name)).clicked() {
-                            act = Some(Act::Press(ranger.name.clone()));
+                            self.lend_a_hand(Some(Act::Press(ranger.name.clone())), stage);
                         }
                     }
                 });
             }
-            let done = run.job.by_hand.len();
-            if done > 0
-                && ui
-                    .button(format!("Undo {}", counted(done, "act")))
-                    .clicked()
-            {
-                job.insert(run.job.clone()).by_hand.clear();
+            let undo = format!("Undo {}", counted(done, "act"));
+            if done > 0 && ui.button(undo).clicked() {
+                self.lend_a_hand(None, stage);
             }
         });
-        if let Some(act) = act {
-            // A run that has ended would not feel it, so it comes just before the end.
-            let is_over = run.result().is_some() && stage.now() >= stage.stream.end;
-            let at = if is_over {
-                (stage.stream.end - 1.0).max(0.0)
-            } else {
-                stage.now()
-            };
-            job.insert(run.job.clone()).by_hand.push(ByHand { at, act });
+    }
+
+    /// Runs it again with one more act at the cursor, or else with none at all.
+    fn lend_a_hand(&mut self, act: Option<Act>, stage: &Stage) {
+        let Some(run) = &self.watching else {
+            return;
+        };
+        // A run that has ended would not feel it, so it comes just before the end.
+        let at = match run.result().is_some() && stage.now() >= stage.stream.end {
+            true => (stage.stream.end - 1.0).max(0.0),
+            false => stage.now(),
+        };
+        let mut job = run.job.clone();
+        match act {
+            Some(act) => job.by_hand.push(ByHand { at, act }),
+            None => job.by_hand.clear(),
         }
-        if let Some(job) = job {
-            let mut again = Watching::start(job, run.seed, true);
-            again.difference.clone_from(&run.difference);
-            self.watch(again);
-        }
+        let mut again = Watching::start(job, run.seed, true);
+        again.difference.clone_from(&run.difference);
+        self.watch(again);
     }
 }
 

@@ -4,6 +4,7 @@ use crate::app::arena::stage::{FINALE_SECONDS, Stage};
 use crate::chip::{Global, Inspection};
 use crate::host::jobs::{Ending, Job, Pending, Watch};
 use crate::robot::TICK_SECONDS;
+use crate::robot::parts::Channel;
 use crate::telemetry::Record;
 use crate::text::InputError;
 
@@ -12,6 +13,8 @@ pub(super) struct Watching {
     pub seed: u64,
     /// How it differs from the project, if it is a run of a sweep.
     pub difference: Option<String>,
+    /// Its operator does, so text by hand goes that way too.
+    pub uses_bluetooth: bool,
     watch: Watch,
     /// It takes the place of the last run only once it has reached the cursor.
     keeps_cursor: bool,
@@ -30,6 +33,7 @@ impl Watching {
             job,
             seed,
             difference: None,
+            uses_bluetooth: false,
             keeps_cursor,
             is_staged: false,
             waiting: Vec::new(),
@@ -78,6 +82,8 @@ impl Watching {
         let (cursor, paused) = (stage.now(), stage.playback.paused);
         match self.job.mission(Some(self.seed)) {
             Ok(mission) => {
+                let channels = mission.parts.operator.iter().map(|rule| rule.channel);
+                self.uses_bluetooth = channels.max() == Some(Channel::Bluetooth);
                 stage.begin(mission.setup());
                 stage.stream.outfit.task = mission.task;
             }
