@@ -1,5 +1,6 @@
 //! The program's source: to read, to change, and to see where it is.
 
+use bevy_egui::egui::style::ScrollAnimation;
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
     Align, Align2, Color32, FontId, Frame, Id, Margin, Rect, ScrollArea, Shape, TextBuffer,
@@ -208,7 +209,11 @@ impl Workbench {
                     printable(&at),
                     if edits.has(&at) { " •" } else { "" }
                 );
-                if widgets::tab(ui, at == code.file, &name).clicked() {
+                let tab = widgets::tab(ui, at == code.file, &name);
+                if at == code.file && code.sought.is_some() {
+                    tab.scroll_to_me_animation(None, ScrollAnimation::none());
+                }
+                if tab.clicked() {
                     code.file = at;
                 }
             }

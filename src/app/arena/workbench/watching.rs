@@ -3,9 +3,9 @@
 use crate::app::arena::stage::{FINALE_SECONDS, Stage};
 use crate::chip::{Global, Inspection};
 use crate::host::jobs::{Ending, Job, Pending, Watch};
-use crate::robot::TICK_SECONDS;
 use crate::robot::parts::Channel;
-use crate::telemetry::Record;
+use crate::robot::{Body, TICK_SECONDS};
+use crate::telemetry::{Event, Record};
 use crate::text::InputError;
 
 pub(super) struct Watching {
@@ -85,6 +85,12 @@ impl Watching {
                 let channels = mission.parts.operator.iter().map(|rule| rule.channel);
                 self.uses_bluetooth = channels.max() == Some(Channel::Bluetooth);
                 stage.begin(mission.setup());
+                // It waits there while it is built, and stays there if it cannot be.
+                let event = Event::Truth(Body {
+                    pose: mission.start(),
+                    ..Body::default()
+                });
+                stage.receive([Record { t: 0.0, event }]);
                 stage.stream.outfit.task = mission.task;
             }
             Err(_) => {
