@@ -27,6 +27,11 @@ _ballast: list[bytearray] = []
 _reserves: list[bytearray] = []
 locks = 0
 
+# Holes left by loading our modules would count as free, yet hold no large buffer.
+# Collecting as they load packs them. A page's interpreter, of 32 bits, cannot collect then.
+if SCALE > 1:
+    _gc.threshold(64 << 10)
+
 
 def _free() -> int:
     gc.collect()
@@ -46,6 +51,8 @@ def _leave_free(room: int) -> None:
 
 
 def shrink_heap() -> None:
+    if SCALE > 1:
+        _gc.threshold(-1)
     _reserves.extend([bytearray(RESERVE_BYTES) for _ in range(RESERVE_COUNT)])
     _leave_free(HEAP_BYTES * SCALE)
 
