@@ -1,8 +1,7 @@
 """Follows a black line: a Pico, an L298N and three line sensors."""
 
-from time import sleep_ms, ticks_diff, ticks_ms
-
 from machine import ADC, PWM, Pin
+from utime import sleep_ms, ticks_diff, ticks_ms
 
 CRUISE = 45  # % of full power
 STEERING = 20  # with the line under an outer sensor
