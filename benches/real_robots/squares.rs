@@ -74,7 +74,7 @@ fn check_intervals(runs: &[String], table: &mut Table) -> Option<()> {
         &what,
         100.0 * f64::from(held) / f64::from(tried),
         "%",
-        [80.0, f64::INFINITY],
+        [90.0, f64::INFINITY],
     );
     Some(())
 }

@@ -42,12 +42,18 @@ impl Config {
 
 impl Overrides {
     /// With a built-in robot or a robot file, if one is named.
-    pub fn with_robot(mut self, name: Option<&str>) -> Result<Self, InputError> {
-        if let Some(name) = name {
-            let text = files::robot_text(name)?;
-            self.robot = Some(RobotSpec::parse(&text).map_err(|error| error.in_file(name))?);
-            self.robot_file = Some(text);
-        }
-        Ok(self)
+    pub fn with_robot(self, name: Option<&str>) -> Result<Self, InputError> {
+        let Some(name) = name else {
+            return Ok(self);
+        };
+        (self.with_robot_text(files::robot_text(name)?)).map_err(|error| error.in_file(name))
+    }
+
+    pub fn with_robot_text(self, text: String) -> Result<Self, InputError> {
+        Ok(Self {
+            robot: Some(RobotSpec::parse(&text)?),
+            robot_file: Some(text),
+            ..self
+        })
     }
 }

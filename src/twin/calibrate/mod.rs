@@ -140,7 +140,7 @@ impl Calibration {
 
     /// Refuses the fit, but keeps what has been said against it so far.
     fn cannot_tell(mut self, why: impl Into<String>) -> Self {
-        self.cannot_tell.insert(0, why.into());
+        self.cannot_tell.push(why.into());
         Self {
             fit: Quality::None,
             figures: Vec::new(),

@@ -128,7 +128,8 @@ impl Twin {
     fn calibrate(&mut self) {
         self.calibrator.open();
         let given = self.picker.overrides(false).ok();
-        if let Some(robot) = given.filter(|given| given.robot.is_some()) {
+        let is_wanted = self.picker.robot.is_new || !self.calibrator.has_a_robot();
+        if let Some(robot) = given.filter(|given| is_wanted && given.robot.is_some()) {
             let name = Some(self.picker.robot.name.trim()).filter(|name| !name.is_empty());
             self.calibrator
                 .choose_robot(name.unwrap_or("as given"), robot);

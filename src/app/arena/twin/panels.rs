@@ -47,7 +47,13 @@ pub(super) fn show(
     let (mut ui, mut pressed) = desk.open()?;
     let twin = &mut *twin;
     match &twin.link {
-        _ if twin.calibrator.is_open => calibration::show(&mut ui, &mut pressed, &mut desk, twin),
+        _ if twin.calibrator.is_open => calibration::show(
+            &mut ui,
+            &mut pressed,
+            &mut desk,
+            twin,
+            workbench.robot_file(),
+        ),
         Some(link) => {
             twin.names.catch_up(link);
             follow(&mut ui, &mut pressed, &mut desk, link, &mut twin.names);

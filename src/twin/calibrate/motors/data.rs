@@ -122,6 +122,14 @@ impl Data {
         (0..2).all(|side| goes(side, 1.0) && goes(side, -1.0))
     }
 
+    /// If so, a difference between the ways may be one between the runs.
+    pub fn is_a_run_each_way(&self) -> bool {
+        let goes =
+            |trace: &Trace, sign: f64| trace.measured().any(|speed| speed * sign > self.pace / 5.0);
+        self.traces.len() == 4
+            && !(self.traces.iter()).any(|trace| goes(trace, 1.0) && goes(trace, -1.0))
+    }
+
     /// The largest command that either motor was given.
     pub fn largest_command(&self) -> f64 {
         let commands = self.traces.iter().flat_map(Trace::commands);

@@ -16,7 +16,6 @@ mod windows;
 
 use std::f64::consts::TAU;
 
-use self::assumed::{Assumed, Drives};
 use self::data::Data;
 use self::held_out::{HeldOut, Verdict};
 use self::search::{Model, Search};
@@ -97,11 +96,7 @@ pub(crate) fn fit_motors(robot: &mut RobotSpec, log: &Log) -> Calibration {
     let data = &data;
     result.error_before = Some(unit.error(data, data.misses(&before)));
     result.notes.extend(remarks(&runs, data));
-    let whole = Assumed {
-        drives: Drives::All,
-        ..data.assumed
-    };
-    result.charts = charts::draw(log, &Data::new(&runs, whole), [&before, &model.robot]);
+    result.charts = charts::draw(log, data, [&before, &model.robot]);
     result.fit = Quality::Good;
     let (held_out, verdicts) = HeldOut::new(&runs, data, &model);
     judge_runs(&mut result, log, &unit, verdicts);

@@ -97,7 +97,7 @@ impl<'a> Search<'a> {
     /// A late link hides those from the speeds, since it spoils both wheels' alike.
     pub fn straightened(&self, model: Model) -> Model {
         use Term::*;
-        if !(model.fits(DeadBand) && self.data.goes_both_ways()) {
+        if !(model.fits(DeadBand) && self.data.goes_both_ways()) || self.data.is_a_run_each_way() {
             return model;
         }
         let mut larger = model.clone();

@@ -128,8 +128,7 @@ fn a_slight_pull_to_one_side_is_found_through_a_late_link() {
             (lines[index], lines[(index / 4 * 4).saturating_sub(delay)]);
         [t, ml, mr, l, r]
     };
-    let (robot, result) = fit(&table(&Vec::from_iter((0..lines.len()).map(late))));
-    println!("{:?}", result.figures);
+    let (robot, _) = fit(&table(&Vec::from_iter((0..lines.len()).map(late))));
     assert_near(robot.motor_ratio, 1.03, 0.005);
     assert_near(robot.drivetrain.backward_motor_ratio.unwrap(), 1.0, 0.005);
 }

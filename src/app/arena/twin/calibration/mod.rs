@@ -61,6 +61,10 @@ impl Calibrator {
         (self.is_open, self.is_gathering) = (true, true);
     }
 
+    pub fn has_a_robot(&self) -> bool {
+        self.robot.is_some()
+    }
+
     pub fn choose_robot(&mut self, name: &str, robot: Overrides) {
         if self.robot.as_ref().map(|old| &old.1.robot_file) != Some(&robot.robot_file) {
             self.robot = Some((file_name(name).to_owned(), robot));

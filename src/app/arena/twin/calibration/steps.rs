@@ -11,6 +11,9 @@ use crate::app::kit::icons::Icon;
 use crate::app::kit::{theme, widgets};
 use crate::robot::RobotSpec;
 use crate::text::{printable, thousands};
+use crate::twin::Overrides;
+
+const WORKBENCHS: &str = "the workbench's";
 
 /// Acts on its own keys, and leaves in `keys` those for the link and the workbench.
 pub(in crate::app::arena::twin) fn show(
@@ -18,6 +21,7 @@ pub(in crate::app::arena::twin) fn show(
     keys: &mut Vec<Key>,
     desk: &mut Desk,
     twin: &mut Twin,
+    workbenchs_robot: Option<String>,
 ) {
     desk.top_bar(ui, |ui| {
         keys::button(ui, keys, Key::Escape, "Back to the twin", false);
@@ -35,7 +39,7 @@ pub(in crate::app::arena::twin) fn show(
         }
         panels::scrolling(ui, |ui| {
             widgets::bold(ui, "Calibrate", 24.0, theme::TEXT);
-            robot(ui, keys, desk, twin);
+            robot(ui, keys, desk, twin, workbenchs_robot);
             logs(ui, keys, twin);
             checklist(ui, &mut twin.calibrator);
         });
@@ -99,7 +103,13 @@ fn actions(ui: &mut Ui, keys: &mut Vec<Key>, calibrator: &Calibrator) {
     });
 }
 
-fn robot(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, twin: &mut Twin) {
+fn robot(
+    ui: &mut Ui,
+    keys: &mut Vec<Key>,
+    desk: &mut Desk,
+    twin: &mut Twin,
+    workbenchs: Option<String>,
+) {
     heading(ui, "1. Your robot");
     let calibrator = &twin.calibrator;
     let has_its_own =
@@ -109,8 +119,8 @@ fn robot(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, twin: &mut Twin) {
         None if has_its_own => "the log's own".to_owned(),
         None => "none yet".to_owned(),
     };
-    let kits = RobotSpec::built_in_names().map(|kit| (kit, kit, ""));
-    let kit = panels::choice(ui, ["Robot", &name], kits);
+    let names = (workbenchs.iter().map(|_| WORKBENCHS)).chain(RobotSpec::built_in_names());
+    let chosen = panels::choice(ui, ["Robot", &name], names.map(|name| (name, name, "")));
     match calibrator.survey.as_ref().map(|survey| &survey.program) {
         _ if calibrator.robot.is_none() && !has_its_own => {
             widgets::muted(ui, "Choose your kit, or drop your robot file here.");
@@ -132,7 +142,15 @@ fn robot(ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk, twin: &mut Twin) {
         }
         _ => {}
     }
-    if let Some(Err(why)) = kit.map(|kit| twin.choose_robot(kit)) {
+    let outcome = chosen.map(|name| match workbenchs.filter(|_| name == WORKBENCHS) {
+        Some(text) => {
+            let robot = Overrides::default().with_robot_text(text);
+            twin.picker.robot.is_new = false;
+            robot.map(|robot| twin.calibrator.choose_robot(name, robot))
+        }
+        None => twin.choose_robot(name).map(drop),
+    });
+    if let Some(Err(why)) = outcome {
         desk.stage.announce(why);
     }
 }
