@@ -90,6 +90,11 @@ impl FloorEditor {
 
     /// `seed` draws the built-in maze and room.
     pub fn show(&mut self, ui: &mut Ui, site: Site, seed: u64) -> Asked {
+        // Or its panel would be scrolled as far as another tab's.
+        ui.push_id("floor", |ui| self.fill(ui, site, seed)).inner
+    }
+
+    fn fill(&mut self, ui: &mut Ui, site: Site, seed: u64) -> Asked {
         if self.surveyed_for != Some(seed) {
             self.take_up(site, seed);
         }

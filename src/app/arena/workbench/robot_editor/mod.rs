@@ -60,6 +60,11 @@ impl RobotEditor {
 
     /// `level` is a pin's share of the supply.
     pub fn show(&mut self, ui: &mut Ui, level: &dyn Fn(Pin) -> Option<f32>) -> Asked {
+        // Or its panel would be scrolled as far as another tab's.
+        ui.push_id("robot", |ui| self.fill(ui, level)).inner
+    }
+
+    fn fill(&mut self, ui: &mut Ui, level: &dyn Fn(Pin) -> Option<f32>) -> Asked {
         let (mut kit, mut edits, was_chosen) = (None, Vec::new(), self.chosen);
         let order = editing::toolbar(ui, &self.history, self.shows_text, |ui| {
             let is_on = |name: &&str| RobotSpec::built_in_text(name) == Ok(self.text());
