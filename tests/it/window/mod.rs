@@ -2,6 +2,7 @@
 
 mod cave;
 mod desktop;
+mod editors;
 mod shell;
 mod simulator;
 mod twin;

@@ -9,7 +9,7 @@ use super::desktop::{Desktop, SMALL};
 use crate::support::{crabbot, stderr};
 
 /// Takes a screenshot, and returns its pixels.
-fn photograph(desktop: &Desktop, args: &[&str]) -> Vec<[u8; 3]> {
+pub(super) fn photograph(desktop: &Desktop, args: &[&str]) -> Vec<[u8; 3]> {
     let args = [args, &[SMALL, "--screenshot", "shot.png"]].concat();
     let output = desktop.crabbot(&args).output().unwrap();
     assert!(output.status.success(), "{}", stderr(&output));
