@@ -1,6 +1,7 @@
 // CodeMirror, set up for a robot's program. scripts/web bundles this file with all that it imports.
 
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { cpp } from "@codemirror/lang-cpp";
 import { python } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { EditorState, StateEffect, StateField } from "@codemirror/state";
@@ -53,11 +54,12 @@ export class Editor {
   open(file, doc) {
     const extensions = [
       [theme, mark, lineNumbers(), history(), drawSelection(), bracketMatching(), indentOnInput()],
-      file.endsWith(".py") ? python() : [],
+      file.endsWith(".py") ? python() : /\.(ino|c|cpp|h|hpp)$/.test(file) ? cpp() : [],
       syntaxHighlighting(oneDarkHighlightStyle),
       // Python refuses a mixture, so the file's own habit is kept.
       indentUnit.of(/:\r?\n(\t| +)\S/.exec(doc)?.[1] ?? "    "),
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
+      EditorView.scrollMargins.of(() => ({ top: 60, bottom: 60 })),
       EditorView.contentAttributes.of({ "aria-label": file }),
       EditorView.updateListener.of(({ docChanged }) => docChanged && this.#onTyping()),
     ];

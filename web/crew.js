@@ -54,8 +54,10 @@ class Crew {
     /** @param {MessageEvent<import("./post.js").Letter>} letter */
     worker.onmessage = ({ data }) => {
       [isInPython, silentSeconds] = [data.isInPython, 0];
-      this.news = this.news.concat(data.news);
-      wake();
+      if (data.news.length > 0) {
+        this.news = this.news.concat(data.news);
+        wake();
+      }
     };
     worker.onerror = (event) => {
       event.preventDefault();
