@@ -29,12 +29,14 @@ export function hasThePointer() {
  * @param {KeyboardEvent} event
  */
 function shieldShortcuts(event) {
-  if (event.target instanceof Element && event.target.closest("#editor")) {
-    return;
-  }
   const { key, altKey } = event;
   const isChord = event.ctrlKey || event.metaKey;
-  if (isChord && "cvx".includes(key)) {
+  if (isChord && key === "s") {
+    // It is the work that is to be saved, and not the page.
+    event.preventDefault();
+  } else if (event.target instanceof Element && event.target.closest("#editor")) {
+    return;
+  } else if (isChord && "cvx".includes(key)) {
     // These arrive as clipboard events. In a slow frame, the letter would be typed too.
     event.stopPropagation();
   } else if (isChord ? !"+=-0".includes(key) : altKey || /^F([2-9]|1\d)$/.test(key)) {

@@ -111,7 +111,8 @@ test("work outlasts a reload, and is passed on as a zip and as a link that reach
   const link = await visitor.copied();
   const download = page.waitForEvent("download");
   await leaveEditor(visitor);
-  await visitor.press("Control+s");
+  await page.keyboard.down("Control");
+  await visitor.press("s");
   execFileSync("unzip", ["-q", await (await download).path(), "-d", scratch]);
   assert.equal(readFileSync(`${scratch}/line_follower/main.py`, "utf8"), `import js\n${readFileSync(`${PICO}/main.py`)}`);
   assert.equal(readFileSync(`${scratch}/line_follower/robot.toml`, "utf8"), readFileSync(`${PICO}/robot.toml`, "utf8"));
