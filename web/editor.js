@@ -76,7 +76,10 @@ export function edit(json) {
     handOver();
   }
   const edited = edits.get(sheet.file);
-  edits.delete(sheet.file);
+  if (edits.delete(sheet.file)) {
+    // The program acts on it in the next frame, for which nothing else would ask.
+    setTimeout(wake);
+  }
   if (isAnother || shown?.text !== sheet.text) {
     editor.open(sheet.file, edited ?? sheet.text);
   }
