@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use super::{Map, solid};
 
 type Point = [f64; 2];
+type Placer = fn(usize) -> Point;
 
 /// The torus cut open, in the order of its rooms: across in half hexagons, and down in half tunnels.
 #[rustfmt::skip]
@@ -31,7 +32,7 @@ pub(crate) struct Flat {
 
 impl Flat {
     pub fn of(map: &Map) -> Option<Self> {
-        let shapes: [(_, fn(usize) -> Point); 4] = [
+        let shapes: [(_, Placer); 4] = [
             ("rings", dodecahedron),
             ("mobius", mobius),
             ("torus", torus),
