@@ -46,7 +46,11 @@ fn assert_finishes(program: &str, floor: &str, lines: &[&str]) {
     let (scratch, text) = (Scratch::new(), draft(program));
     assert_says(&text, &format!("--floor {floor}"));
     lines.iter().for_each(|line| assert_says(&text, line));
-    let run = verdict(program, &scratch.write("robot.toml", &text), &["--floor", floor]);
+    let run = verdict(
+        program,
+        &scratch.write("robot.toml", &text),
+        &["--floor", floor],
+    );
     assert_eq!(run["outcome"], "finished", "{text}");
 }
 
@@ -59,7 +63,11 @@ fn the_line_follower_gets_the_pins_of_the_kit_that_it_was_written_for() {
         "name = \"left\"\nkind = \"floor\"\npin = \"A0\"",
         "white = \"low\"",
     ];
-    assert_finishes(&project_file("examples/arduino/LineFollower"), "oval", &lines);
+    assert_finishes(
+        &project_file("examples/arduino/LineFollower"),
+        "oval",
+        &lines,
+    );
 }
 
 #[test]
@@ -90,7 +98,9 @@ fn a_program_that_waits_for_a_button_gets_someone_to_press_it() {
 
 #[test]
 fn a_program_that_steers_away_from_the_line_is_not_rewired_to_pass() {
-    let crossed = PICO.replace("if left_eye", "if X").replace("if right_eye", "if left_eye");
+    let crossed = PICO
+        .replace("if left_eye", "if X")
+        .replace("if right_eye", "if left_eye");
     let scratch = folder_of(&[("main.py", &crossed.replace("if X", "if right_eye"))]);
     let text = draft(&scratch.path("main.py"));
     assert_says(&text, "left_motor = { forward = 10, backward = 11 }");
@@ -103,7 +113,10 @@ fn the_avoider_gets_its_sonar_and_the_wumpus_hunter_its_kit() {
     assert_says(&text, "--floor room");
     assert_says(&text, "kind = \"sonar\"");
     assert_says(&text, "on_servo");
-    assert_says(&draft(&project_file("examples/micropython/wumpus")), "`nanonav` kit");
+    assert_says(
+        &draft(&project_file("examples/micropython/wumpus")),
+        "`nanonav` kit",
+    );
 }
 
 #[test]
@@ -118,6 +131,10 @@ fn a_program_with_no_motors_or_with_a_fault_is_told_so() {
 #[test]
 fn a_run_in_which_nothing_happens_offers_a_draft() {
     let scratch = folder_of(&[("a/a.ino", NAMELESS)]);
-    let told = told(&scratch.path("a"), "elegoo", &["--floor", "oval", "--time-limit", "3"]);
+    let told = told(
+        &scratch.path("a"),
+        "elegoo",
+        &["--floor", "oval", "--time-limit", "3"],
+    );
     assert_says(&told, "crabbot robot --from");
 }

@@ -198,6 +198,7 @@ pub(in crate::app::arena) fn console(ui: &mut Ui, stage: &Stage, if_empty: &str)
     let height = ui.text_style_height(&TextStyle::Monospace);
     let area = ScrollArea::both()
         .id_salt(Page::Console)
+        .min_scrolled_height(2.5 * height)
         .auto_shrink(false)
         .stick_to_bottom(true);
     area.show_rows(ui, height, printed, |ui, rows| {

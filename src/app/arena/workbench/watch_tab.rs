@@ -84,7 +84,7 @@ impl Workbench {
                 variables(ui, run, stage);
             }
             parts::heading(ui, "Prints");
-            let height = (ui.available_height() - 42.0).clamp(70.0, 400.0);
+            let height = (ui.available_height() - 42.0).clamp(36.0, 400.0);
             ui.allocate_ui(vec2(ui.available_width(), height), |ui| {
                 journal::console(ui, stage, "Nothing yet.");
             });
