@@ -117,7 +117,7 @@ fn the_odds_are_the_commands_and_a_failure_replays_and_a_save_runs_it_again() {
 
     desktop
         .scratch
-        .write("main.py", &source.replace("CRUISE = 45", "CRUISE = 58"));
+        .write("main.py", source.replace("CRUISE = 45", "CRUISE = 58"));
     let title = ended(&mut window, 3);
     assert!(
         title.contains("Finished the course") && title.contains("Out of date"),
