@@ -243,3 +243,14 @@ test("a demo finds its jammed wheel", async (t) => {
   await visitor.press("j");
   await visitor.titled("first alert: stall");
 });
+
+test("a dropped log is fitted, downloaded and handed to the workbench", async (test) => {
+  const visitor = await visit(test, "#twin?robot=nanonav", SMALL);
+  await visitor.titled("choose a source");
+  await visitor.press("m");
+  await drop(visitor.page, "steps.txt", readFileSync("../tests/fixtures/nanonav-steps.txt"));
+  await visitor.pressUntil("f", ": fitted");
+  assert.match(readFileSync(await downloadBy(visitor, "s"), "utf8"), /^# The NanoNav[^]*lag_seconds = 0\.06/);
+  await visitor.press("t");
+  await visitor.titled("Workbench");
+});
