@@ -169,7 +169,7 @@ impl File<'_> {
     fn standby(&self) -> Option<Pin> {
         let study = self.candidate.study;
         (study.names.pins_that_mean(Meaning::Standby)).find(|&pin| {
-            study.usage.raised.contains(pin) && study.names.of(pin).words.has(Meaning::Standby)
+            study.usage.outputs.contains(pin) && study.names.of(pin).words.has(Meaning::Standby)
         })
     }
 

@@ -60,15 +60,26 @@ pub(super) fn classify(study: &Study, motor_pins: PinSet) -> Vec<(Pin, Kind)> {
         .iter()
         .filter(|&pin| named(study, pin).is_none())
         .count();
+    let looks_for_walls = study.looks_for_walls();
+    // An encoder's second output is only read, but is often given with its first.
+    let is_beside_an_interrupt = |pin| {
+        let name = &names.of(pin).name;
+        !name.is_empty()
+            && usage
+                .armed
+                .iter()
+                .any(|other| names.of(other).name == *name)
+    };
     let kind = |pin| {
         let is_sideless = names.of(pin).side() == 0 && !names.of(pin).has(Meaning::Middle);
         named(study, pin).unwrap_or(match () {
             () if usage.drained.contains(pin) => Kind::Floor,
-            () if usage.armed.contains(pin) && !pulled.contains(pin) => Kind::Encoder,
+            () if names.timed.contains(pin) => Kind::Other,
+            () if usage.armed.contains(pin) || is_beside_an_interrupt(pin) => Kind::Encoder,
             () if pulled.contains(pin) && is_sideless && unnamed_pulled <= MOST_BUTTONS => {
                 Kind::Button
             }
-            () if !study.looks_for_walls() => Kind::Floor,
+            () if !looks_for_walls => Kind::Floor,
             () if !study.is_analog(pin) => Kind::Obstacle,
             () if names.program.has(Meaning::Emitter) => Kind::IrWall,
             () => Kind::IrRange,

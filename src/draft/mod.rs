@@ -186,12 +186,14 @@ impl Study {
         self.usage.measured.contains(pin) || self.names.measured.contains(pin)
     }
 
+    /// Whether it speaks more of walls than of lines.
     fn looks_for_walls(&self) -> bool {
-        let program = &self.names.program;
-        !program.has(Meaning::Line)
-            && ["obstac", "avoid", "wall", "engel"]
-                .iter()
-                .any(|stem| program.mentions(stem))
+        let count = |words: &regex::Regex| {
+            let speaks = |line: &&Line| words.is_match(&line.code) || words.is_match(&line.beside);
+            self.lines.iter().filter(speaks).count()
+        };
+        count(pattern!(r"(?i)wall|obst[aá]c|avoid|engel"))
+            > count(pattern!(r"[Ll]ine|Line|LINE|(?i:black|white|qtr|tcrt)"))
     }
 
     /// Each trigger and its echo, whether or not the run got to it.

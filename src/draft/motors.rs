@@ -150,8 +150,16 @@ fn shapes(study: &Study) -> [Vec<Shape>; 4] {
 
     let mut shapes = [const { Vec::new() }; 4];
     shapes[0].extend(servos.into_iter().map(Shape::Servo));
-    // An enable that is never raised must have a jumper on it.
-    let is_set = |pin: &&Pin| usage.raised.contains(**pin) || names.written.contains(**pin);
+    // An enable that is never raised must have a jumper on it, unless the run never got as far as driving.
+    let has_driven = usage
+        .raised
+        .iter()
+        .any(|pin| names.of(pin).has(Meaning::Input) || names.of(pin).way() != 0);
+    let is_set = |&&pin: &&Pin| {
+        usage.raised.contains(pin)
+            || names.written.contains(pin)
+            || !has_driven && names.of(pin).words.has(Meaning::Speed)
+    };
     for (at, &one) in pins.iter().enumerate() {
         let speeds = || pins.iter().filter(is_set).filter(move |&&pwm| pwm != one);
         shapes[1].extend(speeds().map(|&pwm| Shape::Direction(pwm, one)));

@@ -71,6 +71,7 @@ pub(super) struct Names {
     pub written: PinSet,
     pub read: PinSet,
     pub measured: PinSet,
+    pub timed: PinSet,
     /// Trigger and echo.
     pub sonars: Vec<[Pin; 2]>,
     /// The chip's RX and TX, and the baud rate.
@@ -230,6 +231,7 @@ impl Names {
                 _ if is_analog => &mut self.measured,
                 "digitalRead" | "digitalPinToInterrupt" => &mut self.read,
                 "digitalWrite" | "analogWrite" => &mut self.written,
+                "pulseIn" => &mut self.timed,
                 _ => continue,
             };
             pins.into_iter().for_each(|pin| set.insert(pin));

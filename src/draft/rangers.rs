@@ -57,6 +57,7 @@ pub(super) fn aim(study: &Study, inputs: &[(Pin, Kind)], motor_pins: &[Pin]) -> 
             0 => widest - 2 * widest * at / (count - 1),
             side if means(Meaning::Middle) => 10 * side,
             side if kind == Some(Kind::IrWall) => 60 * side,
+            side if kind == Some(Kind::Obstacle) && !names.program.has(Meaning::Maze) => 25 * side,
             side => widest * side,
         };
         let emitters = names

@@ -33,7 +33,7 @@ meanings! {
     Emitter = "emit" "",
     Shutdown = "xshut shutdown" "sht shut",
     Encoder = "encod tacho odom" "enc enca encb hall",
-    Button = "button btn boton botao buton tombol taster" "sw switch key start",
+    Button = "button btn boton botao buton tombol taster switch" "sw key start",
     Bumper = "bump whisker collision" "touch limit",
     Remote = "recv receiver remote" "",
     Near = "obstac avoid proxim wall maze engel" "",

@@ -37,7 +37,7 @@ pub(crate) use gamepad::translate as gamepad_events;
 pub(crate) use graphics::Graphics;
 pub(crate) use pace::{Pace, Waker};
 pub(crate) use photo::Photo;
-pub(crate) use screen::{Screen, is_handheld, nav_buttons, screen_camera};
+pub(crate) use screen::{Screen, is_handheld, is_pressed_with_control, nav_buttons, screen_camera};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 

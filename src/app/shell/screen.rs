@@ -134,13 +134,15 @@ fn obey_window_keys(
             _ => WindowMode::Windowed,
         };
     }
-    // On a slow machine, the whole chord can come and go within one frame.
-    let control = [KeyCode::ControlLeft, KeyCode::ControlRight];
-    if keys.just_pressed(KeyCode::KeyQ)
-        && (keys.any_pressed(control) || keys.any_just_released(control))
-    {
+    if is_pressed_with_control(&keys, KeyCode::KeyQ) {
         exit.write(AppExit::Success);
     }
+}
+
+/// On a slow machine, the whole chord can come and go within one frame, and then egui misses it.
+pub(crate) fn is_pressed_with_control(keys: &ButtonInput<KeyCode>, key: KeyCode) -> bool {
+    let control = [KeyCode::ControlLeft, KeyCode::ControlRight];
+    keys.just_pressed(key) && (keys.any_pressed(control) || keys.any_just_released(control))
 }
 
 /// bevy_egui would keep the font texture of every camera that ever was.

@@ -145,7 +145,16 @@ fn chance_gives_one_result_whatever_the_jobs() {
 #[test]
 fn a_slow_agent_gets_no_mark_and_the_budget_that_it_needs() {
     let class = folder_of(&[("slow.py", sound_but("time.sleep(0.02)"))]);
-    let rows = graded(&class.path(""), &["--budget", "1"]);
+    // On a busy computer the budget stretches, so the work must be far past it.
+    let options = [
+        "grade",
+        &class.path(""),
+        "--sample",
+        "2000",
+        "--budget",
+        "1",
+    ];
+    let rows = &crate::support::json(&options)["submissions"];
     assert_eq!(rows[0]["status"], "unfinished");
     assert_unmarked(&rows[0], "--budget");
 }

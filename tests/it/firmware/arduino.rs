@@ -144,7 +144,7 @@ fn pwm_from_a_timer_from_a_loop_and_for_a_servo_all_drive_alike() {
 fn it_reads_timed_sensors_buttons_the_gyro_and_the_serial_port() {
     let scratch = Scratch::new();
     let robot = kit_with(&scratch, "elegoo", "[[sensor]]\nkind = 'floor'\npin = 4\nsignal = 'rc'\nahead_mm = 150
-[[sensor]]\nkind = 'floor'\npin = 10\nsignal = 'rc'\n[[operator]]\nat_seconds = 2\npress = 'mode'\nsend = '42;'");
+[[sensor]]\nkind = 'floor'\npin = 11\nsignal = 'rc'\n[[operator]]\nat_seconds = 2\npress = 'mode'\nsend = '42;'");
     let sketch = scratch.write("Probe.ino", "#include <Wire.h>
 long discharge(int pin) {
   pinMode(pin, OUTPUT); digitalWrite(pin, HIGH); delayMicroseconds(10); pinMode(pin, INPUT);
@@ -165,7 +165,7 @@ void setup() {
   while (digitalRead(2)) {}
   long pressed = millis();
   Serial.print(\"read\");
-  show(woke); show(pressed); show(Serial.parseInt()); show(discharge(4)); show(discharge(10));
+  show(woke); show(pressed); show(Serial.parseInt()); show(discharge(4)); show(discharge(11));
   show(analogRead(A1)); show(gyro(0x75)); show(gyro(0x3F)); Serial.println();
 }
 void loop() {}");

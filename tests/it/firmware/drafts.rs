@@ -138,3 +138,11 @@ fn a_run_in_which_nothing_happens_offers_a_draft() {
     );
     assert_says(&told, "crabbot robot --from");
 }
+
+#[test]
+fn the_micromouse_gets_a_maze_its_rangers_and_both_outputs_of_each_encoder() {
+    let text = draft(&project_file("examples/arduino/Micromouse"));
+    assert_says(&text, "--floor maze");
+    assert_says(&text, "left_encoder = { a = 2, b = 4 }");
+    assert_eq!(text.matches("kind = \"ir_range\"").count(), 4, "{text}");
+}

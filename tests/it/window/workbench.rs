@@ -133,7 +133,6 @@ fn an_unsaved_edit_outlasts_the_window_and_leaves_the_file_alone() {
     let mut window = desktop.open(&[&["workbench", "main.py"], &mission[..]].concat());
     ended(&mut window, 1);
     window.click(IN_THE_CODE.0, IN_THE_CODE.1);
-    window.press_with_control("End");
     window.press("numbersign");
     window.wait_for_title("*");
     assert!(window.quit().status.success());
@@ -146,8 +145,9 @@ fn an_unsaved_edit_outlasts_the_window_and_leaves_the_file_alone() {
     window.wait_until("the question to go", |window| {
         !window.title().contains("asking")
     });
-    window.press_with_control("s");
-    window.wait_until("the file to be saved", |_| saved() == "print(1)\n#");
+    window.press("ctrl+s");
+    window.wait_until("the file to be saved", |_| saved().contains('#'));
+    assert_eq!(saved().replacen('#', "", 1), "print(1)\n");
 }
 
 /// After a change to the sketch: `crabbot build examples/arduino/LineFollower --out assets/examples`, and keep the .elf.

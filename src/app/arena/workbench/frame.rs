@@ -11,7 +11,7 @@ use crate::app::arena::panels::keys::{self, Help};
 use crate::app::arena::panels::{self, Desk, timeline, viewport};
 use crate::app::arena::stage::Stage;
 use crate::app::kit::{theme, widgets};
-use crate::app::shell::to_share;
+use crate::app::shell::{is_pressed_with_control, to_share};
 use crate::arena::built_in_boards;
 use crate::chip::Pin;
 use crate::host::{self, MissionOptions, Stopwatch};
@@ -44,12 +44,19 @@ const WATCH_HELP: &Help = &[
     ("P", "Plots"),
 ];
 
-pub(super) fn show(mut desk: Desk, mut bench: ResMut<Workbench>) -> Result {
+pub(super) fn show(
+    mut desk: Desk,
+    mut bench: ResMut<Workbench>,
+    keyboard: Res<ButtonInput<KeyCode>>,
+) -> Result {
     let (mut ui, mut pressed) = desk.open()?;
     let (ui, keys, bench) = (&mut ui, &mut pressed, &mut *bench);
     if bench.dialog.is_some() {
         keys.clear();
-    } else if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S)) {
+    } else if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S))
+        || is_pressed_with_control(&keyboard, KeyCode::KeyS)
+    {
+        keys.retain(|&key| key != Key::S);
         bench.save(Then::SaveTheRest);
     }
     // It has only left the field.
