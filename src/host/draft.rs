@@ -12,7 +12,7 @@ use crate::text::InputError;
 const ROBOT: &str = "draft.toml";
 const TRIAL_SECONDS: f64 = 60.0;
 /// No further robot is tried after this much simulated time in all.
-const PATIENCE_SECONDS: f64 = 400.0;
+const PATIENCE_SECONDS: f64 = 600.0;
 const MOST_TRIALS: usize = 32;
 
 /// Of `options`, only the program, its files and its timeout count.
@@ -82,9 +82,10 @@ fn choose(candidates: &[Candidate], options: &mut MissionOptions) -> Draft {
         if let Some(reached) = reached.filter(|&reached| reached > best.1) {
             best = (candidate, reached);
         }
-        // A program that only waits is quicker to run.
-        let has_waited = verdict.account.cause == Some(Cause::NeverStarted);
-        spent += verdict.sim_seconds * if has_waited { 0.25 } else { 1.0 };
+        // A program that only waits costs next to nothing.
+        if verdict.account.cause != Some(Cause::NeverStarted) {
+            spent += verdict.sim_seconds;
+        }
         if spent > PATIENCE_SECONDS {
             break;
         }

@@ -153,7 +153,7 @@ for (const [name, device] of [["small", SMALL], ["phone", PHONE]]) {
 
 test("what a page cannot do is said plainly", async (t) => {
   for (const [fragment, before, words] of [
-    ["#sim?brain=python3+brain.py", undefined, /your own program.*download/],
+    ["#sim?brain=python3+brain.py", undefined, /a brain.*download/],
     ["#sim?board=<img src=x>", undefined, /link cannot be opened/],
     ["", () => (HTMLCanvasElement.prototype.getContext = () => null), /WebGL2/],
   ]) {

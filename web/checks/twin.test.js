@@ -202,7 +202,9 @@ for (const fragment of ["", "#sim?seed=2&agent=human", "#cave?seed=2"]) {
     await visitor.frames(8);
     const onShow = async () => [await visitor.page.title(), visitor.page.url()];
     const before = await onShow();
-    for (const [name, content] of Object.entries({ ...WRONG_FILES, ...(fragment && { "run.mcap": RECORDING }) })) {
+    const files = Object.entries({ ...WRONG_FILES, ...(fragment && { "run.mcap": RECORDING }) });
+    // Home hands a program or a course to the workbench.
+    for (const [name, content] of files.filter(([name]) => fragment || !/^(main|homework|lap)\./.test(name))) {
       await drop(visitor.page, name, content);
       await visitor.frames(2);
     }
@@ -229,7 +231,7 @@ test("a text field takes a paste", async (t) => {
   const visitor = await visit(t, "#twin");
   await visitor.shown();
   await visitor.page.evaluate(() => navigator.clipboard.writeText("romi"));
-  await visitor.click(1100, 434);
+  await visitor.click(1100, 498);
   for (const key of ["Control+v", "Control+v", "Shift+Home", "Control+c"]) {
     await visitor.page.keyboard.press(key, { delay: key === "Shift+Home" ? 2000 : 0 });
     await visitor.frames(4);
