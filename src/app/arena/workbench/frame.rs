@@ -51,6 +51,13 @@ pub(super) fn show(
 ) -> Result {
     let (mut ui, mut pressed) = desk.open()?;
     let (ui, keys, bench) = (&mut ui, &mut pressed, &mut *bench);
+    // Or the letter of a quick chord would be typed into the user's code.
+    for (key, letter) in [(KeyCode::KeyQ, "q"), (KeyCode::KeyS, "s")] {
+        if is_pressed_with_control(&keyboard, key) {
+            let typed = egui::Event::Text(letter.to_owned());
+            ui.input_mut(|input| input.events.retain(|event| *event != typed));
+        }
+    }
     if bench.dialog.is_some() {
         keys.clear();
     } else if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S))
