@@ -59,14 +59,7 @@ pub(super) fn all(study: &Study) -> Vec<Candidate<'_>> {
     let mut all = Vec::new();
     for &(pair, unlikeliness) in &groupings {
         let inputs = inputs::classify(study, pair.iter().flat_map(|shape| shape.pins()).collect());
-        let of_kind = |wanted| {
-            Vec::from_iter(
-                inputs
-                    .iter()
-                    .filter(|(_, kind)| *kind == wanted)
-                    .map(|&(pin, _)| pin),
-            )
-        };
+        let of_kind = |wanted| inputs::of_kind(&inputs, wanted);
         let (pins, knows_order) = inputs::across(study, of_kind(Kind::Floor));
         for (drivetrain, doubt) in drivetrain::fittings(study, pair, groupings.len() == 1) {
             // With neither known, turning both round gives a mirror image, which drives no differently.

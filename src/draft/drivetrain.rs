@@ -2,6 +2,7 @@
 
 use super::motors::Shape;
 use super::{Evidence, Study};
+use crate::chip::Pin;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Motor {
@@ -95,6 +96,15 @@ fn leftness(study: &Study, motors: [Motor; 2]) -> f64 {
 
 fn sign(number: f64) -> f64 {
     f64::from(i8::from(number > 0.0) - i8::from(number < 0.0))
+}
+
+impl Drivetrain {
+    pub fn pins(self) -> Vec<Pin> {
+        self.motors
+            .iter()
+            .flat_map(|motor| motor.shape.pins())
+            .collect()
+    }
 }
 
 impl Motor {

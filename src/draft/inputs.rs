@@ -25,6 +25,13 @@ pub(super) enum Kind {
 }
 
 impl Kind {
+    pub fn trigger(self) -> Option<Pin> {
+        match self {
+            Self::Sonar { trigger } => Some(trigger),
+            _ => None,
+        }
+    }
+
     pub fn is_a_ranger(self) -> bool {
         matches!(
             self,
@@ -91,6 +98,11 @@ pub(super) fn classify(study: &Study, motor_pins: PinSet) -> Vec<(Pin, Kind)> {
     let mut inputs = Vec::from_iter(pins.iter().map(|pin| (pin, kind(pin))).chain(sonars));
     inputs.sort_by_key(|&(pin, _)| study.place_of(pin));
     inputs
+}
+
+pub(super) fn of_kind(inputs: &[(Pin, Kind)], wanted: Kind) -> Vec<Pin> {
+    let alike = inputs.iter().filter(|(_, kind)| *kind == wanted);
+    alike.map(|&(pin, _)| pin).collect()
 }
 
 fn named(study: &Study, pin: Pin) -> Option<Kind> {

@@ -28,11 +28,8 @@ pub(super) fn aim(study: &Study, inputs: &[(Pin, Kind)], motor_pins: &[Pin]) -> 
             .map(|at| (shutdowns.get(at).copied(), None)),
     );
 
-    let labels = |pin: Option<Pin>, kind| {
-        let trigger = match kind {
-            Some(Kind::Sonar { trigger }) => Some(trigger),
-            _ => None,
-        };
+    let labels = |pin: Option<Pin>, kind: Option<Kind>| {
+        let trigger = kind.and_then(Kind::trigger);
         pin.into_iter().chain(trigger).map(|pin| names.of(pin))
     };
     let side = |pin, kind| {
