@@ -75,9 +75,8 @@ fn bad_commands_are_explained() {
 }
 
 #[cfg(target_os = "linux")]
-#[test]
-fn a_child_in_a_session_of_its_own_is_ended_too() {
-    let mut program = shell("setsid sh -c 'echo $$; exec sleep 600' & wait", 60_000);
+fn assert_its_stray_is_ended(script: &str) {
+    let mut program = shell(script, 60_000);
     let status = format!("/proc/{}/status", program.receive(None).unwrap());
     let is_alive = || std::fs::read_to_string(&status).is_ok_and(|text| !text.contains("zombie"));
     assert!(is_alive());
@@ -85,6 +84,21 @@ fn a_child_in_a_session_of_its_own_is_ended_too() {
     let started = Instant::now();
     while is_alive() {
         assert!(started.elapsed().as_secs() < 60);
-        std::thread::sleep(GLANCE);
+        std::thread::sleep(GLANCE / 50);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_child_in_a_session_of_its_own_is_ended_too() {
+    assert_its_stray_is_ended("setsid sh -c 'echo $$; exec sleep 600' & wait");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_stray_cannot_hide_between_one_program_and_the_next() {
+    let again = r#"'exec sh -c "$0" "$0"'"#;
+    for _ in 0..50 {
+        assert_its_stray_is_ended(&format!("setsid sh -c 'echo $$; '{again} {again} & wait"));
     }
 }

@@ -13,6 +13,7 @@ use walkdir::WalkDir;
 
 use super::Cell;
 use super::calls::SIGNALS;
+use crate::host::native::process::strays::process_ids;
 
 /// Java starts a score of threads.
 const MAX_TASKS: u64 = 64;
@@ -139,8 +140,6 @@ impl Warden<'_> {
 
     /// The sum of these figures, from the status of each of its processes.
     fn count(&self, labels: &[&str]) -> u64 {
-        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-        let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<i32>().ok());
         let figure = |line: &str| {
             let rest = labels.iter().find_map(|label| line.strip_prefix(label))?;
             rest.split_whitespace().next()?.parse::<u64>().ok()
@@ -149,6 +148,9 @@ impl Warden<'_> {
             let status = fs::read(format!("/proc/{id}/status")).unwrap_or_default();
             (String::from_utf8_lossy(&status).lines().filter_map(figure)).sum::<u64>()
         };
-        ids.filter(|&id| self.is_its_own(id)).map(sum).sum()
+        process_ids()
+            .filter(|&id| self.is_its_own(id))
+            .map(sum)
+            .sum()
     }
 }
