@@ -71,7 +71,7 @@ impl Default for Physics {
             ..default()
         };
         let mut context = RapierContextSimulation::default();
-        context.integration_parameters = integration_parameters;
+        context.integration_parameters = with_roomy_bounds(integration_parameters);
         // So small a tree is not worth rebalancing on every step.
         context.broad_phase =
             BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
@@ -88,6 +88,19 @@ impl Default for Physics {
             query,
         }
     }
+}
+
+/// The same tolerances, in a far longer unit. Rapier looks for new neighbours whenever a part has moved
+/// 4% of that unit, and here each part's neighbours never change.
+fn with_roomy_bounds(mut parameters: IntegrationParameters) -> IntegrationParameters {
+    // A power of two, which rounds nothing.
+    const SCALE: f32 = 4096.0;
+    parameters.length_unit *= SCALE;
+    parameters.normalized_allowed_linear_error /= SCALE;
+    parameters.normalized_max_corrective_velocity /= SCALE;
+    parameters.normalized_max_linear_velocity /= SCALE;
+    parameters.normalized_prediction_distance /= SCALE;
+    parameters
 }
 
 const NEEDS_NOTHING: &str = "Rapier's systems have the resources that they need";
