@@ -11,6 +11,10 @@ use crate::text::{InputError, listed, printable};
 
 /// The folder in which an assignment keeps a copy of its stub. Students may hand that in too.
 pub(crate) const BASELINE: &str = "baseline";
+/// Words in the names of folders where people keep what they have since bettered.
+const SET_ASIDE: [&str; 8] = [
+    "old", "older", "backup", "backups", "bak", "draft", "drafts", "previous",
+];
 const MAX_RIVALS: usize = 5;
 const MAX_INNER_ARCHIVES: usize = 16;
 
@@ -210,7 +214,9 @@ impl Entry {
         if entries.iter().any(|entry| entry.kind == Kind::HolderPython) {
             entries.retain(|entry| !entry.is_wrapper());
         }
-        entries.sort_by_cached_key(|entry| Reverse((entry.standing(), entry.text.len())));
+        // Of equals, the longest is the one that was worked on.
+        let merit = |entry: &Self| (entry.standing(), !entry.is_set_aside(), entry.text.len());
+        entries.sort_by_cached_key(|entry| Reverse(merit(entry)));
         entries
     }
 
@@ -238,7 +244,11 @@ impl Entry {
         self.kind == Kind::HolderFunctions && imports.iter().any(|line| self.text.contains(line))
     }
 
-    /// Of equals, the longest is the one that was worked on.
+    fn is_set_aside(&self) -> bool {
+        let folder = place::folder(&self.at).to_lowercase();
+        (folder.split(|letter: char| !letter.is_alphabetic())).any(|word| SET_ASIDE.contains(&word))
+    }
+
     fn standing(&self) -> [bool; 4] {
         let has_its_name = match self.kind.file_name() {
             Some(name) => place::name(&self.at) == name,
@@ -260,6 +270,15 @@ impl Entry {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_longer_version_that_was_set_aside_is_named_but_not_run() {
+        let (latest, earlier) = ("class MyAI: pass", "class MyAI: 'a longer try'");
+        let files = [("gold/MyAI.py", latest), ("gold/Old 2/MyAI.py", earlier)];
+        let agent = Agent::find(Bundle::of(&files), "").unwrap();
+        assert_eq!(agent.files.text("MyAI.py"), latest);
+        assert!(agent.remarks[0].contains("and not gold/Old 2/MyAI.py"));
+    }
 
     #[test]
     fn a_file_is_known_by_its_content_whatever_it_is_called() {

@@ -1,4 +1,4 @@
-//! Whose each entry of a class's download is, by the names that Canvas, Moodle and Gradescope give them.
+//! Whose each entry of a class's download is, by the names that a course's site gives them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -11,17 +11,20 @@ use crate::bundle::{is_archive, place};
 /// Gradescope's list of who handed in each folder.
 pub(crate) const METADATA: &str = "submission_metadata.yml";
 
-/// `NAME[_LATE]_USER_FILEID_FILE`. A student who is marked anonymously has no name, and a typed answer no file.
-static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
-    let who = r"(?:(?<name>\w*?)_)??(?:(?<late>LATE|late)_)?(?<id>[0-9]+|anon_[[:alnum:]]{5})";
-    let what = r"(?:(?<order>[0-9]{1,19})_(?<file>.+)|(?:text|link)\.html)";
-    Regex::new(&format!("^{who}_{what}$")).expect("it is valid")
-});
-/// `NAME_PARTICIPANT_assignsubmission_PLUGIN`, as a folder or before a file's name.
-static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?<name>.+?)(?:_(?<id>[0-9]+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$")
-        .expect("it is valid")
-});
+/// The first that fits an entry's name is taken.
+#[rustfmt::skip]
+const PATTERNS: [(Site, &str); 4] = [
+    // A folder, or the start of a file's name.
+    (Site::Moodle, r"^(?<name>.+?)(?:_(?<id>[0-9]+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$"),
+    // Blackboard's. Nothing parts the assignment's title from the user's name.
+    (Site::Unknown, r"^(?<name>.+?)_attempt_[0-9]{4}(?:-[0-9]{2}){5}(?:_(?<file>.+)|\.txt)$"),
+    // The answer to a quiz's question.
+    (Site::Canvas, r"^(?<name>[\w-]*?)_?(?<id>[0-9]+)_question_[0-9]+_(?<order>[0-9]{1,19})_(?<file>.+)$"),
+    // A student who is marked anonymously has no name, and a typed answer no file.
+    (Site::Canvas, r"(?x)^
+        (?:(?<name>\w*?|[\p{L}_-]+?)_)?? (?:(?<late>LATE|late)_)? (?<id>[0-9]+|anon_[[:alnum:]]{5}) _
+        (?:(?<order>[0-9]{1,19})_(?<file>.+) | (?:text|link)\.html)$"),
+];
 
 /// Where a class was downloaded from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +32,7 @@ pub(crate) enum Site {
     Canvas,
     Moodle,
     Gradescope,
-    /// Each entry is one submission, and its name.
+    /// None whose gradebook we write.
     Unknown,
 }
 
@@ -103,9 +106,11 @@ impl Part {
 
 impl Label {
     fn of(entry: &str) -> Option<Self> {
-        let sites = [(Site::Moodle, &MOODLE), (Site::Canvas, &CANVAS)];
-        let (site, found) = (sites.into_iter())
-            .find_map(|(site, pattern)| Some((site, pattern.captures(entry)?)))?;
+        static SITES: LazyLock<[(Site, Regex); 4]> = LazyLock::new(|| {
+            PATTERNS.map(|(site, pattern)| (site, Regex::new(pattern).expect("it is valid")))
+        });
+        let (site, found) =
+            (SITES.iter()).find_map(|(site, pattern)| Some((*site, pattern.captures(entry)?)))?;
         let text = |group| found.name(group).map(|text| text.as_str());
         let name = text("name").filter(|name| !name.is_empty());
         // A date at the start of a file's name is no student.
@@ -301,9 +306,38 @@ submission_13:
     }
 
     #[test]
+    fn a_hyphen_is_part_of_a_name_and_a_questions_number_is_no_id() {
+        let entries = [
+            "lee-smithjo_201_1_MyAI.py",
+            "lee-smithjo_201_7_MyAI-1.py",
+            "ng_cy103_question_55_9004_MyAI.py",
+            "ng_cy103_question_56_9005_kb.py",
+        ];
+        let expected = [
+            "lee-smithjo|201|MyAI.py + MyAI.py",
+            "ng_cy|103|MyAI.py + kb.py",
+        ];
+        assert_eq!(sorted(&entries, None).1, expected);
+    }
+
+    #[test]
+    fn blackboards_files_come_together_by_their_whole_user_name() {
+        let entries = [
+            "HW 3_jo_ng_attempt_2026-10-01-09-05-00_MyAI.py",
+            "HW 3_jo_ng_attempt_2026-10-01-09-05-00_kb.py",
+            "HW 3_li_ng_attempt_2026-10-02-23-59-10_a_1_2_b.zip",
+        ];
+        let expected = ["HW 3_jo_ng||MyAI.py + kb.py", "HW 3_li_ng||a_1_2_b.zip"];
+        assert_eq!(sorted(&entries, None).1, expected);
+    }
+
+    #[test]
     fn names_that_only_look_like_canvas_are_not_merged() {
-        let (site, rows) = sorted(&["hw_1_2_ana.py", "hw_1_2_bo.py"], None);
-        assert_eq!((site, rows.len()), (Site::Unknown, 2));
+        let dated = ["2026-10-01_12_30_ana.py", "2026-10-01_12_45_bo.py"];
+        for entries in [["hw_1_2_ana.py", "hw_1_2_bo.py"], dated] {
+            let (site, rows) = sorted(&entries, None);
+            assert_eq!((site, rows.len()), (Site::Unknown, 2));
+        }
     }
 
     #[test]

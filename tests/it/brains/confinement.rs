@@ -83,6 +83,15 @@ fn it_reaches_no_other_file_socket_process_or_secret() {
 }
 
 #[test]
+fn an_agent_that_keeps_a_log_elsewhere_gets_no_mark_and_the_cure() {
+    let office = Scratch::new();
+    let agent = format!("open({:?}, 'w')\n{}", office.path("log"), sound());
+    let class = folder_of(&[("ana.py", agent)]);
+    assert_unmarked(&graded(&class.path(""), &[])[0], "--unconfined");
+    assert!(graded(&class.path(""), &["--unconfined"])[0]["mark"].is_number());
+}
+
+#[test]
 fn its_build_is_confined_too() {
     let office = Scratch::new();
     let include = format!("#include {:?}", office.write("answers.h", "the_answers"));

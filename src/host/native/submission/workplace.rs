@@ -24,6 +24,8 @@ const STACK_MB: u32 = 32;
 /// The largest file that anything may write, in blocks of 512 bytes.
 const MAX_FILE_BLOCKS: u32 = 256 * 2048;
 const MAX_ERROR_LINES: usize = 20;
+/// How the system words what confinement forbids.
+const REFUSALS: [&str; 2] = ["Permission denied", "Function not implemented"];
 /// What a compiled submission is called.
 pub(super) const BINARY: &str = "./crabbot_agent";
 
@@ -89,6 +91,17 @@ impl Workplace {
     fn breach(&self) -> Option<String> {
         let what = self.cell.as_ref()?.breach.get()?;
         Some(format!("the program was stopped, as it {what}"))
+    }
+
+    /// The line, with the cure if it tells of a fault that confinement may have caused.
+    fn explained(&self, line: String) -> String {
+        let fault = (line.strip_prefix(MARK)).and_then(|rest| rest.strip_prefix("fault"));
+        let was_refused = |fault: &str| REFUSALS.iter().any(|words| fault.contains(words));
+        if self.cell.is_some() && fault.is_some_and(was_refused) {
+            line + "\tA submission may use only its own files. If you trust this one, add --unconfined."
+        } else {
+            line
+        }
     }
 
     fn run_for(&self, words: &[&str], time: Duration) -> Result<Vec<String>, String> {
@@ -170,7 +183,7 @@ impl Wire for Attended {
                 .split_once('\t')
         };
         let Some((addresses, what)) = crash() else {
-            return Ok(line);
+            return Ok(self.workplace.explained(line));
         };
         let mut places = self.workplace.places(addresses).into_iter();
         let place = places
