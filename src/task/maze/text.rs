@@ -22,9 +22,12 @@ fn has_posts(line: &str) -> bool {
     })
 }
 
+fn is_remark(line: &str) -> bool {
+    line.trim().is_empty() || line.trim_start().starts_with('#')
+}
+
 /// Without any title, notes, blank lines or indent.
 fn rows(text: &str) -> Vec<Row> {
-    let is_remark = |line: &str| line.trim().is_empty() || line.trim_start().starts_with('#');
     let is_drawn = |line: &str| has_posts(line) || line.contains('|');
     let lines = (1..).zip(text.lines()).filter(|(_, line)| !is_remark(line));
     let mut lines = Vec::from_iter(lines.skip_while(|(_, line)| !is_drawn(line)));
@@ -201,6 +204,32 @@ impl MazeFile {
             text += "o\n";
         }
         text
+    }
+
+    /// `text` with this maze drawn in place of its own. Its title, remarks, indent and posts stay.
+    pub fn drawn_in(&self, text: &str) -> String {
+        let old = rows(text);
+        let (Some(first), Some(last)) = (old.first(), old.last()) else {
+            return self.to_text();
+        };
+        let post = first.marks.first().filter(|mark| POSTS.contains(mark));
+        let drawing = (self.to_text()).replace('o', &post.unwrap_or(&'o').to_string());
+        let top = text.lines().nth(first.line - 1).unwrap_or_default();
+        let indent = &top[..top.len() - top.trim_start().len()];
+        let mut new = drawing.lines().map(|row| format!("{indent}{row}\n"));
+        // A maze grows and shrinks at its top, so the rows are paired from the bottom.
+        let mut lines = Vec::new();
+        for (index, line) in Vec::from_iter(text.lines()).iter().enumerate().rev() {
+            let is_drawn = (first.line..=last.line).contains(&(index + 1)) && !is_remark(line);
+            match is_drawn {
+                true => lines.extend(new.next_back()),
+                false => lines.push(format!("{line}\n")),
+            }
+            if index + 1 == first.line {
+                lines.extend(new.by_ref().rev());
+            }
+        }
+        lines.into_iter().rev().collect()
     }
 
     fn letter(&self, cell: Cell) -> char {

@@ -3,6 +3,7 @@
 mod layout;
 mod maze;
 mod pen;
+mod photo;
 mod source;
 mod survey;
 #[cfg(test)]

@@ -67,22 +67,22 @@ impl FloorSource {
 
     /// It completes a course that lacks it or has one of its name. Otherwise a new course is begun on it.
     pub fn with_picture(&self, picture: Picture) -> Self {
-        let course = match self {
-            Self::File { text, picture: old }
-                if old.as_ref().is_none_or(|old| old.name == picture.name) =>
-            {
-                Document::parse(text)
-                    .ok()
-                    .filter(|course| course.has("picture"))
-            }
-            _ => None,
-        };
-        let mut course = course
+        let mut course = (self.course_for(&picture.name))
             .or_else(|| Document::parse(ON_A_PICTURE).ok())
             .unwrap_or_default();
         course.set("picture", &picture.name);
         let (text, picture) = (course.to_string(), Some(picture));
         Self::File { text, picture }
+    }
+
+    /// Its course, if that lacks a picture or has one of this name.
+    pub fn course_for(&self, name: &str) -> Option<Document> {
+        match self {
+            Self::File { text, picture } if picture.as_ref().is_none_or(|old| old.name == name) => {
+                Document::parse(text).ok().filter(|it| it.has("picture"))
+            }
+            _ => None,
+        }
     }
 }
 
@@ -151,7 +151,7 @@ impl Survey {
     pub fn redrawn(&mut self) -> Option<FloorSource> {
         let text = match &self.drawing {
             Drawing::Fixed => return None,
-            Drawing::Maze(maze) => maze.to_text(),
+            Drawing::Maze(maze) => maze.drawn_in(self.text.as_deref().unwrap_or_default()),
             Drawing::Course(layout) => {
                 layout.write(&mut self.course);
                 self.course.to_string()

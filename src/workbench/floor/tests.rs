@@ -245,3 +245,39 @@ proptest! {
         prop_assert_eq!(Layout::read(&saved, layout.size_mm), layout);
     }
 }
+
+#[test]
+fn a_maze_keeps_its_title_remarks_indent_and_posts_whatever_is_drawn() {
+    let text = "Club night, by Ana
+
+  +---+---+
+  | G |   |
+# Loose wall:
+  +   +---+
+  | S     |
+  +---+---+
+
+Best time 4.2 s
+# The end
+";
+    let changed = |change: fn(&mut MazeFile)| {
+        let mut survey = survey(&FloorSource::written(text.to_owned()), None);
+        let Drawing::Maze(maze) = &mut survey.drawing else {
+            panic!("it is a maze");
+        };
+        change(maze);
+        let drawing = maze.to_text();
+        survey.redrawn();
+        let written = survey.text.unwrap();
+        assert_eq!(MazeFile::parse(&written).unwrap().to_text(), drawing);
+        written
+    };
+    assert_eq!(changed(|_| {}), text);
+    let walled = changed(|maze| maze.set_wall([0, 0], Direction::East, true));
+    assert_eq!(walled, text.replace("S     |", "S |   |"));
+    let remarks = |text: &str| String::from_iter(text.lines().filter(|it| !it.starts_with(' ')));
+    let grown = changed(|maze| *maze = resized(maze, [3, 4]));
+    let shrunk = changed(|maze| *maze = resized(maze, [2, 1]));
+    assert_eq!([remarks(&grown), remarks(&shrunk)], [text; 2].map(remarks));
+    assert!(grown.starts_with("Club night, by Ana\n\n  +---+---+---+\n"));
+}

@@ -78,9 +78,19 @@ impl FloorEditor {
     pub fn take_picture(&mut self, name: &str, bytes: Vec<u8>) {
         let (name, bytes) = (name.to_owned(), bytes.into());
         let picture = Picture { name, bytes };
-        match self.decode(&picture) {
-            Ok(()) => self.replace(self.source().with_picture(picture)),
-            Err(error) => self.refusal = Some(error.in_file(picture.name)),
+        if let Err(error) = self.decode(&picture) {
+            self.refusal = Some(error.in_file(picture.name));
+            return;
+        }
+        let before = self.source().clone();
+        // A course that was written for a picture has it as it is.
+        let is_new = before.course_for(&picture.name).is_none();
+        let pixels = self.backdrop.as_ref().filter(|_| is_new);
+        let evened = pixels.and_then(|(.., pixels)| picture.evened(pixels));
+        self.replace(before.with_picture(picture));
+        if let Some(evened) = evened {
+            self.history.end_step();
+            self.replace(before.with_picture(evened));
         }
     }
 
@@ -217,6 +227,10 @@ impl FloorEditor {
             }
             (FloorSource::Named(name), _) if name != "oval" => {
                 "Each seed draws another like this. Change or save this one to keep it."
+            }
+            _ if self.backdrop.as_ref().is_some_and(|it| it.0.is_evened()) => {
+                "Give the photo's real width, drag the robot to its start, and click the waypoints.\n\n\
+                 Its shadows were taken out, since a robot lights the floor itself. Undo puts them back."
             }
             _ if self.backdrop.is_some() => {
                 "Give the picture's real width, drag the robot to its start, and click the waypoints."

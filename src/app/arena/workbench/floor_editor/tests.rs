@@ -100,3 +100,17 @@ fn a_picture_becomes_a_course_with_one_waypoint_and_anything_else_is_refused() {
     );
     assert_eq!(rig.asked, [Asked::Changed]);
 }
+
+#[test]
+fn a_photo_loses_its_shadow_until_that_is_undone() {
+    let shade = |x: u32, y| image::Luma([(200 - x) as u8 / if y / 4 == 8 { 4 } else { 1 }]);
+    let mut jpeg = Cursor::new(Vec::new());
+    (GrayImage::from_fn(100, 64, shade).write_to(&mut jpeg, image::ImageFormat::Jpeg)).unwrap();
+    let mut rig = oval();
+    rig.editor.take_picture("IMG_1.JPG", jpeg.into_inner());
+    rig.send([]);
+    let in_shadow = |rig: &Rig<FloorEditor>| rig.editor.backdrop.as_ref().unwrap().2[(95, 5)].0[0];
+    assert!(text(&rig).contains("IMG_1-even.png") && in_shadow(&rig) == 255);
+    rig.click("Undo");
+    assert!(text(&rig).contains("IMG_1.JPG") && in_shadow(&rig) < 128);
+}
