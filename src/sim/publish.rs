@@ -12,6 +12,7 @@ use super::{Fault, Mission};
 use crate::arena::Square;
 use crate::robot::parts::Sensor;
 use crate::robot::{Grid, Pose, Sensors};
+use crate::task::Yardstick;
 use crate::telemetry::{Event, Field, Outfit, PoseSource, Record, Sample};
 
 /// Fifty lines a second fit through 115,200 baud.
@@ -162,7 +163,13 @@ fn publish_game(referee: Res<Referee>, mut outbox: ResMut<Outbox>) {
 fn publish_end(referee: Res<Referee>, mut outbox: ResMut<Outbox>) {
     if let Some(outcome) = referee.judge.outcome().filter(|_| referee.finished) {
         let score = referee.score();
-        outbox.send(Event::Ended { outcome, score });
+        let account = (referee.judge).account(&referee.evidence, referee.pose, Yardstick::Nothing);
+        let cause = account.cause;
+        outbox.send(Event::Ended {
+            outcome,
+            score,
+            cause,
+        });
     }
 }
 

@@ -146,4 +146,10 @@ impl Cause {
             _ => outcome.describe(),
         }
     }
+
+    /// Likewise for a run that may have no cause, as a sentence.
+    pub fn tell(cause: Option<Self>, outcome: Outcome) -> String {
+        let deed = cause.map_or(outcome.describe(), |cause| cause.deed(outcome));
+        format!("The robot {deed}.")
+    }
 }

@@ -6,7 +6,7 @@ use super::{Field, Sample};
 use crate::arena::{Board, Direction, Outcome, Percept, Rules, Size, Square};
 use crate::robot::parts::Sensor;
 use crate::robot::{Body, Grid, Pose, RobotSpec};
-use crate::task::AnyTask;
+use crate::task::{AnyTask, Cause};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -61,6 +61,7 @@ pub(crate) enum Event {
     Ended {
         outcome: Outcome,
         score: i32,
+        cause: Option<Cause>,
     },
 }
 

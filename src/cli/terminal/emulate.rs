@@ -73,7 +73,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
     run.finish()?;
     match verdict {
         Some(summary) if args.json => print_json(&summary)?,
-        Some(summary) => notify(format_args!("The robot {}.", summary.outcome.describe())),
+        Some(summary) => notify(format_args!("The robot {}.", summary.deed())),
         None => return Err(Failure::Interrupted),
     }
     Ok(())

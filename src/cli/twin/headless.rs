@@ -13,6 +13,7 @@ use crate::host::port::Source;
 use crate::host::twin::{Config, Follower, Status};
 use crate::host::{catch_interrupts, interrupted};
 use crate::robot::Pose;
+use crate::task::Cause;
 use crate::telemetry::Event;
 use crate::text::printable;
 use crate::twin::{Detail, KeyPrompt, LinkState};
@@ -122,7 +123,7 @@ fn words_for(event: &Event) -> Option<String> {
         Event::GoldTaken => "has the gold".to_owned(),
         Event::Reboot => "starts afresh".to_owned(),
         Event::Alert(alert) => format!("ALERT {}: {}", alert.kind.name(), alert.message),
-        Event::Ended { outcome, .. } => format!("The robot {}.", outcome.describe()),
+        Event::Ended { outcome, cause, .. } => Cause::tell(*cause, *outcome),
         _ => return None,
     })
 }

@@ -106,6 +106,20 @@ fn a_touch_ends_a_roam_where_and_when_the_hull_meets_the_wall() {
 }
 
 #[test]
+fn the_last_record_tells_a_crash_from_a_halt() {
+    let told = |motors: i16, for_ms: u64| {
+        let drive = move |ms| [if ms < for_ms { motors } else { 0 }; 2];
+        let mut run = play_out(start(&mission(PEN, ""), drive).with_records());
+        std::iter::from_fn(|| run.take_record()).find_map(|record| match record.event {
+            Event::Ended { outcome, cause, .. } => Some(Cause::tell(cause, outcome)),
+            _ => None,
+        })
+    };
+    assert_eq!(told(255, 9000).unwrap(), "The robot was stopped by a wall.");
+    assert_eq!(told(150, 1000).unwrap(), "The robot came to a halt.");
+}
+
+#[test]
 fn a_roam_must_be_driven_for_its_whole_time() {
     let room = mission(&format!("{PEN}roam_seconds = 6"), "");
     let to_and_fro = |ms: u64| [if ms % 3000 < 1500 { 200 } else { -200 }; 2];

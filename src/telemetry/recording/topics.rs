@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::arena::Outcome;
 use crate::robot::parts::MAX_SENSORS;
 use crate::robot::{Body, Pose};
+use crate::task::Cause;
 use crate::telemetry::{Event, Outfit, Sample};
 
 crate::text::vocabulary! {
@@ -98,9 +99,16 @@ impl<'a> Raw<'a> {
 pub(super) enum Simulated {
     Outfit(Box<Outfit>),
     Truth(Body),
-    Reason { text: String },
+    Reason {
+        text: String,
+    },
     Carried,
-    Ended { outcome: Outcome, score: i32 },
+    Ended {
+        outcome: Outcome,
+        score: i32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cause: Option<Cause>,
+    },
 }
 
 impl Simulated {
@@ -110,7 +118,15 @@ impl Simulated {
             Event::Truth(body) => Self::Truth(body),
             Event::Reason(ref text) => Self::Reason { text: text.clone() },
             Event::Carried => Self::Carried,
-            Event::Ended { outcome, score } => Self::Ended { outcome, score },
+            Event::Ended {
+                outcome,
+                score,
+                cause,
+            } => Self::Ended {
+                outcome,
+                score,
+                cause,
+            },
             _ => return None,
         })
     }
@@ -124,7 +140,15 @@ impl Simulated {
             Self::Truth(body) => Event::Truth(body),
             Self::Reason { text } => Event::Reason(crate::text::printable(&text).into_owned()),
             Self::Carried => Event::Carried,
-            Self::Ended { outcome, score } => Event::Ended { outcome, score },
+            Self::Ended {
+                outcome,
+                score,
+                cause,
+            } => Event::Ended {
+                outcome,
+                score,
+                cause,
+            },
         }
     }
 }

@@ -7,6 +7,7 @@ use bevy_egui::egui::{
 use crate::app::arena::stage::{Page, Stage};
 use crate::app::kit::widgets::muted;
 use crate::app::kit::{theme, widgets};
+use crate::task::Cause;
 use crate::telemetry::{Event, Record};
 use crate::text::printable;
 
@@ -49,7 +50,7 @@ pub(super) fn entry(record: &Record) -> Option<Entry> {
             "The robot starts afresh, and knows nothing.".to_owned(),
             Some(theme::BREEZE),
         ),
-        Event::Ended { outcome, .. } => (format!("The robot {}.", outcome.describe()), None),
+        Event::Ended { outcome, cause, .. } => (Cause::tell(*cause, *outcome), None),
         _ => return None,
     };
     Some(Entry {

@@ -343,6 +343,7 @@ fn story(hand: &Hand, setup: &Setup) -> (Vec<Record>, Vec<f64>) {
                     Event::Ended {
                         outcome,
                         score: game.score(),
+                        cause: None,
                     },
                 ),
                 None => say(t, sensed(&game)),

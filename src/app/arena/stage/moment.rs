@@ -116,7 +116,7 @@ impl Moment {
                 self.proved.gold = self.proved.gold.or(Some(self.square()));
                 false
             }
-            Event::Ended { outcome, score } => {
+            Event::Ended { outcome, score, .. } => {
                 self.ended = Some(Finish { t, outcome, score });
                 false
             }
