@@ -85,11 +85,12 @@ def built_in(name: str) -> "Any":
         return __import__(name)
     except ImportError:
         _wire.hint(
-            f"The board has `{name}`, but this computer's MicroPython was built without it, as it always is on Windows and in a web page."
+            f"The board has `{name}`, but this computer's MicroPython was built without it, as it always is on Windows and in a web page. "
+            "Do without it, or use Crabbot's download for Linux or macOS."
         )
-        raise
     finally:
         _modules[name] = ours
+    raise ImportError(f"{name} cannot be emulated here")
 
 
 def _load_for_stars(source: bytes) -> None:

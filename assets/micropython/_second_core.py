@@ -14,13 +14,10 @@ if TYPE_CHECKING:
 _TURN_US = 500
 _LEAST_STACK_BYTES, _FIRST_CORE_STACK_BYTES = 2048, 8192
 
-_real: "Any" = _imports.built_in("_thread")
 _is_in_use = False
 _stack_bytes = 0
 _stack_limit = 0
-_turns = [_real.allocate_lock(), _real.allocate_lock()]
-for _turn in _turns:
-    _turn.acquire()
+_turns: "list[Any]" = []
 
 
 def _give_turn(unused: None) -> None:
@@ -50,6 +47,11 @@ def start_new_thread(
         raise TypeError("give the arguments as a tuple, such as ()")
     if _is_in_use:
         raise OSError("core1 in use")
+    # Not before, so that a program which only takes locks runs on an interpreter with no threads.
+    real = _imports.built_in("_thread")
+    while len(_turns) < 2:
+        _turns.append(real.allocate_lock())
+        _turns[-1].acquire()
     stack_bytes = max(_stack_bytes or 4096, _LEAST_STACK_BYTES)
     calls = _memory.STACK_CALLS * stack_bytes // _FIRST_CORE_STACK_BYTES
 
@@ -67,7 +69,7 @@ def start_new_thread(
         _turns[0].release()
 
     _is_in_use = True
-    _real.start_new_thread(run, ())
+    real.start_new_thread(run, ())
     _clock.at(_clock.now, _give_turn)
     return 2
 

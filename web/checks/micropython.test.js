@@ -132,6 +132,12 @@ test("one call that fills the memory is named", () => {
   assert.match(inPage(program("sum(range(10**9))")), /\| MemoryError/);
 });
 
+test("a lock works, and a second core is refused with the cure, not taken for a missing file", () => {
+  const told = inPage(program("from _thread import *\nwith allocate_lock():\n    start_new_thread(print, ())"));
+  assert.match(told, /line 3.*_thread cannot be emulated here.*download for Linux or macOS/s);
+  assert.doesNotMatch(told, /beside the program/);
+});
+
 test("a program finds no way to the browser", () => {
   const source = `for name in ("js", "jsffi", "pyscript"):
     try: __import__(name)
