@@ -3,10 +3,10 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { cpp } from "@codemirror/lang-cpp";
 import { python } from "@codemirror/lang-python";
-import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { HighlightStyle, bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { EditorState, StateEffect, StateField } from "@codemirror/state";
-import { oneDarkHighlightStyle } from "@codemirror/theme-one-dark";
 import { Decoration, EditorView, drawSelection, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
 
 /** @type {import("@codemirror/state").StateEffectType<import("@codemirror/view").DecorationSet>} */
 const setMark = StateEffect.define();
@@ -29,6 +29,14 @@ const theme = EditorView.theme(
   },
   { dark: true },
 );
+
+/** Those of the window's editor, in which only a fault is red. */
+const inks = HighlightStyle.define([
+  { tag: tags.comment, color: "#a4b0c7" },
+  { tag: [tags.string, tags.character], color: "#60dca0" },
+  { tag: tags.number, color: "#ffd04a" },
+  { tag: [tags.keyword, tags.bool, tags.standard(tags.typeName), tags.processingInstruction], color: "#80d0ff" },
+]);
 
 export class Editor {
   #view;
@@ -55,7 +63,7 @@ export class Editor {
     const extensions = [
       [theme, mark, lineNumbers(), history(), drawSelection(), bracketMatching(), indentOnInput()],
       file.endsWith(".py") ? python() : /\.(ino|c|cpp|h|hpp)$/.test(file) ? cpp() : [],
-      syntaxHighlighting(oneDarkHighlightStyle),
+      syntaxHighlighting(inks),
       // Python refuses a mixture, so the file's own habit is kept.
       indentUnit.of(/:\r?\n(\t| +)\S/.exec(doc)?.[1] ?? "    "),
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
