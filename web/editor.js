@@ -4,7 +4,7 @@ import { wake } from "./program.js";
 
 /**
  * As `Sheet` in src/host/page.rs.
- * @typedef {{ file: string, text: string, line: number | null, is_fault: boolean, rect: number[] }} Sheet
+ * @typedef {{ file: string, text: string, line: number | null, is_fault: boolean, is_sought: boolean, rect: number[] }} Sheet
  */
 
 const PAUSE_MS = 500;
@@ -83,7 +83,7 @@ export function edit(json) {
   if (isAnother || shown?.text !== sheet.text) {
     editor.open(sheet.file, edited ?? sheet.text);
   }
-  if (isAnother || shown?.line !== sheet.line || shown.is_fault !== sheet.is_fault) {
+  if (isAnother || sheet.is_sought || shown?.line !== sheet.line || shown.is_fault !== sheet.is_fault) {
     editor.mark(sheet.line, sheet.is_fault);
   }
   shown = { ...sheet, text: edited ?? sheet.text };

@@ -113,30 +113,32 @@ export function guardUntilDownloaded(name) {
 addEventListener("beforeunload", (event) => notDownloaded.size > 0 && event.preventDefault());
 
 /**
- * Where storage is forbidden there is nothing in it, and `store` tells of that.
- * @param {string} key
+ * Storage may be forbidden or full. Then there is nothing in it, and `store` tells of that.
+ * @template Answer
+ * @param {() => Answer} use
  */
-export function stored(key) {
+function ifAllowed(use) {
   try {
-    return localStorage.getItem(key);
+    return use();
   } catch {
     return null;
   }
 }
+
+/** @param {string} key */
+export const stored = (key) => ifAllowed(() => localStorage.getItem(key));
+
+export const storedKeys = () => ifAllowed(() => Object.keys(localStorage)) ?? [];
 
 /**
  * @param {string} key
  * @param {string | undefined} text
  */
 export function store(key, text) {
-  try {
-    if (text === undefined) {
-      localStorage.removeItem(key);
-    } else {
-      localStorage.setItem(key, text);
-    }
-    return true;
-  } catch {
-    return false;
-  }
+  return ifAllowed(() => (text === undefined ? localStorage.removeItem(key) : localStorage.setItem(key, text))) !== null;
 }
+
+export const memo = () => ifAllowed(() => sessionStorage.getItem("crabbot"));
+
+/** @param {string} text */
+export const leaveMemo = (text) => ifAllowed(() => sessionStorage.setItem("crabbot", text));

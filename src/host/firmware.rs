@@ -7,7 +7,7 @@ use super::files::{Held, Origin};
 pub(super) use super::platform::firmware::read;
 use super::platform::firmware::{Scripts, compile};
 use super::wired::Wired;
-use crate::bundle::{Language, Upload, charge_for_time, embed, place};
+use crate::bundle::{Bundle, Language, Upload, charge_for_time, embed, place};
 use crate::chip::Emulator;
 use crate::chip::avr::{self, Avr};
 use crate::robot::Pilot;
@@ -87,11 +87,15 @@ impl Firmware {
 }
 
 /// A program is held whole, or not at all.
+pub(super) fn files_at(held: &Held, path: &Path) -> Result<(Bundle, Origin), InputError> {
+    match held.covers(path) {
+        true => held.open(path),
+        false => read(path),
+    }
+}
+
 pub(super) fn open(held: &Held, path: &Path) -> Result<(Upload, Origin), InputError> {
-    let (files, origin) = match held.covers(path) {
-        true => held.open(path)?,
-        false => read(path)?,
-    };
+    let (files, origin) = files_at(held, path)?;
     let upload = Upload::find(files, &origin.named).map_err(|error| origin.locate(error))?;
     #[cfg(target_family = "wasm")]
     let upload = upload.or_its_export();

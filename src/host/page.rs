@@ -40,6 +40,9 @@ pub(crate) trait Page {
     fn download(&self, name: &str);
     /// Whether a file that was dropped will still be there after a reload.
     fn has_stored(&self, name: &str) -> bool;
+    /// For this tab alone to find after a reload.
+    fn leave_memo(&self, text: &str);
+    fn memo(&self) -> Option<String>;
     /// Lays an editor over the picture, for as long as this is called in every frame.
     /// Gives the file's new text, once the user has paused in typing it.
     fn edit(&self, sheet: Sheet) -> Option<String>;
@@ -57,6 +60,8 @@ pub(crate) struct Sheet<'a> {
     pub line: Option<u32>,
     /// Whether the program failed there.
     pub is_fault: bool,
+    /// It is scrolled to even if it was marked already.
+    pub is_sought: bool,
     /// Its left, top, width and height, as shares of the window's.
     pub rect: [f32; 4],
 }

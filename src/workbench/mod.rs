@@ -7,6 +7,7 @@ pub(crate) mod form;
 mod history;
 pub(crate) mod leads;
 pub(crate) mod odds;
+pub(crate) mod programs;
 pub(crate) mod robot;
 pub(crate) mod syntax;
 

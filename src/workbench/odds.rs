@@ -12,11 +12,14 @@ pub(crate) fn range_round(value: f64) -> [f64; 2] {
     }
 }
 
-/// Constants come before variables, and pins come last.
+/// What teams tune comes first, constants come before variables, and pins come last.
 pub(crate) fn likeliest_first(numbers: &mut [(String, f64)]) {
     numbers.sort_by_key(|(name, _)| {
-        let is_pin = name.to_lowercase().contains("pin");
-        (is_pin, name.contains(char::is_lowercase))
+        let has = |word: &str| name.to_lowercase().contains(word);
+        let is_tuned = ["speed", "cruise", "gain", "kp", "thresh"]
+            .into_iter()
+            .any(has);
+        (has("pin"), !is_tuned, name.contains(char::is_lowercase))
     });
 }
 
@@ -58,9 +61,13 @@ mod tests {
 
     #[test]
     fn a_speed_is_offered_before_a_variable_and_a_pin() {
-        let mut numbers = ["LED_PIN", "offset", "SPEED", "KP"].map(|name| (name.into(), 1.0));
+        let mut numbers =
+            ["SPEED_PIN", "offset", "ENA", "maxSpeed", "KP"].map(|name| (name.into(), 1.0));
         likeliest_first(&mut numbers);
-        assert_eq!(numbers.map(|n| n.0), ["SPEED", "KP", "offset", "LED_PIN"]);
+        assert_eq!(
+            numbers.map(|n| n.0),
+            ["KP", "maxSpeed", "ENA", "offset", "SPEED_PIN"]
+        );
     }
 
     #[test]

@@ -10,6 +10,7 @@ after(() => rmSync(scratch, { recursive: true }));
 
 const WENT_WELL = "run \\d+: (Finished|Home with the gold)";
 const COPY_LINK = [1224, 23];
+const SMALL = { viewport: { width: 900, height: 560 } };
 const PICO = inProject("examples/micropython/line_follower");
 
 /** Runs it until so many have ended, and holds the odds to the command's. */
@@ -39,24 +40,29 @@ async function type({ page, press }, text) {
 /** Gives the keys back to the picture. */
 const leaveEditor = ({ page }) => page.locator("#crabbot").focus();
 
-test("the Arduino example is run, miswired, mended and given its odds", async (t) => {
-  const visitor = await visit(t, "#workbench?example=line-follower");
-  const { page, press, titled, photograph } = visitor;
-  await titled(WENT_WELL);
-  await press("End");
-  await photograph("arduino-run");
-  const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
-  assert.doesNotMatch(fetched.join(), /micropython/);
+for (const [example, runs, image, kit, floor] of [
+  ["line-follower", 100, "LineFollower", "uno-car", "oval"],
+  ["micromouse", 4, "Micromouse", "micromouse", "maze"],
+]) {
+  test(`the example ${example} is run, miswired, mended and given its odds`, async (t) => {
+    const visitor = await visit(t, `#workbench?example=${example}`);
+    const { page, press, titled, photograph } = visitor;
+    await titled(WENT_WELL);
+    await press("End");
+    await photograph(`${example}-run`);
+    const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+    assert.doesNotMatch(fetched.join(), /micropython/);
 
-  const kit = native(["robot", "uno-car"]);
-  await drop(page, "ours.toml", kit.replace(/^left_motor = .*/m, "left_motor = { forward = 12, backward = 13 }"));
-  await titled("run 2: (?!Finished|Running)");
-  await press("End");
-  await photograph("arduino-broken");
-  await drop(page, "ours.toml", kit);
-  await titled(WENT_WELL);
-  await checkOdds(visitor, "arduino", 100, ["--firmware", inProject("assets/examples/LineFollower.elf"), "--robot=uno-car", "--floor=oval"]);
-});
+    const robot = native(["robot", kit]);
+    await drop(page, "ours.toml", robot.replace(/^(left_motor = .*)forward(.*)backward/m, "$1backward$2forward"));
+    await titled("run 2: (?!Finished|Running)");
+    await press("End");
+    await photograph(`${example}-broken`);
+    await drop(page, "ours.toml", robot);
+    await titled(WENT_WELL);
+    await checkOdds(visitor, example, runs, ["--firmware", inProject(`assets/examples/${image}.elf`), "--robot", kit, "--floor", floor]);
+  });
+}
 
 for (const [example, runs, words] of [
   ["pico-follower", 8, ["--firmware", PICO, "--robot", `${PICO}/robot.toml`, "--floor=oval"]],
@@ -145,4 +151,26 @@ test("a sketch's folder runs by its exported binary, unless that is out of date"
   await photograph("drafted");
   await page.reload();
   await titled(WENT_WELL);
+});
+
+test("two tabs each keep their unsaved work, and find their own after a reload", async (t) => {
+  const first = await visit(t, "#workbench?example=pico-follower", SMALL);
+  await first.titled(WENT_WELL);
+  await type(first, "first = one\n");
+  await first.titled("main.py, line 1");
+  const second = await first.anotherTab("#workbench");
+  await second.titled("main.py, line 1");
+  await type(second, "\nsecond = two\n");
+  await second.titled("main.py, line 2");
+  await first.page.bringToFront();
+  await type(first, "\n\n");
+  await first.titled("main.py, line 3");
+  for (const [tab, fault] of [[second, "second = two"], [first, "first = one"]]) {
+    await tab.page.bringToFront();
+    await tab.page.reload();
+    await tab.titled("main.py, line");
+    await tab.press("1");
+    assert.equal(await tab.page.textContent(".cm-line.fault"), fault);
+  }
+  await first.photograph("other-work");
 });

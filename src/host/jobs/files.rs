@@ -7,11 +7,26 @@ use crate::bundle::{Bundle, Language, Upload, place};
 use crate::host::files::{Held, exists};
 use crate::host::{MissionOptions, Program, firmware};
 use crate::text::{InputError, Invocation};
+use crate::workbench::programs::starts_in;
 
 impl Job {
     /// Quick, since it is not built.
     pub fn upload(&self) -> Result<Upload, InputError> {
         Ok(firmware::open(&self.options.held, self.program()?)?.0)
+    }
+
+    /// Where its folder has no one program that is plainly meant, the files there that could start one.
+    pub fn choices(&self) -> Result<Vec<String>, InputError> {
+        let (files, origin) = firmware::files_at(&self.options.held, self.program()?)?;
+        let mut starts = Vec::from_iter(
+            starts_in(&files, &origin.named)
+                .into_iter()
+                .map(String::from),
+        );
+        if !starts.is_empty() && Upload::find(files, &origin.named).is_ok() {
+            starts.clear();
+        }
+        Ok(starts)
     }
 
     pub(super) fn program(&self) -> Result<&Path, InputError> {
@@ -75,8 +90,13 @@ impl Job {
 
     /// The same, held in one folder: the program, the robot's file, and the course with its picture.
     pub fn in_memory(&self) -> Result<Self, InputError> {
+        self.in_folder(None)
+    }
+
+    /// With no name, the folder keeps its own.
+    pub fn in_folder(&self, name: Option<&str>) -> Result<Self, InputError> {
         let (given, mut options, upload) = (&self.options, self.options.clone(), self.upload()?);
-        let folder = name_of(&upload);
+        let folder = name.unwrap_or(name_of(&upload));
         options.held = Held::default();
         options.hold(&upload, folder);
         let is_file = |name: &str| given.held.get(name).is_some() || exists(name);

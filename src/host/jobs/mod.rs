@@ -13,7 +13,7 @@ mod tests;
 mod watch;
 
 pub(crate) use by_hand::{Act, ByHand};
-pub(crate) use keeping::{keep, kept};
+pub(crate) use keeping::Keeper;
 pub(crate) use odds::Odds;
 pub(super) use orders::{News, Order, Post};
 pub(crate) use pending::Pending;

@@ -21,6 +21,16 @@ pub(in crate::host) fn rename(from: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from, to)
 }
 
+/// One that will not go is left.
+pub(in crate::host) fn remove(path: &Path) {
+    let _ = fs::remove_file(path);
+}
+
+pub(in crate::host) fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).collect()
+}
+
 pub(crate) fn exists(path: impl AsRef<Path>) -> bool {
     path.as_ref().exists()
 }

@@ -163,9 +163,22 @@ pub(crate) fn write(path: &Path, content: &[u8]) -> Result<PathBuf, InputError> 
 
 /// Of a setting.
 pub(in crate::host) fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    write(to, &lock(&open(from)?.bytes))?;
-    script::store(&key_of(from), None);
+    let content = lock(&open(from)?.bytes).clone();
+    // There may be no room for both.
+    remove(from);
+    write(to, &content).inspect_err(|_| drop(write(from, &content)))?;
     Ok(())
+}
+
+/// Likewise.
+pub(in crate::host) fn remove(path: &Path) {
+    script::store(&key_of(path), None);
+}
+
+/// Likewise.
+pub(in crate::host) fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = (script::stored_keys().into_iter()).map(|key| Path::new("/").join(key));
+    paths.filter(|path| path.parent() == Some(folder)).collect()
 }
 
 pub(crate) fn exists(path: impl AsRef<Path>) -> bool {

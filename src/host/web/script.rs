@@ -51,6 +51,11 @@ extern "C" {
     fn end_frame();
 
     pub(super) fn stored(key: &str) -> Option<String>;
+    #[wasm_bindgen(js_name = storedKeys)]
+    pub(super) fn stored_keys() -> Vec<String>;
+    fn memo() -> Option<String>;
+    #[wasm_bindgen(js_name = leaveMemo)]
+    fn leave_memo(text: &str);
     /// Returns whether the browser took it. With no text, the key is removed.
     pub(super) fn store(key: &str, text: Option<&str>) -> bool;
     #[wasm_bindgen(js_name = chooseFile)]
@@ -162,6 +167,14 @@ impl Page for Script {
 
     fn has_stored(&self, name: &str) -> bool {
         stored(&disk::key_of(name.as_ref())).is_some()
+    }
+
+    fn leave_memo(&self, text: &str) {
+        leave_memo(text);
+    }
+
+    fn memo(&self) -> Option<String> {
+        memo()
     }
 
     fn edit(&self, sheet: Sheet) -> Option<String> {

@@ -89,6 +89,10 @@ impl Desk<'_, '_> {
 pub(super) fn button_row(ui: &mut Ui, buttons: impl FnOnce(&mut Ui)) {
     let close_together = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 6.0;
+        if !widgets::has_keys(ui.ctx()) {
+            // As high as a key's button is for a finger.
+            ui.spacing_mut().interact_size.y = 38.0;
+        }
         buttons(ui);
     };
     if widgets::is_upright(ui.ctx()) || !widgets::has_keys(ui.ctx()) {

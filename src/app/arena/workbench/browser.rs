@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use bevy_egui::egui::{Button, Key, Label, RichText, ScrollArea, TextEdit, Ui};
+use bevy_egui::egui::{Button, Color32, Key, Label, RichText, ScrollArea, TextEdit, Ui};
 
 use super::parts;
 use crate::app::kit::{theme, widgets};
+use crate::bundle::place;
 use crate::host::browse::{self, Entry};
 use crate::text::{InputError, printable};
 
@@ -83,7 +84,7 @@ impl Browser {
             (_, "") => "Open this folder",
             _ => "Open",
         };
-        let row = ui.horizontal(|ui| {
+        let answer = ui.horizontal(|ui| {
             let is_chosen = parts::button(ui, verb, true).clicked() || is_entered;
             if parts::button(ui, "Cancel", false).clicked() {
                 Answer::Cancel
@@ -93,12 +94,12 @@ impl Browser {
                 Answer::None
             }
         });
-        row.inner
+        answer.inner
     }
 
     /// Gives the one that was clicked.
     fn list(&self, ui: &mut Ui) -> Option<Entry> {
-        let height = (ui.ctx().viewport_rect().height() - 290.0).clamp(90.0, 330.0);
+        let height = list_height(ui);
         let mut clicked = None;
         theme::card().fill(theme::BACKDROP).show(ui, |ui| {
             ui.set_min_size([ui.available_width(), height].into());
@@ -115,10 +116,7 @@ impl Browser {
                         true => ("/", theme::BREEZE),
                         false => ("", theme::TEXT),
                     };
-                    let name = RichText::new(format!("{}{end}", printable(&entry.name)));
-                    let row = Button::selectable(false, name.color(ink)).right_text("");
-                    let size = [ui.available_width(), ROW_HEIGHT];
-                    if ui.add(row.truncate().min_size(size.into())).clicked() {
+                    if row(ui, &format!("{}{end}", entry.name), ink) {
                         clicked = Some(entry.clone());
                     }
                 }
@@ -126,4 +124,45 @@ impl Browser {
         });
         clicked
     }
+}
+
+/// Asks which of a folder's files is the program.
+pub(super) fn choose(ui: &mut Ui, choices: &[String]) -> Answer {
+    widgets::bold(ui, "Which one does your robot run?", 22.0, theme::TEXT);
+    let mut answer = Answer::None;
+    theme::card().fill(theme::BACKDROP).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let height = list_height(ui).min(ROW_HEIGHT * choices.len() as f32);
+        let area = ScrollArea::vertical()
+            .max_height(height)
+            .min_scrolled_height(height);
+        area.show_rows(ui, ROW_HEIGHT, choices.len(), |ui, rows| {
+            for at in &choices[rows] {
+                // The name comes first, since a long row is cut short.
+                let words = match place::folder(at) {
+                    "" => at.clone(),
+                    folder => format!("{}, in {folder}", place::name(at)),
+                };
+                if row(ui, &words, theme::BREEZE) {
+                    answer = Answer::Path(at.into());
+                }
+            }
+        });
+    });
+    match parts::button(ui, "Cancel", false).clicked() {
+        true => Answer::Cancel,
+        false => answer,
+    }
+}
+
+fn list_height(ui: &Ui) -> f32 {
+    (ui.ctx().viewport_rect().height() - 290.0).clamp(90.0, 330.0)
+}
+
+/// Returns whether it was clicked.
+fn row(ui: &mut Ui, words: &str, ink: Color32) -> bool {
+    let words = RichText::new(printable(words)).color(ink);
+    let row = Button::selectable(false, words).right_text("");
+    let size = [ui.available_width(), ROW_HEIGHT];
+    ui.add(row.truncate().min_size(size.into())).clicked()
 }

@@ -86,7 +86,7 @@ impl Code {
         let mark = self.mark().filter(|(place, _)| place.file == self.file);
         let mark = mark.map(|(place, is_fault)| (place.line, is_fault));
         let (area, page) = (ui.available_rect_before_wrap(), host::page());
-        let mut is_changed = false;
+        let (mut is_changed, is_sought) = (false, self.sought.is_some());
         ui.scope_builder(UiBuilder::new().id(id), |ui| {
             let scroll = ScrollArea::both().auto_shrink(false).animated(false);
             scroll.show(ui, |ui| {
@@ -101,6 +101,7 @@ impl Code {
                 text,
                 line: mark.map(|(line, _)| line),
                 is_fault: mark.is_some_and(|(_, is_fault)| is_fault),
+                is_sought,
                 rect: [corner.x, corner.y, size.x, size.y],
             });
             is_changed = typed.map(|typed| *text = typed).is_some();
@@ -189,9 +190,12 @@ impl Workbench {
         };
         let (texts, edits) = (source.texts(), &mut self.project.edits);
         let Some(first) = texts.first() else {
-            ui.add_space(10.0);
-            widgets::bold(ui, &printable(&source.upload.entry), 18.0, theme::TEXT);
-            widgets::muted(ui, COMPILED);
+            ui.add_space(0.3 * ui.available_height());
+            ui.vertical_centered(|ui| {
+                ui.set_max_width(ui.available_width().min(440.0));
+                widgets::bold(ui, &printable(&source.upload.entry), 22.0, theme::TEXT);
+                widgets::muted(ui, COMPILED);
+            });
             return;
         };
         if !texts.contains(&&*code.file) {

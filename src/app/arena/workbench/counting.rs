@@ -76,9 +76,7 @@ pub(super) fn colour_of(share: f64) -> Color32 {
 
 impl Workbench {
     pub(super) fn count(&mut self, runs: u64, sweep: Option<Sweep>) {
-        if self.typed.is_some() {
-            self.refresh();
-        }
+        self.run_any_change();
         if self.drafting.is_some() {
             self.wanted_odds = Some((runs, sweep));
         } else if self.project.program().is_some() && self.obstacle.is_none() {
@@ -121,7 +119,8 @@ impl Workbench {
             counting.sweep(),
         ) {
             _ if odds.is_running() => {
-                plain(&format!("{} of {} runs…", odds.runs.len(), odds.planned))
+                let (done, good) = (odds.runs.len(), rate.map_or(0, |rate| rate.passed));
+                plain(&format!("{done} of {} runs, {good} good…", odds.planned))
             }
             (None, _) => plain("No odds"),
             (_, Some(sweep)) => plain(&format!("Swept {}", sweep.name)),

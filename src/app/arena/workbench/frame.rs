@@ -17,7 +17,7 @@ use crate::chip::Pin;
 use crate::host::{self, MissionOptions, Stopwatch};
 use crate::robot::{RobotSpec, TICK_SECONDS};
 use crate::task::Site;
-use crate::text::InputError;
+use crate::text::{InputError, printable};
 use crate::workbench::floor::FloorSource;
 
 const STEP_SECONDS: f64 = 0.1;
@@ -118,8 +118,15 @@ fn is_at_rest(ui: &Ui) -> bool {
 impl Workbench {
     /// Laid out from the right.
     fn project_buttons(&mut self, ui: &mut Ui, keys: &mut Vec<Key>) {
+        // These are few, and need not be set as small as another screen's.
+        ui.style_mut().override_font_id = None;
         if self.project.program().is_some() {
-            if host::page().is_some() && ui.button("Copy link").clicked() {
+            let copy = if widgets::is_upright(ui.ctx()) {
+                "Link"
+            } else {
+                "Copy link"
+            };
+            if host::page().is_some() && ui.button(copy).clicked() {
                 let copied = self.copy_link();
                 self.tell_if_wrong(copied);
             }
@@ -174,7 +181,7 @@ impl Workbench {
         }
         match asked {
             Asked::Nothing => {}
-            Asked::Changed => self.refresh(),
+            Asked::Changed => self.run_any_change(),
             Asked::Open => self.ask_to_open("Open a robot file"),
             Asked::Save => self.ask_to_save_as(Thing::Robot),
         }
@@ -183,8 +190,13 @@ impl Workbench {
     /// The pins show their levels at the timeline's cursor.
     fn under_the_robot(&mut self, ui: &mut Ui, keys: &mut Vec<Key>, stage: &mut Stage) {
         if let Some(error) = &self.undrafted {
-            let why = error.message.lines().next().unwrap_or_default();
-            ui.colored_label(theme::GOLD, format!("No draft could be made: {why}"));
+            let words = match self.has_no_run() || self.has_crashed() {
+                true => "It can be drafted once your program runs, so mend that first.",
+                false => {
+                    "No draft could be made of this program. Pick a kit, and give it your pins."
+                }
+            };
+            (ui.colored_label(theme::GOLD, words)).on_hover_text(printable(&error.message));
         }
         let is_upright = widgets::is_upright(ui.ctx());
         let row = |ui: &mut Ui| {
@@ -202,7 +214,7 @@ impl Workbench {
         }
     }
 
-    fn floor_tab(&mut self, ui: &mut Ui) {
+    pub(super) fn floor_tab(&mut self, ui: &mut Ui) {
         let seed = self.project.seed;
         let site = Site {
             board: built_in_boards()[0].board,
@@ -219,7 +231,7 @@ impl Workbench {
         }
         match asked {
             Asked::Nothing => {}
-            Asked::Changed => self.refresh(),
+            Asked::Changed => self.run_any_change(),
             Asked::Open => self.ask_to_open("Open a course, a maze or a picture"),
             Asked::Save if let FloorSource::Named(name) = self.floor_editor.source() => {
                 (self.notices).push(format!("This floor is built in: --floor {name} gives it."));

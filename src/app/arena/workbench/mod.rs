@@ -7,6 +7,7 @@ mod counting;
 mod editing;
 mod floor_editor;
 mod frame;
+mod keeping;
 mod odds_tab;
 mod opening;
 mod parts;
@@ -34,7 +35,7 @@ use super::stage::{Stage, Stages};
 use crate::app::shell::{Address, Graphics, Pace, Photo, Screen};
 use crate::draft::Draft;
 use crate::host::browse::Stamps;
-use crate::host::jobs::{self, Job, Pending};
+use crate::host::jobs::{Job, Pending};
 use crate::host::{self, MissionOptions, Stopwatch};
 use crate::text::{InputError, Invocation};
 use crate::trials::Sweep;
@@ -43,6 +44,7 @@ use crate::workbench::floor::FloorSource;
 use code::Code;
 use counting::Counting;
 use floor_editor::FloorEditor;
+use keeping::Keeping;
 pub(super) use opening::is_a_program;
 use project::{Project, Source, Standing};
 use robot_editor::RobotEditor;
@@ -100,7 +102,7 @@ pub(crate) struct Launch {
     pub tab: Option<Tab>,
     pub runs: Option<u64>,
     pub sweep: Option<Sweep>,
-    /// A screenshot neither shows the user's last work, nor takes its place.
+    /// It is for a screenshot, and keeps no work.
     pub forgets: bool,
 }
 
@@ -135,25 +137,26 @@ pub(crate) struct Workbench {
     /// Whether the stage is paused, so that a change is seen at the same moment.
     is_paused: bool,
     was_typing: bool,
-    has_been_watched: bool,
+    /// Plots come and go with the room for them.
+    had_room_for_plots: Option<bool>,
     notices: Vec<String>,
     /// With what it is.
     to_copy: Option<(String, &'static str)>,
     opening: Option<(Project, Launch)>,
     /// Odds that were asked for before there was a robot to run.
     wanted_odds: Option<(u64, Option<Sweep>)>,
-    /// What this window last read or wrote there.
-    kept: Option<Project>,
+    keeping: Keeping,
     is_awake: bool,
-    forgets: bool,
 }
 
 impl Workbench {
     /// Reads the files at once, so that a mistake on the command line is reported there.
     pub fn start(launch: Launch) -> Result<Self, InputError> {
+        let (project, dialog) = Project::of_launch(&launch)?;
         Ok(Self {
-            forgets: launch.forgets,
-            opening: Some((Project::of_launch(&launch)?, launch)),
+            dialog,
+            keeping: Keeping::unless(launch.forgets),
+            opening: Some((project, launch)),
             ..Self::default()
         })
     }
@@ -166,16 +169,12 @@ impl Workbench {
         self.settle();
         let opening = self.opening.take();
         let asked = opening.as_ref().map(|(project, _)| project.clone());
-        let asked =
-            asked.filter(|it| it.program().is_some() || it.robot.is_chosen || it.floor.is_chosen);
-        let kept = (!self.forgets).then(jobs::kept::<Project>).flatten();
-        self.kept.clone_from(&kept);
-        let is_wanted =
-            |kept: &Project| kept.has_unsaved() || asked.is_none() && kept.source().is_ok();
-        if let Some(kept) = kept.filter(is_wanted) {
-            self.adopt(kept.rescued());
-        }
-        if let Some(project) = asked {
+        let is_chosen = |it: &Project| it.robot.is_chosen || it.floor.is_chosen;
+        let is_asking = self.dialog.is_some();
+        let asked = asked.filter(|it| it.program().is_some() || is_chosen(it) || is_asking);
+        self.take_up_last_visit(asked.as_ref());
+        // A second question would take the first one's place.
+        if let Some(project) = asked.filter(|_| !(is_asking && self.project.has_unsaved())) {
             self.offer(project);
         }
         if let Some((_, launch)) = opening {
@@ -250,6 +249,13 @@ impl Workbench {
         }
     }
 
+    /// Without waiting for a pause in the typing. If that has come already, there is nothing new to run.
+    fn run_any_change(&mut self) {
+        if self.typed.is_some() {
+            self.refresh();
+        }
+    }
+
     /// With whatever was done by hand.
     fn run_again(&mut self) {
         let by_hand = self.watching.take().map(|run| run.job.by_hand);
@@ -269,23 +275,6 @@ impl Workbench {
         self.code.unmark();
     }
 
-    /// For the next visit. Another window's unsaved work gives way only to unsaved work.
-    fn keep(&mut self) {
-        let is_new = self.kept.as_ref().unwrap_or(&Project::default()) != &self.project;
-        if self.forgets || self.revision == 0 && !self.project.has_unsaved() || !is_new {
-            return;
-        }
-        let is_anothers = |there: Project| there.has_unsaved() && Some(there) != self.kept;
-        if !self.project.has_unsaved() && jobs::kept().is_some_and(is_anothers) {
-            return;
-        }
-        match jobs::keep(&self.project) {
-            Ok(()) => self.kept = Some(self.project.clone()),
-            Err(error) if self.project.has_unsaved() => self.notices.push(error.to_string()),
-            Err(_) => {}
-        }
-    }
-
     fn tell_if_wrong(&mut self, done: Result<(), InputError>) {
         self.notices.extend(done.err().map(|it| it.to_string()));
     }
@@ -300,6 +289,9 @@ impl Workbench {
         if self.stamped.is_none_or(|last| last.elapsed() > DISK_PAUSE) {
             self.stamped = Some(Stopwatch::start());
             self.follow_the_disk();
+            if self.keeping.keeper.is_overtaken() {
+                self.keep();
+            }
         }
         if let Some(draft) = self.drafting.as_mut().and_then(Pending::take) {
             self.take_draft(draft);
@@ -438,13 +430,15 @@ fn hide_scene(
 fn show_title(
     bench: Res<Workbench>,
     stages: Res<Stages>,
+    pace: Res<Pace>,
     mut address: ResMut<Address>,
     mut window: Single<&mut Window, With<PrimaryWindow>>,
 ) {
     let link = Invocation::of("workbench").with("tab", Some(bench.tab.name()));
     address.set(Screen::Workbench, link);
     let title = crate::text::printable(&bench.state(&stages.workbench)).into_owned();
-    if window.title != title {
+    // Until then, a script's click or key might find nothing there.
+    if pace.has_appeared() && window.title != title {
         window.title = title;
     }
 }

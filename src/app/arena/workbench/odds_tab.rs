@@ -130,7 +130,7 @@ impl Workbench {
         let warnings = Vec::from_iter(warnings.map(|(text, _)| format!("Warning: {text}")));
         self.tell(ui, &warnings.join("\n"));
         self.sweep_conclusion(ui);
-        ui.horizontal_wrapped(|ui| {
+        panels::button_row(ui, |ui| {
             if ui.button("Save the report").clicked() {
                 self.ask_to_save_as(Thing::Report);
             }
@@ -208,7 +208,7 @@ fn causes(ui: &mut Ui, counting: &Counting) -> Option<u64> {
     let mut clicked = None;
     for laps in kinds {
         let why = laps[0].cause.map_or("", |cause| cause.describe());
-        let words = RichText::new(format!("{}: {why}.", counted(laps.len(), "time")));
+        let words = RichText::new(format!("On {}, {why}.", counted(laps.len(), "day")));
         ui.label(words.size(14.0).color(theme::DANGER));
         let link = RichText::new(format!("Watch day {}", laps[0].seed));
         if ui.link(link.size(14.0)).clicked() {

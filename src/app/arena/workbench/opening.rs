@@ -32,16 +32,37 @@ impl Project {
         project
     }
 
-    /// With any robot file and course that lie beside it.
-    pub fn of_program(path: &Path, libraries: Vec<PathBuf>) -> Result<Self, InputError> {
+    /// It is not yet looked into.
+    fn at(path: &Path, libraries: &[PathBuf]) -> Result<Self, InputError> {
         let (mut project, name) = (Self::default(), path.to_string_lossy());
         let path = match is_archive(&name) {
             true => project.hold_archive(path, file_name(&name))?,
             false => browse::in_full(path),
         };
+        let libraries = libraries.iter().map(browse::in_full).collect();
         project.options.program = Program::Firmware(path, libraries);
-        let source = project.source()?;
-        if source.upload.language == Language::MicroPython {
+        Ok(project)
+    }
+
+    /// With one of the files in its folder as the program.
+    pub fn starting_at(mut self, at: &Path) -> Self {
+        if let Program::Firmware(path, _) = &mut self.options.program {
+            path.push(at);
+        }
+        self
+    }
+
+    /// What to ask, if its folder has no one program that is plainly meant.
+    fn question(&self) -> Result<Option<Dialog>, InputError> {
+        let choices = self.saved_job().choices()?;
+        Ok((!choices.is_empty()).then(|| Dialog::Which(Box::new(self.clone()), choices)))
+    }
+
+    /// With any robot file and course that lie beside its program, unless others are chosen.
+    fn furnished(self) -> Result<Self, InputError> {
+        let (source, mut project) = (self.source()?, self);
+        let (wants_robot, wants_floor) = (!project.robot.is_chosen, !project.floor.is_chosen);
+        if wants_robot && source.upload.language == Language::MicroPython {
             project.options.robot = "nanonav".to_owned();
             project.robot.title.clone_from(&project.options.robot);
         }
@@ -52,11 +73,13 @@ impl Project {
                 .and_then(|text| RobotFile::parse(&text));
             file.is_ok_and(|file| file.parts.wiring.is_some())
         };
-        if let Some(robot) = project.beside(&source, &["robot.toml"], is_robot) {
+        if wants_robot && let Some(robot) = project.beside(&source, &["robot.toml"], is_robot) {
             project.name_robot(&robot);
         }
         let is_floor = |path: &str| held.load_task(path, grid).is_ok();
-        if let Some(floor) = project.beside(&source, &["course.toml", "maze.txt"], is_floor) {
+        if wants_floor
+            && let Some(floor) = project.beside(&source, &["course.toml", "maze.txt"], is_floor)
+        {
             project.name_floor(&floor);
         }
         Ok(project)
@@ -105,15 +128,25 @@ impl Project {
         in_folder(place::folder(&source.upload.entry)).or_else(|| in_folder(""))
     }
 
-    pub fn of_launch(launch: &Launch) -> Result<Self, InputError> {
-        let given = &launch.options;
-        let mut project = match (&given.program, launch.example) {
+    /// If it comes with a question, it has no program until that is answered.
+    pub fn of_launch(launch: &Launch) -> Result<(Self, Option<Dialog>), InputError> {
+        let project = match (&launch.options.program, launch.example) {
             (Program::Firmware(path, libraries), _) => {
-                Self::of_program(path, libraries.iter().map(browse::in_full).collect())?
+                let project = Self::at(path, libraries)?.under(launch)?;
+                match project.question()? {
+                    None => project.furnished()?,
+                    question => return Ok((Self::default().under(launch)?, question)),
+                }
             }
-            (_, Some(example)) => Self::of_example(example),
-            _ => Self::default(),
+            (_, Some(example)) => Self::of_example(example).under(launch)?,
+            _ => Self::default().under(launch)?,
         };
+        Ok((project.into_lasting()?, None))
+    }
+
+    /// With all that the command line gives, but for the program.
+    fn under(self, launch: &Launch) -> Result<Self, InputError> {
+        let (given, mut project) = (&launch.options, self);
         if !given.robot.is_empty() {
             files::robot_text(&given.robot)?;
             project.name_robot(&in_full_if_a_file(&given.robot));
@@ -132,13 +165,14 @@ impl Project {
             ..given.clone()
         };
         project.seed = launch.seed.unwrap_or(project.seed);
-        project.into_lasting()
+        Ok(project)
     }
 
     /// A page forgets the files that it was handed, so there the project holds them.
     fn into_lasting(mut self) -> Result<Self, InputError> {
         if host::page().is_some() && self.program().is_some() {
-            self.options = self.saved_job().in_memory()?.options;
+            let source = self.source()?;
+            self.options = self.saved_job().in_folder(source.folder_name())?.options;
         }
         Ok(self)
     }
@@ -205,7 +239,7 @@ impl Workbench {
             (order.iter().position(|end| name.ends_with(end))).unwrap_or(order.len())
         };
         if let Some(program) = programs.into_iter().min_by_key(is_a_start) {
-            let opened = self.open_program(program);
+            let opened = self.open_path(program);
             self.tell_if_wrong(opened);
         }
         // A course is followed by its picture, and both wait for a question to be answered.
@@ -217,10 +251,22 @@ impl Workbench {
         }
     }
 
-    fn open_program(&mut self, path: &Path) -> Result<(), InputError> {
-        let mut project = Project::of_program(path, Vec::new())?.into_lasting()?;
-        let name = project.source()?.name().to_owned();
-        let is_a_sequel = (self.source.as_ref()).is_none_or(|earlier| earlier.name() == name);
+    fn open_path(&mut self, path: &Path) -> Result<(), InputError> {
+        let project = Project::at(path, &[])?;
+        self.dialog = project.question()?;
+        match self.dialog {
+            Some(_) => Ok(()),
+            None => self.open_program(project),
+        }
+    }
+
+    pub(super) fn open_program(&mut self, project: Project) -> Result<(), InputError> {
+        let mut project = project.furnished()?.into_lasting()?;
+        let source = project.source()?;
+        let is_the_same_file =
+            self.project.is_on_disk() && self.project.program() == project.program();
+        let is_a_sequel = is_the_same_file
+            || (self.source.as_ref()).is_none_or(|earlier| source.follows(earlier));
         if is_a_sequel {
             project.inherit(&self.project)?;
         }
@@ -243,7 +289,7 @@ impl Workbench {
     fn open_other(&mut self, path: &Path) -> Result<(), InputError> {
         let name = browse::in_full(path).to_string_lossy().into_owned();
         let project = match &mut self.dialog {
-            Some(Dialog::SaveFirst(Then::Open(next))) => &mut **next,
+            Some(Dialog::SaveFirst(Then::Open(next)) | Dialog::Which(next, _)) => &mut **next,
             _ => &mut self.project,
         };
         let has_no_disk = host::page().is_some();

@@ -33,6 +33,7 @@ impl Workbench {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     self.drop_zone(ui, keys);
                     ui.add_space(10.0);
+                    self.list_other_work(ui);
                     parts::heading(ui, "Or start from an example");
                     self.example_cards(ui);
                 });
@@ -92,6 +93,7 @@ impl Workbench {
                     self.tab = Tab::Watch;
                 }
                 self.tell_of_files(ui);
+                self.list_other_work(ui);
                 parts::heading(ui, "Another program");
                 open_buttons(ui, keys);
                 parts::heading(ui, "Examples");

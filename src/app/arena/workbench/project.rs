@@ -1,5 +1,6 @@
 //! What is being tested: a program with its unsaved edits, a robot and a floor.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,7 @@ use crate::sim::Preset;
 use crate::text::InputError;
 use crate::workbench::edits::Edits;
 use crate::workbench::floor::{FloorSource, Picture};
+use crate::workbench::programs::share_most_lines;
 
 /// Where a robot is held while it is no kit, and differs from any file.
 const HELD_ROBOT: &str = "robot.toml";
@@ -108,8 +110,14 @@ impl Project {
     }
 
     pub fn has_unsaved(&self) -> bool {
-        let is_edited = self.edits.all().next().is_some();
-        is_edited || self.robot.is_unsaved || self.floor.is_unsaved
+        !self.unsaved_parts().is_empty()
+    }
+
+    pub fn unsaved_parts(&self) -> Vec<&str> {
+        let files = self.edits.all().map(|(at, _)| place::name(at));
+        (files.chain(self.robot.is_unsaved.then_some("robot")))
+            .chain(self.floor.is_unsaved.then_some("floor"))
+            .collect()
     }
 
     /// Without the edits.
@@ -260,12 +268,29 @@ impl Source {
 
     /// As its author would call it.
     pub fn name(&self) -> &str {
-        let Upload { files, entry, .. } = &self.upload;
+        let entry = &self.upload.entry;
         let says_little = ["main", "platformio"].contains(&place::stem(entry));
-        match says_little && !files.name.is_empty() {
-            true => &files.name,
-            false => place::name(entry).split('.').next().unwrap_or(entry),
-        }
+        let of_entry = || place::name(entry).split('.').next().unwrap_or(entry);
+        (self.folder_name().filter(|_| says_little)).unwrap_or_else(of_entry)
+    }
+
+    /// That of its folder, or if that is only `src`, of the one above.
+    pub fn folder_name(&self) -> Option<&str> {
+        let own = &*self.files().name;
+        let says_little = ["src", "source", "code", "firmware"].contains(&&*own.to_lowercase());
+        let above = || self.root.parent()?.file_name()?.to_str();
+        (above().filter(|_| says_little)).or(Some(own).filter(|name| !name.is_empty()))
+    }
+
+    /// Whether it is another version of the same program, and no mere namesake.
+    pub fn follows(&self, earlier: &Self) -> bool {
+        let [now, before] = [self, earlier].map(|source| {
+            let texts = source.texts();
+            let named = texts.iter().find(|at| place::stem(at) == source.name());
+            named.or(texts.first()).map(|at| source.files().text(at))
+        });
+        let is_alike = |(now, before): (Cow<str>, Cow<str>)| share_most_lines(&now, &before);
+        self.name() == earlier.name() && now.zip(before).is_none_or(is_alike)
     }
 
     /// Those that are written by hand, the one that starts it first.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::{Context, Modal, Ui};
 
-use super::browser::{Answer, Browser};
+use super::browser::{self, Answer, Browser};
 use super::project::{Project, usual_name_of};
 use super::{Workbench, parts};
 use crate::app::kit::{theme, widgets};
@@ -16,6 +16,8 @@ use crate::workbench::floor::FloorSource;
 
 pub(super) enum Dialog {
     Open(Browser),
+    /// These files in the project's folder could each start it.
+    Which(Box<Project>, Vec<String>),
     SaveAs(Thing, Browser, Then),
     Replace(Thing, PathBuf, Then),
     SaveFirst(Then),
@@ -280,6 +282,14 @@ impl Workbench {
                 Answer::None => return Some(Dialog::Open(browser)),
                 Answer::Cancel => {}
                 Answer::Path(path) => self.take_files(&[path]),
+            },
+            Dialog::Which(project, choices) => match browser::choose(ui, &choices) {
+                Answer::None => return Some(Dialog::Which(project, choices)),
+                Answer::Cancel => {}
+                Answer::Path(at) => {
+                    let opened = self.open_program(project.starting_at(&at));
+                    self.tell_if_wrong(opened);
+                }
             },
             Dialog::SaveAs(thing, mut browser, then) => match browser.show(ui) {
                 Answer::None => return Some(Dialog::SaveAs(thing, browser, then)),

@@ -8,11 +8,14 @@
 use std::fs;
 use std::path::Path;
 
+use bevy_egui::egui::{Event, Key, Modifiers, Ui, vec2};
 use tempfile::TempDir;
 
+use super::editing::{Asked, Rig};
 use super::saving::{Then, Thing};
 use super::*;
-use crate::host::jobs::{Act, ByHand, Ending};
+use crate::bundle::Bundle;
+use crate::host::jobs::{Act, ByHand, Ending, Keeper};
 use crate::workbench::examples::EXAMPLES;
 
 const COUNTER: &str = "from time import sleep_ms
@@ -37,8 +40,19 @@ struct Desk {
 
 impl Desk {
     fn new() -> Self {
+        Self::with(Keeping::unless(true))
+    }
+
+    /// One of several windows that have the same settings.
+    fn keeping_in(settings: &TempDir) -> Self {
+        let mut keeping = Keeping::default();
+        keeping.keeper = Keeper::of(Ok(settings.path().into()));
+        Self::with(keeping)
+    }
+
+    fn with(keeping: Keeping) -> Self {
         let mut bench = Workbench {
-            forgets: true,
+            keeping,
             ..Workbench::default()
         };
         bench.wake();
@@ -106,6 +120,10 @@ impl Desk {
         let globals = &run.present_look(&self.stage).unwrap().globals;
         let found = globals.iter().find(|global| global.name == name);
         found.unwrap().value.clone()
+    }
+
+    fn edited_text(&self) -> &str {
+        self.bench.project.edits.all().next().unwrap().1
     }
 
     fn marked_line(&self) -> Option<(u32, bool)> {
@@ -290,4 +308,147 @@ fn what_is_no_program_is_refused_and_changes_nothing() {
         assert!(desk.bench.notices.pop().unwrap().contains(name), "{name}");
         assert!(desk.bench.project == before);
     }
+}
+
+fn on_screen(desk: Desk, show: fn(&mut Desk, &mut Ui) -> Asked) -> Rig<Desk> {
+    Rig::new(desk, vec2(900.0, 560.0), show)
+}
+
+fn with_its_dialog(desk: Desk) -> Rig<Desk> {
+    on_screen(desk, |desk, ui| {
+        desk.bench.show_dialog(ui.ctx());
+        Asked::Nothing
+    })
+}
+
+#[test]
+fn each_window_keeps_its_own_unsaved_work() {
+    let settings = TempDir::new().unwrap();
+    let mut first = Desk::keeping_in(&settings);
+    let example = Project::of_example(Example::named("pico-follower").unwrap());
+    first.bench.adopt(example);
+    first.type_in("main.py", "begun = 1\n");
+    let mut second = Desk::keeping_in(&settings);
+    assert_eq!(second.edited_text(), "begun = 1\n");
+    for round in 0..3 {
+        first.type_in("main.py", &format!("first = {round}\n"));
+        second.type_in("main.py", &format!("second = {round}\n"));
+    }
+    let mut third = Desk::keeping_in(&settings);
+    let mut found = vec![third.edited_text().to_owned()];
+    third.bench.turn_to_other_work(0);
+    found.push(third.edited_text().to_owned());
+    third.bench.turn_to_other_work(0);
+    assert_eq!(third.edited_text(), found[0]);
+    found.sort();
+    assert_eq!(found, ["first = 2\n", "second = 2\n"]);
+
+    // What one window discards is still another's, if that is open.
+    for _ in 0..2 {
+        let mut later = Desk::keeping_in(&settings);
+        if !later.bench.project.has_unsaved() {
+            later.bench.turn_to_other_work(0);
+        }
+        later.bench.adopt(Project::of_example(&EXAMPLES[0]));
+    }
+    assert!(!Desk::keeping_in(&settings).bench.project.has_unsaved());
+    first.bench.update(&mut first.stage);
+    let kept = Keeper::of(Ok(settings.path().into())).all::<Project>();
+    let unsaved = kept.iter().filter(|(_, it)| it.has_unsaved());
+    assert!(unsaved.map(|(_, it)| it).eq([&first.bench.project]));
+    assert_eq!(kept.len(), 2, "saved work does not pile up");
+}
+
+#[test]
+fn each_change_to_a_maze_runs_the_program_once() {
+    let mut desk = Desk::with_script("");
+    let maze = "o---o\n| G |\no   o\n| S |\no---o\n";
+    fs::write(desk.path("maze.txt"), maze).unwrap();
+    desk.bench.take_files(&[desk.path("maze.txt")]);
+    let runs = desk.bench.runs_started;
+    let mut rig = on_screen(desk, |desk, ui| {
+        desk.bench.floor_tab(ui);
+        Asked::Nothing
+    });
+    rig.click("As text");
+    rig.click("o---o");
+    rig.press(Modifiers::COMMAND, Key::End);
+    rig.send([Event::Text("# Ours".to_owned())]);
+    rig.editor.wait();
+    assert_eq!(rig.editor.bench.runs_started, runs + 1);
+    rig.click("As text");
+    rig.editor.wait();
+    assert_eq!(rig.editor.bench.runs_started, runs + 1);
+    rig.click("Undo");
+    rig.editor.wait();
+    assert_eq!(rig.editor.bench.runs_started, runs + 2);
+}
+
+#[test]
+fn of_several_programs_in_a_zip_the_user_picks_one() {
+    let mut desk = Desk::new();
+    desk.bench.project.name_robot("nanonav");
+    desk.bench.project.name_floor("oval");
+    let files = Bundle::of(&[
+        ("car-main/README.md", "# Car"),
+        ("car-main/src/avoid.py", "mode = 'avoid'"),
+        ("car-main/src/follow.py", "from wheels import SPEED"),
+        ("car-main/src/wheels.py", "SPEED = 7"),
+    ]);
+    fs::write(desk.path("car-main.zip"), files.to_zip().unwrap()).unwrap();
+    desk.bench.take_files(&[desk.path("car-main.zip")]);
+    let mut rig = with_its_dialog(desk);
+    assert!(rig.shows("avoid.py, in src") && !rig.shows("wheels"));
+    rig.click("follow.py");
+    assert_eq!(rig.editor.variable_at(1.0, "SPEED"), "7");
+}
+
+#[test]
+fn the_command_lines_options_outlast_that_question() {
+    let mut desk = Desk::new();
+    for (name, text) in [("avoid.py", "SPEED = 1"), ("follow.py", "SPEED = 2")] {
+        fs::write(desk.path(name), text).unwrap();
+    }
+    fs::write(desk.path("robot.toml"), "not this one").unwrap();
+    let options = MissionOptions {
+        program: host::Program::Firmware(desk.folder.path().into(), Vec::new()),
+        robot: "nanonav".to_owned(),
+        floor: "oval".to_owned(),
+        settings: vec![("SPEED".to_owned(), "9".to_owned())],
+        time_limit: Some(1.0),
+        ..MissionOptions::default()
+    };
+    let launch = Launch {
+        options,
+        example: None,
+        seed: Some(7),
+        tab: None,
+        runs: None,
+        sweep: None,
+        forgets: true,
+    };
+    desk.bench = Workbench::start(launch).unwrap();
+    desk.bench.wake();
+    let mut rig = with_its_dialog(desk);
+    rig.click("follow.py");
+    assert_eq!(rig.editor.variable_at(1.0, "SPEED"), "9");
+    assert_eq!(rig.editor.bench.project.seed, 7);
+}
+
+#[test]
+fn the_robot_stays_for_a_new_version_and_not_for_a_namesake() {
+    let mut desk = Desk::with_script(COUNTER);
+    let mut robot_of = |folder: &str, script: &str| {
+        let folder = desk.path(folder).join("Rover/src");
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join("main.py"), script).unwrap();
+        desk.bench.take_files(&[folder]);
+        assert_eq!(desk.bench.source.as_ref().unwrap().name(), "Rover");
+        let robot = desk.bench.project.options.robot.clone();
+        desk.bench.project.name_robot("avoider");
+        robot
+    };
+    robot_of("monday", COUNTER);
+    assert_eq!(robot_of("friday", &COUNTER.replace("100", "50")), "avoider");
+    assert_ne!(robot_of("theirs", "import time\nprint(1)\n"), "avoider");
 }

@@ -24,6 +24,10 @@ impl Workbench {
         matches!(self.outcome(), Some(Err(_)))
     }
 
+    pub(super) fn has_crashed(&self) -> bool {
+        matches!(self.outcome(), Some(Ok(ending)) if ending.fault.is_some())
+    }
+
     /// In a few words.
     pub(super) fn status(&self) -> (String, Color32) {
         let waiting = |words: &str| (words.to_owned(), theme::MUTED);
@@ -81,7 +85,12 @@ impl Workbench {
                 }
             }
         }
-        self.tell(ui, ending.remarks.as_deref().unwrap_or_default());
+        let remarks = ending.remarks.as_deref().unwrap_or_default();
+        // A fault is worded to follow a colon.
+        let sentence = remarks
+            .strip_prefix("the ")
+            .map(|rest| format!("The {rest}"));
+        self.tell(ui, sentence.as_deref().unwrap_or(remarks));
         if ending.fault.is_some() || ending.cause.is_none() {
             return;
         }

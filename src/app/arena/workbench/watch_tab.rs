@@ -1,5 +1,6 @@
 //! The fourth step: the source, the scene, and what the program prints and holds.
 
+use bevy_egui::egui::style::ScrollStyle;
 use bevy_egui::egui::{
     Frame, Key, Label, Panel, RichText, ScrollArea, TextEdit, TextStyle, Ui, vec2,
 };
@@ -16,6 +17,9 @@ use crate::text::{counted, printable};
 
 /// As much as an operator's script may send at once.
 const MOST_LETTERS_SENT: usize = 250;
+const FIELD_HEIGHT: f32 = 38.0;
+/// With their heading and the field.
+const LEAST_PRINTS_HEIGHT: f32 = 128.0;
 
 pub(super) fn has_room_for_code(ui: &Ui) -> bool {
     ui.ctx().viewport_rect().width() >= 980.0 && !widgets::is_upright(ui.ctx())
@@ -23,8 +27,9 @@ pub(super) fn has_room_for_code(ui: &Ui) -> bool {
 
 impl Workbench {
     pub(super) fn watch_tab(&mut self, ui: &mut Ui, keys: &mut Vec<Key>, desk: &mut Desk) {
-        if self.watching.is_some() && !std::mem::replace(&mut self.has_been_watched, true) {
-            desk.stage.look.plots = has_room_for_code(ui) && ui.available_height() > 580.0;
+        let has_room = has_room_for_code(ui) && ui.available_height() > 580.0;
+        if self.watching.is_some() && self.had_room_for_plots.replace(has_room) != Some(has_room) {
+            desk.stage.look.plots = has_room;
         }
         panels::bottom_bar(ui, |ui| {
             timeline::show(ui, keys, &mut desk.stage);
@@ -71,7 +76,8 @@ impl Workbench {
             self.verdict_card(ui, stage);
         } else {
             let area = ScrollArea::vertical().id_salt("verdict");
-            (area.max_height(0.5 * ui.available_height()))
+            let share = if self.has_crashed() { 0.8 } else { 0.5 };
+            (area.max_height(share * ui.available_height()))
                 .show(ui, |ui| self.verdict_card(ui, stage));
         }
         if self.faulty_place().is_none() || self.fresh_odds().is_some() {
@@ -84,7 +90,9 @@ impl Workbench {
                 variables(ui, run, stage);
             }
             parts::heading(ui, "Prints");
-            let height = (ui.available_height() - 42.0).clamp(36.0, 400.0);
+            let line = ui.text_style_height(&TextStyle::Monospace) + 2.0;
+            let lines = ((ui.available_height() - FIELD_HEIGHT) / line).floor();
+            let height = lines.clamp(3.0, 24.0) * line;
             ui.allocate_ui(vec2(ui.available_width(), height), |ui| {
                 journal::console(ui, stage, "Nothing yet.");
             });
@@ -187,10 +195,26 @@ fn variables(ui: &mut Ui, run: &Watching, stage: &Stage) {
             (Some(place), _) => drop(widgets::muted(ui, format!("Stopped{place}"))),
             _ => {}
         }
-        for global in &seen.globals {
-            let is_new = !run.earlier.is_empty() && !run.earlier.contains(global);
-            variable(ui, global, is_new);
+        let list = |ui: &mut Ui| {
+            for global in &seen.globals {
+                let is_new = !run.earlier.is_empty() && !run.earlier.contains(global);
+                variable(ui, global, is_new);
+            }
+        };
+        if widgets::is_upright(ui.ctx()) {
+            return list(ui);
         }
+        // A long list scrolls by itself, and leaves the prints in sight.
+        let line = ui.spacing().interact_size.y + 2.0;
+        let lines = ((ui.available_height() - LEAST_PRINTS_HEIGHT) / line).floor();
+        let height = lines.max(3.0) * line;
+        ui.spacing_mut().scroll = ScrollStyle::thin();
+        let area = ScrollArea::vertical()
+            .id_salt("variables")
+            .auto_shrink([false, true]);
+        area.max_height(height)
+            .min_scrolled_height(height)
+            .show(ui, list);
     });
 }
 
