@@ -87,11 +87,7 @@ fn a_click_walks_a_pause_sleeps_and_the_hunt_waits_while_one_is_away() {
     );
     window.click(LEFT_TUNNEL.0, LEFT_TUNNEL.1);
     play(&mut window, &[("", "room 5"), ("Escape", "paused")]);
-    window.wait_until("the paused window to sleep", |window| {
-        let before = window.processor_ticks();
-        sleep(Duration::from_secs(1));
-        window.processor_ticks() - before < 2
-    });
+    window.wait_until_asleep();
     window.click(HOME_TAB.0, HOME_TAB.1);
     play(
         &mut window,

@@ -106,14 +106,6 @@ impl Window<'_> {
         }
     }
 
-    /// The panels see Ctrl only if it is held for a whole frame.
-    pub fn press_with_control(&mut self, key: &str) {
-        for (action, key) in [("keydown", "ctrl"), ("key", key), ("keyup", "ctrl")] {
-            self.desktop.xdotool(&[action, key]);
-            self.wait_until_asleep();
-        }
-    }
-
     /// Clicks at a point, in pixels from the window's top left.
     pub fn click(&self, x: u32, y: u32) {
         let (x, y) = (x.to_string(), y.to_string());
@@ -151,17 +143,19 @@ impl Window<'_> {
         }
     }
 
-    /// Waits until the program uses next to no processor time.
+    /// Waits until the program uses next to no processor time, and is not merely being kept from it.
     pub fn wait_until_asleep(&mut self) {
         self.wait_until("the window to sleep", |window| {
             let before = window.processor_ticks();
             thread::sleep(Duration::from_millis(500));
             window.processor_ticks() - before <= 1
+                && !has_work_waiting(&window.desktop.server)
+                && !has_work_waiting(&window.program)
         });
     }
 
     /// The processor time that the program has used, in hundredths of a second.
-    pub fn processor_ticks(&self) -> u64 {
+    fn processor_ticks(&self) -> u64 {
         let stat = fs::read_to_string(format!("/proc/{}/stat", self.program.id())).unwrap();
         let user_and_system = stat.split(' ').skip(13).take(2);
         user_and_system
@@ -209,6 +203,13 @@ impl Drop for Window<'_> {
         let _ = self.program.kill();
         let _ = self.program.wait();
     }
+}
+
+/// Whether any of its threads is ready to run, or is waiting for the disk.
+fn has_work_waiting(child: &Child) -> bool {
+    let threads = fs::read_dir(format!("/proc/{}/task", child.id())).unwrap();
+    let mut states = (threads.flatten()).flat_map(|it| fs::read_to_string(it.path().join("stat")));
+    states.any(|stat| stat.contains(") R ") || stat.contains(") D "))
 }
 
 fn signal(child: &Child, signal: i32) {

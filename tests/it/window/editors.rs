@@ -45,12 +45,11 @@ fn a_wall_that_is_clicked_into_a_maze_stops_the_next_run() {
         "--window-size=900x560",
     ];
     let mut window = desktop.open(&[&args[..], &MISSION].concat());
-    for verdict in ["Finished", "Hit a wall"] {
+    for verdict in ["run 1: Finished", "run 2: Hit a wall"] {
         window.wait_for_title(verdict);
-        window.wait_until_asleep();
         window.click(EDGE.0, EDGE.1);
     }
-    window.wait_for_title("Finished");
+    window.wait_for_title("run 3: Finished");
 }
 
 #[test]

@@ -5,8 +5,8 @@ use std::fs;
 use super::desktop::{Desktop, SMALL, Window};
 use crate::support::{Scratch, crabbot, json, project_file, stderr};
 
-/// In the source, on the first step.
-const IN_THE_CODE: (u32, u32) = (300, 200);
+/// Before the source's first letter, on the first step.
+const IN_THE_CODE: (u32, u32) = (15, 99);
 
 /// As `--help` lists them, so that a new one is tested too.
 fn examples() -> Vec<String> {
@@ -51,7 +51,6 @@ fn each_example_is_run_broken_diagnosed_mended_and_given_its_odds() {
         );
 
         window.click(IN_THE_CODE.0, IN_THE_CODE.1);
-        window.press_with_control("Home");
         window.press("parenright");
         let broken = ended(&mut window, 2);
         assert!(
@@ -67,14 +66,12 @@ fn each_example_is_run_broken_diagnosed_mended_and_given_its_odds() {
         );
 
         // The first Esc leaves the source, and the second G stops the runs.
-        window.press("Escape");
-        window.wait_until_asleep();
-        window.press("g");
-        window.wait_until("some runs", |window| {
+        window.press("Escape g");
+        window.wait_until("a run to succeed", |window| {
             let title = window.title();
-            title.contains("succeed") || title.contains(" of 100 runs") && !title.contains(" 0 of")
+            title.contains("succeed") || title.ends_with(" good…") && !title.ends_with(" 0 good…")
         });
-        if window.title().contains(" runs…") {
+        if window.title().ends_with(" good…") {
             window.press("g");
         }
         let [passed, all] = odds(&mut window);
@@ -115,9 +112,10 @@ fn the_odds_are_the_commands_and_a_failure_replays_and_a_save_runs_it_again() {
             .contains("main.py, line ")
     );
 
-    desktop
-        .scratch
-        .write("main.py", source.replace("CRUISE = 45", "CRUISE = 58"));
+    // In one step, as an editor saves, or the empty file might be run.
+    let faster = source.replace("CRUISE = 45", "CRUISE = 58");
+    desktop.scratch.write("saving", faster);
+    fs::rename(desktop.scratch.path("saving"), &program).unwrap();
     let title = ended(&mut window, 3);
     assert!(
         title.contains("Finished the course") && title.contains("Out of date"),
@@ -139,7 +137,11 @@ fn an_unsaved_edit_outlasts_the_window_and_leaves_the_file_alone() {
     let saved = || fs::read_to_string(desktop.scratch.path("main.py")).unwrap();
     assert_eq!(saved(), "print(1)\n");
 
-    let mut window = desktop.open(&["workbench", "--example=wumpus", SMALL]);
+    let mut window = desktop.open(&["workbench", "--example=line-follower", SMALL]);
+    let another = window.wait_for_title("LineFollower");
+    assert!(!another.contains('*') && window.quit().status.success());
+
+    let mut window = desktop.open(&["workbench", "main.py", SMALL]);
     assert!(window.wait_for_title("asking").contains('*'));
     window.press("Escape");
     window.wait_until("the question to go", |window| {
@@ -147,7 +149,7 @@ fn an_unsaved_edit_outlasts_the_window_and_leaves_the_file_alone() {
     });
     window.press("ctrl+s");
     window.wait_until("the file to be saved", |_| saved().contains('#'));
-    assert_eq!(saved().replacen('#', "", 1), "print(1)\n");
+    assert_eq!(saved(), "#print(1)\n");
 }
 
 /// After a change to the sketch: `crabbot build examples/arduino/LineFollower --out assets/examples`, and keep the .elf.
