@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bevy_egui::egui::{Button, Color32, Key, Label, RichText, ScrollArea, TextEdit, Ui};
+use bevy_egui::egui::{AtomExt, Button, Color32, Key, Label, RichText, ScrollArea, TextEdit, Ui};
 
 use super::parts;
 use crate::app::kit::{theme, widgets};
@@ -116,7 +116,7 @@ impl Browser {
                         true => ("/", theme::BREEZE),
                         false => ("", theme::TEXT),
                     };
-                    if row(ui, &format!("{}{end}", entry.name), ink) {
+                    if row(ui, &format!("{}{end}", entry.name), ink, "") {
                         clicked = Some(entry.clone());
                     }
                 }
@@ -138,18 +138,14 @@ pub(super) fn choose(ui: &mut Ui, choices: &[String]) -> Answer {
             .min_scrolled_height(height);
         area.show_rows(ui, ROW_HEIGHT, choices.len(), |ui, rows| {
             for at in &choices[rows] {
-                // The name comes first, since a long row is cut short.
-                let words = match place::folder(at) {
-                    "" => at.clone(),
-                    folder => format!("{}, in {folder}", place::name(at)),
-                };
-                if row(ui, &words, theme::BREEZE) {
+                if row(ui, place::name(at), theme::TEXT, place::folder(at)) {
                     answer = Answer::Path(at.into());
                 }
             }
         });
     });
-    match parts::button(ui, "Cancel", false).clicked() {
+    let cancel = ui.horizontal(|ui| parts::button(ui, "Cancel", false));
+    match cancel.inner.clicked() {
         true => Answer::Cancel,
         false => answer,
     }
@@ -160,9 +156,12 @@ fn list_height(ui: &Ui) -> f32 {
 }
 
 /// Returns whether it was clicked.
-fn row(ui: &mut Ui, words: &str, ink: Color32) -> bool {
-    let words = RichText::new(printable(words)).color(ink);
-    let row = Button::selectable(false, words).right_text("");
+fn row(ui: &mut Ui, name: &str, ink: Color32, folder: &str) -> bool {
+    let name = RichText::new(printable(name)).color(ink);
+    let aside = RichText::new(printable(folder))
+        .size(13.0)
+        .color(theme::MUTED);
+    let row = Button::selectable(false, name).right_text(aside.atom_shrink(!folder.is_empty()));
     let size = [ui.available_width(), ROW_HEIGHT];
     ui.add(row.truncate().min_size(size.into())).clicked()
 }

@@ -270,7 +270,9 @@ impl Source {
     pub fn name(&self) -> &str {
         let entry = &self.upload.entry;
         let says_little = ["main", "platformio"].contains(&place::stem(entry));
-        let of_entry = || place::name(entry).split('.').next().unwrap_or(entry);
+        // The IDE exports `Car.ino.standard.hex`, and a lesson may be `4.Tracking.py`.
+        let of_entry =
+            || (place::name(entry).split_once(".ino.")).map_or(place::stem(entry), |it| it.0);
         (self.folder_name().filter(|_| says_little)).unwrap_or_else(of_entry)
     }
 

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use super::editing::{Asked, Rig};
 use super::saving::{Then, Thing};
 use super::*;
-use crate::bundle::Bundle;
+use crate::bundle::{Bundle, Upload};
 use crate::host::jobs::{Act, ByHand, Ending, Keeper};
 use crate::workbench::examples::EXAMPLES;
 
@@ -398,7 +398,7 @@ fn of_several_programs_in_a_zip_the_user_picks_one() {
     fs::write(desk.path("car-main.zip"), files.to_zip().unwrap()).unwrap();
     desk.bench.take_files(&[desk.path("car-main.zip")]);
     let mut rig = with_its_dialog(desk);
-    assert!(rig.shows("avoid.py, in src") && !rig.shows("wheels"));
+    assert!(rig.shows("avoid.py") && !rig.shows("wheels"));
     rig.click("follow.py");
     assert_eq!(rig.editor.variable_at(1.0, "SPEED"), "7");
 }
@@ -433,6 +433,19 @@ fn the_command_lines_options_outlast_that_question() {
     rig.click("follow.py");
     assert_eq!(rig.editor.variable_at(1.0, "SPEED"), "9");
     assert_eq!(rig.editor.bench.project.seed, 7);
+}
+
+#[test]
+fn a_program_is_named_without_its_endings() {
+    for (entry, name) in [
+        ("4.Car tracking.py", "4.Car tracking"),
+        ("Car_v1.2.ino", "Car_v1.2"),
+        ("Car.ino.standard.hex", "Car"),
+    ] {
+        let upload = Upload::find(Bundle::of(&[(entry, "")]), entry).unwrap();
+        let root = "".into();
+        assert_eq!(Source { upload, root }.name(), name);
+    }
 }
 
 #[test]
