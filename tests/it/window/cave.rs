@@ -100,8 +100,8 @@ fn a_click_walks_a_pause_sleeps_and_the_hunt_waits_while_one_is_away() {
 fn damaged_settings_are_kept_when_a_setting_is_changed() {
     let desktop = Desktop::start();
     let damaged = "# mine\nvolume = ";
-    fs::create_dir_all(desktop.scratch.path("crabbot")).unwrap();
-    desktop.scratch.write("crabbot/cave.toml", damaged);
+    fs::create_dir_all(desktop.scratch.path(".config/crabbot")).unwrap();
+    desktop.scratch.write(".config/crabbot/cave.toml", damaged);
     let mut window = desktop.open(&arguments(SETUP, &[]));
     play(
         &mut window,
@@ -114,8 +114,8 @@ fn damaged_settings_are_kept_when_a_setting_is_changed() {
     );
     assert!(window.quit().status.success());
     let read = |name| fs::read_to_string(desktop.scratch.path(name)).unwrap();
-    assert_eq!(read("crabbot/cave.kept-1.toml"), damaged);
-    assert_eq!(read("crabbot/cave.toml"), "flat_map = false\n");
+    assert_eq!(read(".config/crabbot/cave.kept-1.toml"), damaged);
+    assert_eq!(read(".config/crabbot/cave.toml"), "flat_map = false\n");
 }
 
 #[test]
@@ -143,9 +143,8 @@ fn where_the_hazards_are_does_not_change_the_picture() {
 #[test]
 fn software_rendering_gets_low_quality_and_a_small_scene() {
     let desktop = Desktop::start();
-    let mut command = desktop.crabbot(&arguments(SETUP, &["--benchmark", "2", "--json"]));
-    command.env("XDG_CONFIG_HOME", desktop.scratch.folder());
-    let output = command.output().unwrap();
+    let args = arguments(SETUP, &["--benchmark", "2", "--json"]);
+    let output = desktop.crabbot(&args).output().unwrap();
     let cost: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(
         (&cost["quality"], &cost["size"]),
@@ -187,7 +186,8 @@ fn a_real_sound_server_hears_the_cave_until_it_is_paused() {
         "module-native-protocol-unix",
     ]);
     command
-        .envs(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"].map(|name| (name, &folder)))
+        .envs(["HOME", "XDG_RUNTIME_DIR"].map(|name| (name, &folder)))
+        .env_remove("XDG_CONFIG_HOME")
         .env_remove("DBUS_SESSION_BUS_ADDRESS");
     let mut server = SoundServer(
         command

@@ -19,6 +19,7 @@ pub struct Desktop {
     server: Child,
     display: String,
     /// The working folder of the programs started here.
+    /// Their settings and logs are hidden in it, or the workbench would take them for a change to its program.
     pub scratch: Scratch,
     _turn: MutexGuard<'static, ()>,
 }
@@ -51,7 +52,7 @@ impl Desktop {
         command
             .env("DISPLAY", &self.display)
             .env("XDG_RUNTIME_DIR", self.scratch.folder())
-            .env("XDG_CONFIG_HOME", self.scratch.folder())
+            .env("XDG_CONFIG_HOME", self.scratch.path(".config"))
             .current_dir(self.scratch.folder());
         command
     }
@@ -60,7 +61,7 @@ impl Desktop {
     pub fn open(&self, args: &[&str]) -> Window<'_> {
         let log = |name| File::create(self.scratch.path(name)).unwrap();
         let mut command = self.crabbot(args);
-        command.stdout(log("stdout")).stderr(log("stderr"));
+        command.stdout(log(".stdout")).stderr(log(".stderr"));
         let mut window = Window {
             desktop: self,
             program: command.spawn().unwrap(),
@@ -137,7 +138,7 @@ impl Window<'_> {
                 running && Instant::now() < deadline,
                 "gave up waiting for {what}; the title is {:?}, and it printed:\n{}",
                 self.title(),
-                String::from_utf8_lossy(&self.log("stderr")),
+                String::from_utf8_lossy(&self.log(".stderr")),
             );
             thread::sleep(Duration::from_millis(100));
         }
@@ -188,8 +189,8 @@ impl Window<'_> {
         });
         Output {
             status: self.program.wait().unwrap(),
-            stdout: self.log("stdout"),
-            stderr: self.log("stderr"),
+            stdout: self.log(".stdout"),
+            stderr: self.log(".stderr"),
         }
     }
 
