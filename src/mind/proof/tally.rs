@@ -93,9 +93,9 @@ impl Proof {
         self.shot_wins as f64 / self.total() as f64
     }
 
-    /// The share of boards forfeited by stalling, which count as faults.
+    /// The share of boards forfeited by stalling, which count as faults. Time may run out before any is played.
     pub fn unplayed(&self) -> f64 {
-        self.forfeited as f64 / self.total() as f64
+        self.forfeited as f64 / self.total().max(1) as f64
     }
 
     pub(super) fn forfeit_up_to(&mut self, total: u64) {

@@ -144,7 +144,10 @@ fn chance_gives_one_result_whatever_the_jobs() {
 
 #[test]
 fn a_slow_agent_gets_no_mark_and_the_budget_that_it_needs() {
-    let class = folder_of(&[("slow.py", sound_but("time.sleep(0.02)"))]);
+    let class = folder_of(&[
+        ("slow.py", sound_but("time.sleep(0.02)")),
+        ("too_slow_for_one_game.py", sound_but("time.sleep(9999)")),
+    ]);
     // On a busy computer the budget stretches, so the work must be far past it.
     let options = [
         "grade",
@@ -155,8 +158,10 @@ fn a_slow_agent_gets_no_mark_and_the_budget_that_it_needs() {
         "1",
     ];
     let rows = &crate::support::json(&options)["submissions"];
-    assert_eq!(rows[0]["status"], "unfinished");
-    assert_unmarked(&rows[0], "--budget");
+    for row in [&rows[0], &rows[1]] {
+        assert_eq!(row["status"], "unfinished");
+        assert_unmarked(row, "--budget");
+    }
 }
 
 #[test]
