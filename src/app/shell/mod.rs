@@ -111,11 +111,9 @@ pub(crate) fn create(first: Screen, settings: WindowSetup) -> Result<App, InputE
             photo::plugin,
             gamepad::plugin,
             home::plugin,
-        ));
+        ))
+        .add_systems(Startup, cluster_lights_without_compute_shaders);
 
-    if graphics.software {
-        app.add_systems(Startup, cluster_lights_without_compute_shaders);
-    }
     if let Some(photo) = photo {
         app.insert_resource(photo);
     }
@@ -161,6 +159,7 @@ fn resolution(size: Option<[u32; 2]>, for_screenshot: bool) -> WindowResolution 
     }
 }
 
+/// Our cameras have no clusters. On a GPU, Bevy would make a texture of no size for them, and crash.
 fn cluster_lights_without_compute_shaders(mut settings: ResMut<GlobalClusterSettings>) {
     settings.gpu_clustering = None;
 }
