@@ -29,16 +29,17 @@ async function checkOdds({ page, press, titled, photograph }, name, runs, words)
   assert.ok(low <= passed / of && passed / of <= high, `${passed} of ${of} against ${JSON.stringify(success)}`);
 }
 
+/** Gives the keys back to the picture. */
+const leaveEditor = ({ page }) => page.locator("#crabbot").focus();
+
 /** Adds lines to the top of the file on show. */
 async function type({ page, press }, text) {
+  await leaveEditor({ page });
   await press("1");
   await page.click(".cm-content");
   await page.keyboard.press("Control+Home");
   await page.keyboard.insertText(text);
 }
-
-/** Gives the keys back to the picture. */
-const leaveEditor = ({ page }) => page.locator("#crabbot").focus();
 
 for (const [example, runs, image, kit, floor] of [
   ["line-follower", 100, "LineFollower", "uno-car", "oval"],
