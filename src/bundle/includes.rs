@@ -26,6 +26,17 @@ pub(crate) fn starts_a_program(source: &[u8]) -> bool {
     START.is_match(&without_comments(source))
 }
 
+/// Whether it is a sketch that was saved as C++, as on Tinkercad: it has a `setup`, and leaves Arduino.h to the IDE.
+pub(super) fn is_a_sketch_as_cpp(files: &Bundle, at: &str) -> bool {
+    static SETUP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)\bvoid\s+setup\b").expect("it is valid"));
+    let source = files.bytes(at);
+    let is_the_core = |name: &String| name.eq_ignore_ascii_case("Arduino.h");
+    place::ends_in(at, &["cpp"])
+        && SETUP.is_match(&without_comments(source))
+        && !included_by(source).iter().any(is_the_core)
+}
+
 pub(super) fn included_by(source: &[u8]) -> Vec<String> {
     static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"(?mR-u)^\s*#\s*include\s*["<]([^">\r\n]+)"#).expect("it is valid")

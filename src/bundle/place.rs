@@ -29,6 +29,11 @@ pub(crate) fn ends_in(place: &str, extensions: &[&str]) -> bool {
     extensions.contains(&&*extension(place))
 }
 
+/// A sketch that was saved as `Car.cpp` is built as `Car.cpp.ino`. This gives its own name back, wherever a text has it.
+pub(crate) fn as_saved(text: &str) -> String {
+    text.replace(".cpp.ino", ".cpp")
+}
+
 pub(crate) fn depth(place: &str) -> usize {
     place.matches('/').count()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::includes::{included_by, reach, source_for, starts_a_program};
+use super::includes::{included_by, is_a_sketch_as_cpp, reach, source_for, starts_a_program};
 use super::{Bundle, Upload, place, platformio};
 use crate::text::InputError;
 
@@ -61,10 +61,11 @@ impl Recipe {
         let owns_folder = proper == Some(main);
         let is_only = mains == 1 && place::ends_in(main, &place::TABS);
         let is_its_tab = |at: &&str| *at != main && (is_only || owns_folder && !starts(at));
+        let is_misnamed = is_a_sketch_as_cpp(files, main);
         let (tabs, mut sources): (Vec<_>, Vec<_>) =
             ([main].into_iter().chain(tabs().filter(is_its_tab)))
                 .map(String::from)
-                .partition(|at| place::ends_in(at, &place::TABS));
+                .partition(|at| is_misnamed || place::ends_in(at, &place::TABS));
 
         let beside = files
             .directly_in(home)
@@ -93,7 +94,10 @@ impl Recipe {
             sources.extend(reached.sources);
         }
         Self {
-            name: place::stem(main).to_owned(),
+            name: match is_misnamed {
+                true => place::name(main).to_owned(),
+                false => place::stem(main).to_owned(),
+            },
             home: home.to_owned(),
             tabs,
             sources: sources.into_iter().collect(),

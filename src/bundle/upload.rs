@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::clutter::is_picture;
-use super::includes::starts_a_program;
+use super::includes::{is_a_sketch_as_cpp, starts_a_program};
 use super::{Bundle, Room, is_archive, place, platformio};
 use crate::text::{InputError, listed};
 
@@ -96,6 +96,9 @@ fn only_entry(files: &Bundle, top: &str) -> Result<String, InputError> {
         .iter()
         .flat_map(|at| entries_in(files, at))
         .collect();
+    if found.is_empty() {
+        found.extend((files.directly_in(top)).filter(|at| is_a_sketch_as_cpp(files, at)));
+    }
     let nearest = found.iter().map(|at| place::depth(at)).min();
     found.retain(|at| Some(place::depth(at)) == nearest);
     match &found[..] {

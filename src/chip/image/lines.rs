@@ -66,7 +66,9 @@ impl Homes {
         let passes =
             |path: &str, folders: &[&str]| path.split('/').any(|part| folders.contains(&part));
         match self.0.iter().find_map(|home| place::within(&path, home)) {
-            Some(inner) => place::resolve("", inner).filter(|inner| !passes(inner, &SHELVES)),
+            Some(inner) => {
+                place::resolve("", &place::as_saved(inner)).filter(|inner| !passes(inner, &SHELVES))
+            }
             None if place::ends_in(&path, &place::TABS) => Some(place::name(&path).to_owned()),
             None => (self.0.is_empty() && place::is_source(&path))
                 .then(|| place::name(&path).to_owned())

@@ -141,6 +141,19 @@ fn a_sketch_among_others_takes_only_what_it_includes() {
 }
 
 #[test]
+fn a_sketch_that_was_saved_as_cpp_builds_and_keeps_its_name() {
+    let main = "void setup() { Serial.begin(9600); Serial.println(speed()); }
+void loop() {}
+int speed() { return A0 * 3; }";
+    assert_prints_42(&folder_of(&[("Code.cpp", main)]).path(""), &[]);
+    let broken = folder_of(&[("Code.cpp", &main.replace("A0", "fast"))]);
+    assert_says(
+        &support::refusal(&sim(&broken.path("Code.cpp"), "uno-car")),
+        &format!("{}:3:", broken.path("Code.cpp")),
+    );
+}
+
+#[test]
 fn the_library_beside_an_example_or_named_last_beats_the_installed_one() {
     let main = including("<Wheel.h>");
     let folder = folder_of(&[

@@ -10,7 +10,7 @@ use crate::chip::image::for_another_chip;
 use crate::text::InputError;
 
 /// Each chip, its headers less their `.h`, and other names of its core. The surer signs come first.
-const SIGNS: [(&str, &str, &str); 9] = [
+const SIGNS: [(&str, &str, &str); 10] = [
     (
         "an ESP8266",
         r"ESP8266\w+|user_interface",
@@ -48,6 +48,7 @@ const SIGNS: [(&str, &str, &str); 9] = [
         "WiFi|HTTPClient|ESPAsyncWebServer",
         "WiFiServer",
     ),
+    ("an ESP32 or another 32-bit chip", "", r"Serial\.printf"),
 ];
 
 /// The refusal of a sketch that does not build because it is another chip's.
@@ -131,6 +132,7 @@ mod tests {
                 "radio.h: uses esp_now.h, so it is for an ESP32",
             ),
             ("#include <WiFi.h>", "an ESP32"),
+            ("void f() { Serial.printf(\"%d\", 1); }", "32-bit chip"),
             (
                 "#include <ESP8266WiFi.h>\nvoid IRAM_ATTR f();",
                 "an ESP8266",

@@ -90,6 +90,7 @@ impl Stage<'_> {
 
     pub fn main_tab(&self) -> String {
         let end = self.recipe.tabs.first().map(|tab| place::extension(tab));
+        let end = end.filter(|end| place::TABS.contains(&end.as_str()));
         format!("{}.{}", self.recipe.name, end.as_deref().unwrap_or("ino"))
     }
 
@@ -151,7 +152,7 @@ impl Stage<'_> {
             .filter(|line| !line.is_empty() && !is_noise(line));
         let mut shown: String = lines
             .take(MAX_ERROR_LINES)
-            .map(|line| format!("\n  | {line}"))
+            .map(|line| format!("\n  | {}", place::as_saved(line)))
             .collect();
         for (copy, own) in [
             (self.at(OWN_FILES), root),
