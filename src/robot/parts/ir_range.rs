@@ -19,7 +19,7 @@ crate::text::vocabulary! {
     }
 }
 
-/// Read from a data sheet's curve for white paper.
+/// Read from a data sheet's curve for white paper, and held to its table at the ends of the range.
 struct Sheet {
     /// Millimetres and volts, from the peak outwards.
     curve: &'static [(f64, f64)],
@@ -35,11 +35,11 @@ const SHEETS: [Sheet; 4] = [
     ] },
     Sheet { period_seconds: 0.0165, curve: &[
         (30.0, 3.03), (40.0, 2.72), (50.0, 2.34), (60.0, 2.02), (80.0, 1.56), (100.0, 1.26), (120.0, 1.05),
-        (160.0, 0.82), (200.0, 0.66), (250.0, 0.53), (300.0, 0.42), (400.0, 0.31),
+        (160.0, 0.82), (200.0, 0.66), (250.0, 0.53), (300.0, 0.41), (400.0, 0.31),
     ] },
     Sheet { period_seconds: 0.0383, curve: &[
         (150.0, 2.75), (200.0, 2.52), (300.0, 1.99), (400.0, 1.53), (500.0, 1.24), (600.0, 1.04),
-        (800.0, 0.8), (1000.0, 0.67), (1200.0, 0.55), (1500.0, 0.44),
+        (800.0, 0.8), (1000.0, 0.67), (1200.0, 0.55), (1500.0, 0.41),
     ] },
     Sheet { period_seconds: 0.0165, curve: &[
         (12.0, 2.35), (20.0, 2.08), (30.0, 1.62), (50.0, 1.08), (100.0, 0.59), (150.0, 0.4), (200.0, 0.3),

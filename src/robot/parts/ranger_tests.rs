@@ -138,8 +138,8 @@ fn sharp_rangers_give_their_data_sheets_voltages_and_fold_back() {
     // The typical output at the far end of its range, and its rise from there to the near end.
     for (model, [near_mm, far_mm], far_volts, rise) in [
         ("GP2Y0A21YK0F", [100.0, 800.0], 0.4, 1.9),
-        ("GP2Y0A41SK0F", [40.0, 300.0], 0.42, 2.25),
-        ("GP2Y0A02YK0F", [200.0, 1500.0], 0.45, 2.05),
+        ("GP2Y0A41SK0F", [40.0, 300.0], 0.4, 2.25),
+        ("GP2Y0A02YK0F", [200.0, 1500.0], 0.4, 2.05),
         ("GP2Y0A51SK0F", [20.0, 150.0], 0.4, 1.65),
     ] {
         let keys = format!("kind = 'ir_range'\nmodel = '{model}'");
