@@ -1,5 +1,6 @@
 //! One robot that a program may be for. They differ only in what the program leaves unsaid.
 
+use super::commands::{self, Command};
 use super::drivetrain::{self, Drivetrain};
 use super::inputs::{self, Kind};
 use super::kits::{self, Kit};
@@ -33,6 +34,8 @@ pub(super) struct Bar {
     pub knows_order: bool,
     pub white_is_high: bool,
     pub pitch_mm: f64,
+    /// Whether it is on a robot that is geared down, and near to the axle.
+    pub is_slow: bool,
 }
 
 pub(super) fn all(study: &Study) -> Vec<Candidate<'_>> {
@@ -101,18 +104,30 @@ fn bars(study: &Study, pins: &[Pin], knows_order: bool, may_mirror: bool) -> Vec
                 knows_order,
                 white_is_high,
                 pitch_mm,
+                is_slow: false,
             };
             bars.push((bar.clone(), doubt + more));
             bar.pins.reverse();
             bars.extend(may_mirror.then_some((bar, doubt + more + 0.3)));
         }
     }
+    // A program that turns for a fixed time, or reads seldom, was tuned on its own motors.
+    let slow = |(mut bar, doubt): (Bar, f64)| {
+        bar.is_slow = true;
+        (bar, doubt + 1.15)
+    };
+    bars.extend(bars.clone().into_iter().map(slow));
     bars
 }
 
 /// None, if it drove unprompted; else one button and then another, as to calibrate and to start, or one alone.
 fn presses(study: &Study, drivetrain: Drivetrain, buttons: Vec<Pin>) -> Vec<(Vec<Pin>, f64)> {
-    if buttons.is_empty() || starts_at(study, drivetrain).is_some_and(|start| start < CALM_US) {
+    let is_commanded = study.commands.iter().any(|command| command.has_an_effect);
+    let waits_for_none = is_commanded && starts_at(study, drivetrain).is_none();
+    if buttons.is_empty()
+        || waits_for_none
+        || starts_at(study, drivetrain).is_some_and(|start| start < CALM_US)
+    {
         return vec![(Vec::new(), 0.0)];
     }
     let calibrates = |&pin: &Pin| study.names.of(pin).has(Meaning::Calibration);
@@ -134,7 +149,7 @@ fn presses(study: &Study, drivetrain: Drivetrain, buttons: Vec<Pin>) -> Vec<(Vec
     presses
 }
 
-/// When its motors first turned.
+/// When its motors first turned, with no command.
 pub(super) fn starts_at(study: &Study, drivetrain: Drivetrain) -> Option<Micros> {
     let states = study.states.iter().zip(&study.usage.states);
     let turns = |levels| {
@@ -144,12 +159,41 @@ pub(super) fn starts_at(study: &Study, drivetrain: Drivetrain) -> Option<Micros>
             .any(|motor| motor.command(levels).is_some_and(|command| command != 0.0))
     };
     states
-        .filter(|(levels, _)| turns(levels))
+        .filter(|(levels, state)| state.is_unprompted() && turns(levels))
         .map(|(_, state)| state.first_at)
         .min()
 }
 
 impl Candidate<'_> {
+    fn waits_for_a_command(&self) -> bool {
+        matches!(self.chassis, Chassis::Own(drivetrain) if starts_at(self.study, drivetrain).is_none())
+    }
+
+    /// The command that it waits for, and then drives by itself.
+    pub(super) fn release(&self) -> Option<&Command> {
+        commands::release(&self.study.commands, !self.bar.pins.is_empty())
+            .filter(|_| self.waits_for_a_command())
+    }
+
+    /// Whether it only does as it is told, so that no floor can show it right or wrong.
+    pub fn is_steered(&self) -> bool {
+        let steers = |command: &Command| command.has_an_effect && command.words.steers();
+        self.waits_for_a_command()
+            && self.release().is_none()
+            && self.study.commands.iter().any(steers)
+    }
+
+    /// Whether the program meets the same in both, for as long as the robot stands.
+    pub fn begins_like(&self, other: &Self) -> bool {
+        let motor_pins = |candidate: &Self| match candidate.chassis {
+            Chassis::Own(drivetrain) => PinSet::from_iter(drivetrain.pins()),
+            Chassis::Kit(_) => PinSet::default(),
+        };
+        let bar = |Self { bar, .. }: &Self| (bar.white_is_high, bar.pitch_mm);
+        (motor_pins(self), bar(self), &self.presses)
+            == (motor_pins(other), bar(other), &other.presses)
+    }
+
     pub fn floor(&self) -> &'static str {
         let program = &self.study.names.program;
         let has_rangers = self.study.usage.rangers_on_the_bus > 0
@@ -157,6 +201,7 @@ impl Candidate<'_> {
         match &self.chassis {
             _ if program.has(Meaning::Wumpus) => "grid",
             Chassis::Kit(kit) if !has_rangers || program.has(Meaning::Line) => kit.floor,
+            _ if self.is_steered() => "room",
             _ if !self.bar.pins.is_empty() => "oval",
             _ if has_rangers && program.has(Meaning::Maze) => "maze",
             _ => "room",

@@ -1,8 +1,8 @@
 //! What is on each of the other pins.
 
 use super::Study;
-use super::words::Meaning;
-use crate::chip::{Pin, PinSet};
+use super::words::{Meaning, Words};
+use crate::chip::{Chip, Pin, PinSet};
 
 /// More than this many unnamed inputs with a pull are sensors, and not buttons.
 const MOST_BUTTONS: usize = 2;
@@ -20,6 +20,7 @@ pub(super) enum Kind {
     Button,
     Remote,
     Encoder,
+    Battery,
     /// Such as a knob, which the simulator has no part for.
     Other,
 }
@@ -59,7 +60,7 @@ pub(super) fn classify(study: &Study, motor_pins: PinSet) -> Vec<(Pin, Kind)> {
     let serial = names
         .soft_serial
         .into_iter()
-        .flat_map(|(rx, tx, _)| [rx, tx]);
+        .flat_map(|port| [port.rx, port.tx]);
     let spoken_for: PinSet = sonars.iter().flatten().copied().chain(serial).collect();
     let pins = PinSet((seen | in_the_text) & !(spoken_for.0 | motor_pins.0 | usage.taken.0));
     let pulled = PinSet(pins.0 & (usage.pulled_up.0 | usage.pulled_down.0) & !usage.armed.0);
@@ -67,7 +68,18 @@ pub(super) fn classify(study: &Study, motor_pins: PinSet) -> Vec<(Pin, Kind)> {
         .iter()
         .filter(|&pin| named(study, pin).is_none())
         .count();
-    let looks_for_walls = study.looks_for_walls();
+    let is_a_ranger = |pin| named(study, pin).is_some_and(Kind::is_a_ranger);
+    let looks_for_walls = study.looks_for_walls(!sonars.is_empty() || pins.iter().any(is_a_ranger));
+    // A program that works the ADC itself may measure every channel, and use only those that it names.
+    let is_swept_up = |pin| {
+        let has_a_side = |pin| usage.measured.contains(pin) && names.of(pin).side() != 0;
+        let is_its_own_driver = names.measured == PinSet::default() && study.chip != Chip::Rp2040;
+        is_its_own_driver
+            && looks_for_walls
+            && usage.measured.contains(pin)
+            && !names.of(pin).words.is_telling()
+            && pins.iter().any(has_a_side)
+    };
     // An encoder's second output is only read, but is often given with its first.
     let is_beside_an_interrupt = |pin| {
         let name = &names.of(pin).name;
@@ -81,7 +93,7 @@ pub(super) fn classify(study: &Study, motor_pins: PinSet) -> Vec<(Pin, Kind)> {
         let is_sideless = names.of(pin).side() == 0 && !names.of(pin).has(Meaning::Middle);
         named(study, pin).unwrap_or(match () {
             () if usage.drained.contains(pin) => Kind::Floor,
-            () if names.timed.contains(pin) => Kind::Other,
+            () if names.timed.contains(pin) || is_swept_up(pin) => Kind::Other,
             () if usage.armed.contains(pin) || is_beside_an_interrupt(pin) => Kind::Encoder,
             () if pulled.contains(pin) && is_sideless && unnamed_pulled <= MOST_BUTTONS => {
                 Kind::Button
@@ -107,8 +119,14 @@ pub(super) fn of_kind(inputs: &[(Pin, Kind)], wanted: Kind) -> Vec<Pin> {
 
 fn named(study: &Study, pin: Pin) -> Option<Kind> {
     let (label, is_analog) = (study.names.of(pin), study.is_analog(pin));
-    let is_near = label.has(Meaning::Near) || label.has(Meaning::Range);
+    // A bare number has only the remark over its reading to go by.
+    let is_said_to_be_near =
+        |remark: &Words| remark.has(Meaning::Near) && !remark.has(Meaning::Line);
+    let is_near = label.has(Meaning::Near)
+        || label.has(Meaning::Range)
+        || label.name.is_empty() && label.remarks.iter().any(is_said_to_be_near);
     Some(match () {
+        () if label.has(Meaning::Battery) && is_analog => Kind::Battery,
         () if label.has(Meaning::Battery)
             || label.words.has(Meaning::Knob)
             || label.has(Meaning::Echo) =>

@@ -14,6 +14,8 @@ pub(super) use pattern;
 pub(super) struct Line {
     /// Without its comment or its quoted text.
     pub code: String,
+    /// The same, with its quoted text.
+    pub quoted: String,
     pub beside: String,
     /// The last comment that stood alone, in the same paragraph.
     pub heading: String,
@@ -24,12 +26,20 @@ pub(super) fn is_a_pins_own_name(word: &str) -> bool {
     pattern!(r"^(A|D|GP|GPIO)?[0-9]{1,2}$").is_match(word)
 }
 
+/// The name of the function whose head this is.
+pub(super) fn function_begun_by(code: &str) -> Option<&str> {
+    let head = pattern!(
+        r"^\s*(?:(?:static|inline|async|unsigned)\s+)*(?:def|void|int|bool|float|double|long)\s+(?:\w+::)?(\w+)\s*\("
+    );
+    Some(head.captures(code)?.get(1)?.as_str())
+}
+
 pub(super) fn read(source: &str, is_python: bool) -> Vec<Line> {
     let pieces = match is_python {
         true => pattern!(r#"(?s)#[^\n]*|""".*?"""|'''.*?'''|"[^"\n]*"|'[^'\n]*'"#),
         false => pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|"[^"\n]*"|'[^'\n]*'"#),
     };
-    let source = source.replace("\r\n", "\n").replace('\r', "\n");
+    let source = without_aliases(source.replace("\r\n", "\n").replace('\r', "\n"));
     let marked = pieces.replace_all(&source, |piece: &Captures| match &piece[0] {
         remark
             if ["#", "/", "\"\"\"", "'''"]
@@ -39,11 +49,13 @@ pub(super) fn read(source: &str, is_python: bool) -> Vec<Line> {
             format!("\0{}\0", remark.replace('\n', " "))
         }
         text if is_a_pins_own_name(text.trim_matches(['"', '\''])) => text.into(),
-        _ => " ".to_owned(),
+        text => format!("\x01{text}\x01"),
     });
     let (mut lines, mut heading) = (Vec::new(), String::new());
     for text in marked.lines() {
-        let code = String::from_iter(text.split('\0').step_by(2));
+        let marked = String::from_iter(text.split('\0').step_by(2));
+        let code = Vec::from_iter(marked.split('\x01').step_by(2)).join(" ");
+        let mut quoted = marked.replace('\x01', "");
         let beside = String::from_iter(text.split('\0').skip(1).step_by(2));
         if code.trim().is_empty() {
             // A long one is about the whole program.
@@ -59,11 +71,23 @@ pub(super) fn read(source: &str, is_python: bool) -> Vec<Line> {
         };
         lines.extend(statements.into_iter().map(|code| Line {
             code,
+            quoted: std::mem::take(&mut quoted),
             beside: beside.clone(),
             heading: heading.clone(),
         }));
     }
     lines
+}
+
+/// After `from machine import Pin as P`, each `P(` as `Pin(`.
+fn without_aliases(source: String) -> String {
+    let imports = pattern!(r"\b(Pin|PWM|ADC) +as +(\w+)").captures_iter(&source);
+    let aliases = Vec::from_iter(imports.take(8).map(|found| found.extract::<2>().1));
+    let renamed = pattern!(r"\b(\w+)\(").replace_all(&source, |call: &Captures| {
+        let alias = aliases.iter().find(|[_, alias]| *alias == &call[1]);
+        format!("{}(", alias.map_or(&call[1], |[class, _]| *class))
+    });
+    renamed.into_owned()
 }
 
 /// Python's `a, b = 1, 2` as two, and `pins = [Pin(n) for n in (1, 2)]` as `pins = [1, 2]`.

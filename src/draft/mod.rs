@@ -1,7 +1,9 @@
 //! A robot file drafted from a program: from what it calls its pins, and what it does with them when it runs.
 
 mod candidate;
+mod commands;
 mod drivetrain;
+mod figures;
 mod file;
 mod inputs;
 mod kits;
@@ -19,8 +21,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::bundle::{Language, Upload};
 use crate::chip::{Chip, Emulator, Pin};
+use crate::robot::parts::SHIELD_PINS;
 use crate::text::InputError;
 pub(crate) use candidate::Candidate;
+use commands::Command;
 use lines::{Line, pattern};
 use motors::Shape;
 use moves::{Levels, Move};
@@ -51,6 +55,8 @@ pub(crate) struct Study {
     chip: Chip,
     names: Names,
     moves: Vec<Move>,
+    /// None, unless it listens.
+    commands: Vec<Command>,
     usage: Usage,
     /// Those of the run, in its order.
     states: Vec<Levels>,
@@ -120,29 +126,39 @@ impl Reading {
         }
     }
 
-    /// Runs it on a chip that has just been powered.
-    pub fn study(self, emulator: &mut dyn Emulator, chip: Chip) -> Study {
+    /// Runs it alone, and then afresh for each command that it may take.
+    pub fn study(
+        self,
+        power_on: impl Fn() -> Result<Box<dyn Emulator>, InputError>,
+        chip: Chip,
+    ) -> Result<Study, InputError> {
         // A Nano is the same chip with two more of its pins brought out, and the run may show that it needs them.
         let chip = if chip == Chip::Uno { Chip::Nano } else { chip };
         let mut names = Names::read(&self.lines, chip);
-        let moves = moves::read(&self.lines, &mut names, chip);
-        let usage = probe::watch(
-            emulator,
-            chip,
-            names.pins_that_mean(Meaning::Button).collect(),
-        );
-        let levels = |state: &probe::State| {
-            let shares = state.levels.iter().map(|&level| f64::from(level) / 16.0);
-            (0..).map(Pin).zip(shares).collect()
-        };
-        Study {
+        let mut moves = moves::read(&self.lines, &mut names, chip);
+        let mut usage = probe::watch(&mut *power_on()?, chip, &names, None);
+        let mut commands = (usage.channel).map_or(Vec::new(), |_| commands::read(&self.lines));
+        let mut runs = Vec::new();
+        for command in &mut commands {
+            let sent = Some((usage.ready_at(), &*command.text));
+            let run = probe::watch(&mut *power_on()?, chip, &names, sent);
+            command.note_effects(&run, &usage);
+            if let Some(reply) = run.reply_unlike(&usage).filter(|_| command.words.steers()) {
+                let (words, levels) = (command.words.clone(), reply.shares());
+                moves.push(Move { words, levels });
+            }
+            runs.push(run);
+        }
+        runs.into_iter().for_each(|run| usage.absorb(run));
+        Ok(Study {
             lines: self.lines,
-            states: usage.states.iter().map(levels).collect(),
+            states: usage.states.iter().map(|state| state.shares()).collect(),
             chip,
             names,
             moves,
+            commands,
             usage,
-        }
+        })
     }
 }
 
@@ -186,14 +202,15 @@ impl Study {
         self.usage.measured.contains(pin) || self.names.measured.contains(pin)
     }
 
-    /// Whether it speaks more of walls than of lines.
-    fn looks_for_walls(&self) -> bool {
+    /// Whether it speaks more of walls than of lines. With a ranger to explain that, it must speak far more.
+    fn looks_for_walls(&self, has_a_ranger: bool) -> bool {
         let count = |words: &regex::Regex| {
             let speaks = |line: &&Line| words.is_match(&line.code) || words.is_match(&line.beside);
             self.lines.iter().filter(speaks).count()
         };
+        let of_lines = pattern!(r"(?:\b|_)line|Line|LINE|(?i:black|white|qtr|tcrt|\btrack\b)");
         count(pattern!(r"(?i)wall|obst[aá]c|avoid|engel"))
-            > count(pattern!(r"[Ll]ine|Line|LINE|(?i:black|white|qtr|tcrt)"))
+            > count(of_lines) * if has_a_ranger { 3 } else { 1 }
     }
 
     /// Each trigger and its echo, whether or not the run got to it.
@@ -216,15 +233,18 @@ impl Study {
             .map(<[Pin; 2]>::from);
         // A servo and the shield's latch have brief pulses too.
         let is_news = |&[trigger, _]: &[Pin; 2]| {
-            let is_a_latch = !self.names.shield.is_empty() && [4, 8, 12].contains(&trigger.0);
+            let is_a_latch = !self.names.shield.is_empty() && SHIELD_PINS.contains(&trigger);
             let is_unlike_the_rest =
                 !self.names.sonars.is_empty() && !self.names.of(trigger).has(Meaning::Trigger);
             !is_a_latch
                 && !is_unlike_the_rest
+                && !self.names.of(trigger).words.has(Meaning::Ornament)
                 && !self.usage.servos.contains(trigger)
                 && self.names.sonars.iter().all(|known| known[0] != trigger)
         };
-        let seen = self.usage.sonars.iter().copied().filter(is_news);
+        let mut seen = Vec::from_iter(self.usage.sonars.iter().copied().filter(is_news));
+        // Any brief pulse may come just before it waits for an echo.
+        seen.sort_by_key(|&[trigger, _]| !self.names.of(trigger).has(Meaning::Trigger));
         let mut sonars: Vec<[Pin; 2]> = Vec::new();
         for sonar in (self.names.sonars.iter().copied())
             .chain(seen)

@@ -2,9 +2,9 @@
 
 use super::Study;
 use super::moves::Levels;
-use super::names::SHIELD_PINS;
 use super::words::Meaning;
 use crate::chip::{Pin, PinSet};
+use crate::robot::parts::Terminal;
 
 const MOST_PINS: usize = 14;
 /// Of each shape, only this many of the likeliest motors are paired up.
@@ -22,8 +22,7 @@ pub(super) enum Shape {
     /// Its speed, and its direction.
     Direction(Pin, Pin),
     Servo(Pin),
-    /// By its PWM pin.
-    Shield(Pin),
+    Shield(Terminal),
 }
 
 impl Shape {
@@ -33,7 +32,7 @@ impl Shape {
                 [forward, backward].into_iter().chain(pwm).collect()
             }
             Self::Direction(pwm, direction) => vec![pwm, direction],
-            Self::Servo(pin) | Self::Shield(pin) => vec![pin],
+            Self::Servo(pin) | Self::Shield(Terminal { pwm: pin, .. }) => vec![pin],
         }
     }
 
@@ -56,7 +55,7 @@ impl Shape {
                 level(pwm, 1.0) * (1.0 - 2.0 * level(direction, 0.0))
             }
             Self::Servo(pin) => 2.0 * level(pin, 0.5) - 1.0,
-            Self::Shield(pin) => level(pin, 0.0),
+            Self::Shield(terminal) => level(terminal.pwm, 0.0),
         };
         self.pins()
             .iter()
@@ -85,7 +84,7 @@ pub(super) fn groupings(study: &Study) -> Vec<([Shape; 2], f64)> {
                     pair.sort_by_key(|shape| {
                         shape.pins().iter().map(|&pin| study.place_of(pin)).min()
                     });
-                    pairs.push((pair, weight + more - clash));
+                    pairs.push((pair, weight + more - clash + orderliness(study, pair)));
                 }
             }
         }
@@ -101,25 +100,34 @@ pub(super) fn groupings(study: &Study) -> Vec<([Shape; 2], f64)> {
         .collect()
 }
 
-/// Of four motors, two that do not always turn together.
-fn on_the_shield(study: &Study) -> Option<[Shape; 2]> {
-    let motors = Vec::from_iter(study.names.shield.iter().map(|&pin| Shape::Shield(pin)));
-    let (&first, others) = motors.split_first()?;
-    let is_opposite = |&&other: &&Shape| {
-        study.side_of(first) * study.side_of(other) < 0
-            || study.moves.iter().any(|step| {
-                let commands = first.command(&step.levels).zip(other.command(&step.levels));
-                commands.is_some_and(|(one, other)| one != other)
-            })
+/// Two enables are listed in the order of their motors.
+fn orderliness(study: &Study, pair: [Shape; 2]) -> f64 {
+    let [
+        Shape::Bridge(Some(pwm), way, _),
+        Shape::Bridge(Some(next_pwm), next_way, _),
+    ] = pair
+    else {
+        return 0.0;
     };
-    Some([first, *others.iter().find(is_opposite).or(others.last())?])
+    let comes_first = |pin, next| study.place_of(pin) < study.place_of(next);
+    -points(
+        comes_first(pwm, next_pwm) != comes_first(way, next_way),
+        0.8,
+    )
 }
 
-pub(super) fn shield_number(pin: Pin) -> usize {
-    1 + SHIELD_PINS
-        .iter()
-        .take_while(|&&other| other != pin)
-        .count()
+/// Of four motors, two that do not always turn together.
+fn on_the_shield(study: &Study) -> Option<[Shape; 2]> {
+    let motors = Vec::from_iter(study.names.shield.iter().copied().map(Shape::Shield));
+    let (&first, others) = motors.split_first()?;
+    let contrast = |&&other: &&Shape| {
+        let commands = |levels| first.command(levels).zip(other.command(levels));
+        let both = study.settings().filter_map(commands);
+        let gap: f64 = both.map(|(one, other)| (one - other).abs()).sum();
+        let sides = study.side_of(first) * study.side_of(other);
+        (sides.signum(), -gap.round() as i64)
+    };
+    Some([first, *others.iter().min_by_key(contrast)?])
 }
 
 /// Every motor that the outputs could make, by its shape.
@@ -138,7 +146,7 @@ fn shapes(study: &Study) -> [Vec<Shape>; 4] {
         ];
         jobs.iter().any(|&job| names.of(pin).words.has(job))
             || usage.taken.contains(pin) && !names.written.contains(pin)
-            || names.soft_serial.is_some_and(|(_, tx, _)| tx == pin)
+            || names.soft_serial.is_some_and(|port| port.tx == pin)
     };
     let pins = PinSet(outputs)
         .iter()
@@ -200,6 +208,7 @@ fn presence(study: &Study, pin: Pin) -> f64 {
 fn weigh(study: &Study, shape: Shape) -> f64 {
     let (names, usage) = (&study.names, &study.usage);
     let is_wave = |pin| usage.waves.contains(pin);
+    let is_pulsed = |pin| names.pulsed.contains(pin);
     let is_a_way = |pin| names.of(pin).words.way() != 0 || names.of(pin).words.has(Meaning::Input);
     let is_a_speed = |pin| names.of(pin).has(Meaning::Speed) && !is_a_way(pin);
     let as_speed = |pin| {
@@ -223,6 +232,7 @@ fn weigh(study: &Study, shape: Shape) -> f64 {
                 + kinship(study, one, other)
                 + opposition(study, [one, other])
                 + enable
+                + points(pwm.is_none() && is_pulsed(one) && is_pulsed(other), 1.5)
                 - points(is_a_way(one) != is_a_way(other), 3.0)
         }
         Shape::Direction(pwm, direction) => {
@@ -233,9 +243,12 @@ fn weigh(study: &Study, shape: Shape) -> f64 {
                 + points(words.has(Meaning::Input), 1.0)
                 + points(is_wave(pwm), 2.0)
                 - points(is_wave(direction) || is_a_speed(direction), 4.0)
+                - points(is_pulsed(direction), 3.0)
                 - points(words.way() != 0, 2.0)
         }
-        Shape::Servo(pin) | Shape::Shield(pin) => 2.0 + points(names.of(pin).side() != 0, 2.0),
+        Shape::Servo(pin) | Shape::Shield(Terminal { pwm: pin, .. }) => {
+            2.0 + points(names.of(pin).side() != 0, 2.0)
+        }
     };
     roles
         + shape

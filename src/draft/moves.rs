@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::lines::{Line, pattern};
+use super::lines::{Line, function_begun_by, pattern};
 use super::names::Names;
 use super::words::{Meaning, Words};
 use crate::chip::{Chip, Pin};
@@ -21,72 +21,100 @@ pub(super) struct Move {
 
 /// Those whose names tell a way or a side. One that is about a single motor labels its pins instead.
 pub(super) fn read(lines: &[Line], names: &mut Names, chip: Chip) -> Vec<Move> {
-    let head = pattern!(concat!(
-        r"^\s*(?:(?:static|inline|async)\s+)*(?:def|void|int|bool|float|long)\s+(?:\w+::)?(\w+)\s*\(|",
-        r"\bcase\s+(?:\w+::)?([A-Za-z_]+)\s*:|==\s*([A-Z_]{5,}|LEFT|BACK)\s*[):]"
-    ));
+    let branch =
+        pattern!(r"\bcase\s+(?:\w+::)?([A-Za-z_]+)\s*:|==\s*([A-Z_]{5,}|LEFT|BACK)\s*[):]");
     let mut moves: Vec<Move> = Vec::new();
     for line in lines {
-        if let Some(name) = head
-            .captures(&line.code)
-            .and_then(|found| found.iter().skip(1).flatten().next())
-        {
-            moves.pop_if(|last| last.levels.is_empty() || !last.is_telling());
+        let case = || branch.captures(&line.code)?.iter().skip(1).flatten().next();
+        if let Some(name) = function_begun_by(&line.code).or_else(|| Some(case()?.as_str())) {
+            moves.pop_if(|last| last.levels.is_empty() || !last.words.steers());
             if moves.len() == MOST_MOVES {
                 break;
             }
-            let (words, levels) = (Words::of_name(name.as_str()), Levels::new());
+            let (words, levels) = (Words::of_name(name), Levels::new());
             moves.push(Move { words, levels });
         }
         let Some(Move { levels, .. }) = moves.last_mut() else {
             continue;
         };
-        for (name, level) in writes(&line.code) {
+        for (name, _, level) in writes(&line.code) {
             if let [pin] = names.pins(name, chip)[..] {
                 // A turn may end by driving on, or by stopping.
                 levels.entry(pin).or_insert(level);
             }
         }
     }
-    moves.retain(Move::is_telling);
+    moves.retain(|step| step.words.steers());
     let is_of_one_motor = |step: &mut Move| {
         step.words.side() != 0 && step.levels.len() <= 3 && step.words.has(Meaning::Motor)
     };
     for Move { words, levels } in moves.extract_if(.., is_of_one_motor) {
-        let side = Words::of_name(if words.side() > 0 { "left" } else { "right" });
-        levels
-            .keys()
-            .for_each(|&pin| names.remark_on(pin, side.clone()));
+        (levels.keys()).for_each(|&pin| names.remark_on(pin, Words::of_side(words.side())));
     }
-    if moves.iter().all(|step| step.words.way() == 0) {
-        moves.extend(remarked(lines, names, chip));
-    }
+    note_sides_of_values(lines, names, chip);
+    let has_ways = moves.iter().any(|step| step.words.way() != 0);
+    let has_turns = moves.iter().any(|step| step.words.side() != 0);
+    let is_news = |step: &Move| match step.words.side() {
+        0 => !has_ways,
+        _ => !has_turns,
+    };
+    moves.extend(remarked(lines, names, chip).into_iter().filter(is_news));
     moves
 }
 
-/// Writes that follow a remark such as "left motor forward", up to the next remark or other statement.
+/// As in `analogWrite(ENA, leftSpeed)`, or where a remark beside that says "left motor".
+fn note_sides_of_values(lines: &[Line], names: &mut Names, chip: Chip) {
+    let mut sides: BTreeMap<Pin, i8> = BTreeMap::new();
+    for line in lines {
+        for (name, value, _) in writes(&line.code) {
+            let remark = Words::of_remark(&line.beside);
+            let side = match Words::of_name(value).side() {
+                0 if remark.has(Meaning::Motor) => remark.side(),
+                side => side,
+            };
+            if let [pin] = names.pins(name, chip)[..]
+                && side != 0
+            {
+                let known = sides.entry(pin).or_insert(side);
+                *known *= i8::from(*known == side);
+            }
+        }
+    }
+    // One side alone is more likely a turn's than a motor's.
+    if [1, -1]
+        .iter()
+        .all(|side| sides.values().any(|known| known == side))
+    {
+        for (pin, side) in sides {
+            names.remark_on(pin, Words::of_side(side));
+        }
+    }
+}
+
+/// Writes that follow a remark such as "left motor forward" or "turn left", up to the next remark or other statement.
 fn remarked(lines: &[Line], names: &Names, chip: Chip) -> Vec<Move> {
     let stretches =
         lines.chunk_by(|_, next| next.beside.is_empty() && writes(&next.code).next().is_some());
     let step = |stretch: &[Line]| {
-        let way = Words::of_remark(&stretch[0].beside).way();
+        let remark = Words::of_remark(&stretch[0].beside);
+        let is_a_turn = remark.has(Meaning::Turn)
+            && !remark.has_any(&[Meaning::Motor, Meaning::Line, Meaning::Near]);
+        let words = match remark.way() {
+            0 if is_a_turn => Words::of_side(remark.side()),
+            0 => return None,
+            way => Words::of_name(if way > 0 { "forward" } else { "backward" }),
+        };
         let writes = stretch.iter().flat_map(|line| writes(&line.code));
         let levels = Levels::from_iter(
-            writes.filter_map(|(name, level)| Some((*names.pins(name, chip).first()?, level))),
+            writes.filter_map(|(name, _, level)| Some((*names.pins(name, chip).first()?, level))),
         );
-        let words = Words::of_name(if way > 0 { "forward" } else { "backward" });
-        (way != 0 && levels.len() > 1).then_some(Move { words, levels })
+        (words.steers() && levels.len() > 1).then_some(Move { words, levels })
     };
     stretches.filter_map(step).take(MOST_MOVES).collect()
 }
 
-impl Move {
-    fn is_telling(&self) -> bool {
-        self.words.side() != 0 || self.words.way() != 0
-    }
-}
-
-fn writes(code: &str) -> impl Iterator<Item = (&str, f64)> {
+/// What is written to, the value as it stands, and its level.
+fn writes(code: &str) -> impl Iterator<Item = (&str, &str, f64)> {
     let write = pattern!(concat!(
         r"(digitalWrite|analogWrite)\s*\(\s*([\w.]+)\s*,\s*([^;]*?)\s*\)\s*[;,}]|",
         r"(\w+)\.(value|on|off|high|low|duty_u16|run)\s*\(\s*([^;]*?)\s*\)"
@@ -108,6 +136,6 @@ fn writes(code: &str) -> impl Iterator<Item = (&str, f64)> {
             (_, "1") => 1.0,
             _ => return None,
         };
-        Some((name, level)).filter(|_| level.is_finite())
+        Some((name, value, level)).filter(|_| level.is_finite())
     })
 }

@@ -5,18 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::lines::{Line, is_a_pins_own_name, pattern};
 use super::words::{Meaning, Words};
 use crate::chip::{Chip, Pin, PinSet};
+use crate::robot::parts::{SoftSerial, Terminal};
 
 /// How many names may lead from one to the next, before one that is a pin.
 const MOST_ALIASES: usize = 4;
 const MOST_PINS_IN_A_LIST: usize = 32;
-/// The PWM pins of Adafruit's shield, for its motors 1 to 4.
-pub(super) const SHIELD_PINS: [Pin; 4] = [Pin(11), Pin(3), Pin(6), Pin(5)];
 
 /// All that is said of one pin.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Label {
     /// As it is written. Empty for a bare number.
     pub name: String,
+    /// The first object that was given it.
+    pub owner: String,
     /// Of all its names.
     pub words: Words,
     /// Those beside it, over it, and round it, the nearest first.
@@ -69,20 +70,29 @@ pub(super) struct Names {
     unlabelled: Label,
     /// What the text does with pins, whether or not a run gets that far.
     pub written: PinSet,
+    /// By `analogWrite`.
+    pub pulsed: PinSet,
     pub read: PinSet,
     pub measured: PinSet,
     pub timed: PinSet,
     /// Trigger and echo.
     pub sonars: Vec<[Pin; 2]>,
-    /// The chip's RX and TX, and the baud rate.
-    pub soft_serial: Option<(Pin, Pin, u32)>,
-    pub shield: Vec<Pin>,
+    pub soft_serial: Option<SoftSerial>,
+    pub shield: Vec<Terminal>,
     pub program: Words,
 }
 
 /// Such as `PIN` for `config.PIN`.
 fn last_part(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
+}
+
+/// A small number is a channel of the ADC.
+fn analog(pin: Pin, chip: Chip) -> Pin {
+    match chip.reads_analog(pin) {
+        true => pin,
+        false => Pin(pin.0 + chip.facts().first_analog),
+    }
 }
 
 fn atoms_of(list: &str) -> Vec<String> {
@@ -206,8 +216,8 @@ impl Names {
                 let Some(mut pin) = chip.pin_named(trail[0]) else {
                     continue;
                 };
-                if is_analog && !chip.reads_analog(pin) {
-                    pin.0 += chip.facts().first_analog;
+                if is_analog {
+                    pin = analog(pin, chip);
                 }
                 if !chip.has(pin) {
                     continue;
@@ -226,6 +236,9 @@ impl Names {
                     .names
                     .extend(holder.map(|holder| last_part(holder.as_str()).to_owned()));
                 pins.push(pin);
+            }
+            if verb == "analogWrite" {
+                pins.iter().for_each(|&pin| self.pulsed.insert(pin));
             }
             let set = match verb {
                 _ if is_analog => &mut self.measured,
@@ -263,13 +276,18 @@ impl Names {
                 self.sonars.push([trigger, echo]);
                 pins.truncate(2);
             }
-            ("SoftwareSerial", &[rx, tx, ..]) => {
+            ("SoftwareSerial", &[rx, tx, ..]) if rx != tx => {
                 said.soft_serial = name.to_owned();
-                self.soft_serial = Some((rx, tx, 9600));
+                let baud = 9600.0;
+                self.soft_serial = Some(SoftSerial { rx, tx, baud });
             }
-            ("AF_DCMotor", &[Pin(number @ 1..=4), ..]) => {
-                pins = vec![SHIELD_PINS[usize::from(number) - 1]];
-                self.shield.extend(&pins);
+            // The shield's clones come with copies of AFMotor, under other initials.
+            (_, &[Pin(number), ..])
+                if class.ends_with("_DCMotor")
+                    && let Some(terminal) = Terminal::numbered(number.into()) =>
+            {
+                pins = vec![terminal.pwm];
+                self.shield.push(terminal);
                 let atoms = vec![pins[0].0.to_string()];
                 self.bindings
                     .insert(name.to_owned(), Binding { atoms, line });
@@ -287,7 +305,9 @@ impl Names {
         // A name that no call was seen to use may still be a pin's, if it says that it is one.
         for (name, binding) in &self.bindings {
             let words = Words::of_name(name);
+            let is_a_channel = words.mentions("adc") && words.mentions("chan");
             let is_a_pin = words.mentions("pin")
+                || is_a_channel
                 || binding
                     .atoms
                     .iter()
@@ -301,12 +321,14 @@ impl Names {
                 Meaning::Standby,
                 Meaning::Button,
                 Meaning::Bumper,
+                Meaning::Emitter,
             ];
             let is_a_sides_list = binding.atoms.len() > 1 && words.side() != 0;
             if is_a_pin || is_a_sides_list || words.has_any(&roles) || words.channel().is_some() {
                 for (place, pin) in self.pins(name, chip).into_iter().enumerate() {
+                    let pin = if is_a_channel { analog(pin, chip) } else { pin };
                     let saying = said.of.entry(pin).or_default();
-                    if is_a_pin || saying.names.is_empty() {
+                    if is_a_pin || saying.names.is_empty() || words.has(Meaning::Emitter) {
                         saying.names.push(name.clone());
                         saying.rank.get_or_insert((binding.line, place));
                     }
@@ -346,10 +368,11 @@ impl Names {
             if let Some((_, place)) =
                 rank.filter(|_| is_for_both && list.is_some_and(|list| list.atoms.len() == 2))
             {
-                remarks.push(Words::of_name(if place == 0 { "left" } else { "right" }));
+                remarks.push(Words::of_side(if place == 0 { 1 } else { -1 }));
             }
             let label = Label {
                 name: names.split(' ').next().unwrap_or_default().to_owned(),
+                owner: saying.owners.into_iter().next().unwrap_or_default(),
                 words,
                 remarks,
                 rank,
@@ -360,9 +383,10 @@ impl Names {
         let mut begun = lines.iter().filter_map(|line| begin.captures(&line.code));
         let baud = begun
             .find(|call| call[1] == said.soft_serial)
-            .and_then(|call| call[2].parse().ok());
+            .and_then(|call| call[2].parse().ok())
+            .filter(|baud| (300.0..=115_200.0).contains(baud));
         if let Some((port, baud)) = self.soft_serial.as_mut().zip(baud) {
-            port.2 = baud;
+            port.baud = baud;
         }
     }
 

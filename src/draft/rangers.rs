@@ -1,9 +1,13 @@
 //! Where the parts that look for walls are likely to point.
 
+use std::collections::BTreeMap;
+
 use super::Study;
 use super::inputs::Kind;
-use super::words::Meaning;
+use super::lines::{function_begun_by, pattern};
+use super::words::{Meaning, Words};
 use crate::chip::Pin;
+use crate::robot::parts::Servo;
 
 pub(super) struct Ranger {
     /// The pin that it is known by, unless it is alone on the bus.
@@ -11,7 +15,8 @@ pub(super) struct Ranger {
     /// `None` for one on the bus.
     pub kind: Option<Kind>,
     pub facing_deg: i32,
-    pub servo: Option<Pin>,
+    /// With how far to the left of its middle the program holds it to look ahead.
+    pub servo: Option<(Pin, i32)>,
     pub emitter: Option<Pin>,
 }
 
@@ -32,18 +37,22 @@ pub(super) fn aim(study: &Study, inputs: &[(Pin, Kind)], motor_pins: &[Pin]) -> 
         let trigger = kind.and_then(Kind::trigger);
         pin.into_iter().chain(trigger).map(|pin| names.of(pin))
     };
-    let side = |pin, kind| {
-        labels(pin, kind)
-            .map(|label| i32::from(label.sensors_side()))
-            .sum::<i32>()
-            .signum()
+    let readings = names_of_readings(study, inputs);
+    let side = |pin: Option<Pin>, kind| {
+        let said = labels(pin, kind).map(|label| i32::from(label.sensors_side()));
+        match (said.sum::<i32>(), pin.and_then(|pin| readings.get(&pin))) {
+            (0, Some(reading)) => reading.side().into(),
+            (side, _) => side.signum(),
+        }
     };
     let is_named = parts.iter().any(|&(pin, kind)| side(pin, kind) != 0);
     // With nothing that looks ahead, those named for a side must do that too.
     let has_a_front = parts.iter().any(|&(pin, kind)| {
         side(pin, kind) == 0 || labels(pin, kind).any(|label| label.has(Meaning::Middle))
     });
-    let mut servo = usage.servos.iter().find(|pin| !motor_pins.contains(pin));
+    let servo = usage.servos.iter().find(|pin| !motor_pins.contains(pin));
+    let rest_deg = |pin| Servo::middle_deg(Servo::aim_deg((*usage.rests_us.get(&pin)?).into()));
+    let mut servo = servo.map(|pin| (pin, rest_deg(pin).unwrap_or(0)));
     let (count, mut rangers) = (parts.len() as i32, Vec::new());
     for (at, (pin, kind)) in (0..).zip(parts) {
         let means = |meaning| labels(pin, kind).any(|label| label.words.has(meaning));
@@ -76,4 +85,43 @@ pub(super) fn aim(study: &Study, inputs: &[(Pin, Kind)], motor_pins: &[Pin]) -> 
         });
     }
     rangers
+}
+
+/// By its echo, the first name with a side that each sonar's reading is handed on to, as in `left = cm(pulseIn(E2))`.
+fn names_of_readings(study: &Study, inputs: &[(Pin, Kind)]) -> BTreeMap<Pin, Words> {
+    let mut sources: BTreeMap<&str, Option<Pin>> = BTreeMap::new();
+    for &(echo, _) in inputs.iter().filter(|(_, kind)| kind.trigger().is_some()) {
+        let label = study.names.of(echo);
+        for name in [&label.name, &label.owner] {
+            // A list of them is none in particular.
+            let source = sources.entry(name).or_insert(Some(echo));
+            source.take_if(|known| *known != echo);
+        }
+    }
+    let (own, mut readings) = (sources.clone(), BTreeMap::new());
+    // Twice, for the functions that come after their use.
+    let mut function = "";
+    for line in study.lines.iter().chain(&study.lines) {
+        function = function_begun_by(&line.code).unwrap_or(function);
+        let handing = pattern!(r"(?:(\w+)\s*=|\breturn\b)([^=;][^;]*)");
+        for found in handing.captures_iter(&line.code) {
+            let used = pattern!(r"\w+").find_iter(&found[2]);
+            let mut echoes = used.filter_map(|name| *sources.get(name.as_str())?);
+            let echo = echoes
+                .next()
+                .filter(|&first| echoes.all(|echo| echo == first));
+            let holder = found.get(1).map_or(function, |name| name.as_str());
+            if own.contains_key(holder) {
+                continue;
+            }
+            sources.insert(holder, echo);
+            let words = Words::of_name(holder);
+            let is_telling = (words.side() != 0 || words.has(Meaning::Middle))
+                && !words.has_any(&[Meaning::Speed, Meaning::Motor]);
+            if let Some(echo) = echo.filter(|_| is_telling) {
+                readings.entry(echo).or_insert(words);
+            }
+        }
+    }
+    readings
 }

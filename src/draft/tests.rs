@@ -41,12 +41,34 @@ void moveForward() { m1.run(FORWARD); m2.run(FORWARD); m3.run(BACKWARD); m4.run(
 void turnRight() { m1.run(BACKWARD); m2.run(BACKWARD); m3.run(BACKWARD); m4.run(BACKWARD); }
 ";
 
+const MEASURED: &str = "
+#define WHEEL_RADIUS 0.0215
+const float wheelBase = 9.5;
+const int PULSES_PER_REV = 7, GEAR_RATIO = 50;
+int encLeftA = A4, encLeftB = A5, battery = A7;
+void start() { attachInterrupt(digitalPinToInterrupt(encLeftA), count, RISING); }
+void count() { n += digitalRead(encLeftB); volts = analogRead(battery); }
+";
+
+const SWITCH: &str = "
+#define HALT 'x'
+switch (Serial.read()) {
+  case 'w':
+  case 'W': goAhead(); break;
+  case '4': // turn left
+    set(0, 1); break;
+  case 'B': set(-1, -1); break;
+  case HALT: stopAll();
+}
+";
+
 fn drafts(source: &str, is_python: bool) -> Vec<String> {
     let chip = if is_python { Chip::Rp2040 } else { Chip::Nano };
     let lines = lines::read(source, is_python);
     let mut names = Names::read(&lines, chip);
     let study = Study {
         moves: moves::read(&lines, &mut names, chip),
+        commands: commands::read(&lines),
         usage: Usage::default(),
         states: Vec::new(),
         chip,
@@ -103,8 +125,91 @@ fn of_four_motors_on_the_shield_one_stands_for_each_side() {
 }
 
 #[test]
+fn the_values_that_pins_are_given_tell_their_sides() {
+    let source = "
+#define ENA 5
+#define ENB 6
+int IN1 = 2, IN2 = 3, IN3 = 4, IN4 = 7;
+void drive(int leftSpeed, int rightSpeed) { analogWrite(ENA, rightSpeed); analogWrite(ENB, leftSpeed); }
+void forward() { digitalWrite(IN1, 1); digitalWrite(IN2, 0); digitalWrite(IN3, 1); digitalWrite(IN4, 0); }";
+    let wanted = ["left_motor = { pwm = 6, forward = 4, backward = 7 }"];
+    assert_has(source, &wanted);
+}
+
+#[test]
+fn bare_numbers_go_by_the_remarks_over_them() {
+    let source = "
+void loop() {
+  // Go forward on the line
+  analogWrite(5, 0); analogWrite(6, 90); analogWrite(9, 90); analogWrite(10, 0);
+  x = digitalRead(2) + digitalRead(3);
+  // Turn right
+  analogWrite(5, 0); analogWrite(6, 0); analogWrite(9, 90); analogWrite(10, 0);
+
+  // Avoid an obstacle
+  while (analogRead(A0) > 500);
+}";
+    let wanted = [
+        "left_motor = { forward = 9, backward = 10 }",
+        "right_motor = { forward = 6, backward = 5 }",
+        "kind = \"floor\"\npin = 2",
+        "kind = \"ir_range\"\npin = \"A0\"",
+    ];
+    assert_has(source, &wanted);
+}
+
+#[test]
+fn a_sonar_faces_the_way_that_its_reading_is_named_for() {
+    let source = "
+UC_DCMotor FMR(1);
+UC_DCMotor FML(2);
+NewPing one(A0, A1);
+NewPing two(A2, A3);
+NewPing three(A4, A5);
+void loop() { ahead = one.ping_cm(); t = two.ping(); toRight = t / 58; t = third(); toLeft = t / 58; }
+long third() { return three.ping(); }";
+    let wanted = [
+        "left_motor = { shield = 2 }",
+        "name = \"front\"\nkind = \"sonar\"\npin = \"A1\"",
+        "name = \"right_wall\"\nkind = \"sonar\"\npin = \"A3\"",
+        "name = \"left_wall\"\nkind = \"sonar\"\npin = \"A5\"",
+    ];
+    assert_has(source, &wanted);
+}
+
+#[test]
+fn stated_sizes_are_taken_in_any_unit_with_every_edge_of_the_encoders() {
+    let wanted = [
+        "wheel_diameter_mm = 43    # by WHEEL_RADIUS",
+        "track_mm = 95    # by wheelBase",
+        "ticks_per_rev = 1400    # by PULSES_PER_REV",
+        "left_encoder = { a = \"A4\", b = \"A5\" }",
+        "kind = \"battery\"\npin = \"A7\"",
+    ];
+    assert_has(&format!("{SPANISH}{MEASURED}"), &wanted);
+    let gated = "int leftEncoderClk = 8, leftEncoderB = 9;\nb = digitalRead(leftEncoderB); a = digitalRead(leftEncoderClk) ^ b;";
+    let wanted = ["left_encoder = { xor = 8, b = 9 }"];
+    assert_has(&format!("{SPANISH}{gated}"), &wanted);
+}
+
+#[test]
+fn commands_are_found_however_they_are_tested_for() {
+    let tour = |source: &str, is_python| {
+        let commands = commands::read(&lines::read(source, is_python));
+        let steps = commands::tour(&commands).into_iter();
+        String::from_iter(steps.map(|(name, command)| format!("{name} {} ", command.text)))
+    };
+    assert_eq!(tour(SWITCH, false), "forward w left 4 backward B stop x ");
+    let codes = "c = Serial.read();\nif (n == 3) left();\nif (c == 70) forward();";
+    assert_eq!(tour(codes, false), "forward F ");
+    let words =
+        "c = uart.readline().strip()\nif c == b'left':\n  go(1)\nelif 'STOP' in c:\n  go(0)";
+    assert_eq!(tour(words, true), "left left\n stop STOP\n ");
+}
+
+#[test]
 fn fuzz_drafts() {
-    let samples = [CRYPTIC, SPANISH, SHIELD].map(str::as_bytes);
+    let samples = [CRYPTIC, SPANISH, SHIELD, MEASURED, SWITCH].map(str::as_bytes);
     fuzz::run(&samples, |bytes| {
         for draft in drafts(&String::from_utf8_lossy(bytes), bytes.len() % 8 == 0) {
             draft.parse::<toml_edit::DocumentMut>().unwrap();

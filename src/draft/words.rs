@@ -11,16 +11,23 @@ macro_rules! meanings {
 }
 
 meanings! {
-    Left = "left izq esquerd gauche links sinistr kiri stanga lewy"
-        "l lm ml lw lf lb le ls fl bl ll lft esq sol sx trai lmf lmb lir irl enl pwml dirl ldir len",
-    Right = "right derech direit droit recht destr kanan dreapta prawy"
-        "r rm mr rw rf rb re rs fr br rr rgt der sag sağ dx phai rmf rmb rir irr enr pwmr dirr rdir ren",
-    Middle = "middle centr center front frente tengah mitte milieu" "c m f mid orta meio medio",
+    Left = "left izq esquerd gauche links sinistr kiri stanga lewy 左 лев"
+        "l lm ml lw lf lb le ls fl bl ll lft esq sol sx trai lmf lmb lir irl enl pwml dirl ldir len \
+         fml bml mfl mbl lfm lbm lfs lss sola",
+    Right = "right derech direit droit recht destr kanan dreapta prawy 右 прав"
+        "r rm mr rw rf rb re rs fr br rr rgt der sag sağ dx phai rmf rmb rir irr enr pwmr dirr rdir ren \
+         fmr bmr mfr mbr rfm rbm rfs rss saga sağa",
+    Middle = "middle centr center front frente tengah mitte milieu depan"
+        "c m f mid orta meio medio lfs rfs",
     Outer = "outer most extrem" "far ext ll rr",
-    Forward = "forw fwd ahead straight adelante avanz avant ileri maju frente vorw inainte"
-        "f fw for lf rf lmf rmf front",
-    Backward = "back bwd revers atras retro arrier mundur inapoi" "bw rev bck lb rb lmb rmb geri",
-    Motor = "motor moteur wheel roda rueda" "m mot lm rm ml mr",
+    Forward = "forw fwd ahead straight adelante avanz avant ileri maju frente vorw inainte advanc 前進 前进 впер"
+        "f fw for lf rf lmf rmf front tien",
+    Backward = "back bwd revers atras retro arrier mundur inapoi rückw rueckw 後退 后退 倒車 назад"
+        "bw rev bck lb rb lmb rmb geri lui tras",
+    Turn = "turn steer mov rotat spin veer gira vira belok dön" "go",
+    Stop = "stop halt parar arret berhenti 停 стоп" "dur",
+    Auto = "auto follow roam wander explor" "",
+    Motor = "motor moteur wheel roda rueda 馬達 电机" "m mot lm rm ml mr",
     Input = "" "in ain bin ina inb input ia ib",
     Speed = "pwm enable speed veloc vitesse" "en ena enb e le re enl enr len ren spd",
     Direction = "direction phase" "dir dira dirb dirl dirr ldir rdir ph aph bph",
@@ -64,6 +71,11 @@ impl Words {
         let words = split(remark);
         let is_a_label = words.len() <= MOST_WORDS_IN_A_LABEL;
         Self::new(words, is_a_label)
+    }
+
+    /// 1 for left, and -1 for right.
+    pub fn of_side(side: i8) -> Self {
+        Self::of_name(["right", "", "left"][(side.signum() + 1) as usize])
     }
 
     /// All that a program says, in which only words of some length count.
@@ -116,6 +128,10 @@ impl Words {
         i8::from(self.has(Meaning::Forward)) - i8::from(self.has(Meaning::Backward))
     }
 
+    pub fn steers(&self) -> bool {
+        self.side() != 0 || self.way() != 0
+    }
+
     /// Which of a driver's channels it names, from 0: `ENA`, `AIN2`, `motor1B` and `IN2` all give 0.
     pub fn channel(&self) -> Option<usize> {
         let mark = |word: &str| {
@@ -155,9 +171,17 @@ impl Words {
 }
 
 fn is_misleading(word: &str) -> bool {
-    ["bright", "copyright", "callback", "feedback", "almost"]
-        .iter()
-        .any(|stem| word.contains(stem))
+    [
+        "bright",
+        "copyright",
+        "callback",
+        "feedback",
+        "almost",
+        "return",
+        "remov",
+    ]
+    .iter()
+    .any(|stem| word.contains(stem))
 }
 
 fn split(text: &str) -> Vec<String> {

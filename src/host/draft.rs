@@ -13,7 +13,10 @@ const ROBOT: &str = "draft.toml";
 const TRIAL_SECONDS: f64 = 60.0;
 /// No further robot is tried after this much simulated time in all.
 const PATIENCE_SECONDS: f64 = 600.0;
-const MOST_TRIALS: usize = 32;
+const MOST_TRIALS: usize = 40;
+const ROOMS: u64 = 4;
+/// Luck alone may let one robot roam this many times as long as another.
+const LUCK: f64 = 2.5;
 
 /// Of `options`, only the program, its files and its timeout count.
 pub(crate) fn draft(options: &MissionOptions) -> Result<Draft, InputError> {
@@ -33,7 +36,17 @@ pub(crate) fn draft(options: &MissionOptions) -> Result<Draft, InputError> {
     let (upload, origin) = firmware::open(&options.held, path)?;
     let study = study(Reading::of(&upload), &mut options)?;
     let candidates = study.candidates().map_err(|error| origin.locate(error))?;
-    Ok(choose(&candidates, &mut options))
+    let likeliest = &candidates[0];
+    likeliest.floor().clone_into(&mut options.floor);
+    Ok(match likeliest.floor() {
+        _ if likeliest.is_steered() => likeliest.adopt(Some(
+            "It only obeys commands, so watch it there: it does not roam by itself.",
+        )),
+        _ if candidates.len() == 1 => likeliest.adopt(None),
+        "grid" => likeliest.adopt(None),
+        "room" => longest_to_roam(&candidates, &mut options),
+        _ => first_to_finish(&candidates, &mut options),
+    })
 }
 
 /// On the first chip that it builds for.
@@ -52,21 +65,18 @@ fn study(reading: Reading, options: &mut MissionOptions) -> Result<Study, InputE
     let (likeliest, other) = reading.chips();
     let (firmware, chip) = on(likeliest)
         .or_else(|error: InputError| other.and_then(|chip| on(chip).ok()).ok_or(error))?;
-    Ok(reading.study(&mut *firmware.power_on(0)?, chip))
+    reading.study(|| firmware.power_on(0), chip)
 }
 
-/// The first that finishes, or else the one that gets furthest.
-fn choose(candidates: &[Candidate], options: &mut MissionOptions) -> Draft {
+/// Or else the one that gets furthest.
+fn first_to_finish(candidates: &[Candidate], options: &mut MissionOptions) -> Draft {
     let (mut best, mut spent) = ((&candidates[0], 0), 0.0);
-    let can_be_judged = candidates.len() > 1 && candidates[0].floor() != "grid";
-    for candidate in candidates
-        .iter()
-        .take(MOST_TRIALS)
-        .filter(|_| can_be_judged)
-    {
-        options.held.put(ROBOT, candidate.adopt(None).robot);
-        candidate.floor().clone_into(&mut options.floor);
-        let Some(verdict) = try_out(options) else {
+    let mut idlers: Vec<&Candidate> = Vec::new();
+    for candidate in candidates.iter().take(MOST_TRIALS) {
+        if idlers.iter().any(|idler| idler.begins_like(candidate)) {
+            continue;
+        }
+        let Some(verdict) = try_out(candidate, options, 0) else {
             continue;
         };
         if verdict.outcome == Outcome::Finished {
@@ -74,30 +84,49 @@ fn choose(candidates: &[Candidate], options: &mut MissionOptions) -> Draft {
                 "Where the program left a choice, this is one with which it finishes there.",
             ));
         }
-        let reached = verdict
-            .account
-            .figures
-            .get("waypoints")
-            .and_then(|waypoints| waypoints["reached"].as_u64());
+        let waypoints = verdict.account.figures.get("waypoints");
+        let reached = waypoints.and_then(|waypoints| waypoints["reached"].as_u64());
         if let Some(reached) = reached.filter(|&reached| reached > best.1) {
             best = (candidate, reached);
         }
-        // A program that only waits costs next to nothing.
-        if verdict.account.cause != Some(Cause::NeverStarted) {
-            spent += verdict.sim_seconds;
+        match verdict.account.cause {
+            Some(Cause::NeverStarted) => idlers.push(candidate),
+            _ => spent += verdict.sim_seconds,
         }
         if spent > PATIENCE_SECONDS {
             break;
         }
     }
-    best.0.adopt(can_be_judged.then_some(
+    best.0.adopt(Some(
         "It finished there with none of the robots that were tried, so check the guesses first.",
     ))
 }
 
-fn try_out(options: &MissionOptions) -> Option<Verdict> {
+/// A right robot often meets a wall at a slant, and a wrong one may miss them all. So the likeliest is kept, unless another does far better.
+fn longest_to_roam(candidates: &[Candidate], options: &mut MissionOptions) -> Draft {
+    let (mut best, mut spent) = (None, 0.0);
+    for candidate in candidates.iter().take(MOST_TRIALS) {
+        let verdicts = (0..ROOMS).filter_map(|seed| try_out(candidate, options, seed));
+        let (mut roamed, mut most) = (0.0, 0.0);
+        for verdict in verdicts {
+            let figure = |key: &str| verdict.account.figures.get("roamed")?[key].as_f64();
+            roamed += figure("seconds").unwrap_or(0.0);
+            most += figure("of").unwrap_or(0.0);
+            spent += verdict.sim_seconds;
+        }
+        best =
+            (best.filter(|&(_, longest)| roamed <= LUCK * longest)).or(Some((candidate, roamed)));
+        if spent > PATIENCE_SECONDS || best.is_some_and(|(_, longest)| LUCK * longest >= most) {
+            break;
+        }
+    }
+    best.map_or(&candidates[0], |best| best.0).adopt(None)
+}
+
+fn try_out(candidate: &Candidate, options: &mut MissionOptions, seed: u64) -> Option<Verdict> {
+    options.held.put(ROBOT, candidate.adopt(None).robot);
     let plan = options.plan(drop).ok()?;
-    let mut run = Run::start(&plan.missions.of_seed(None), &plan.pilot, false).ok()?;
+    let mut run = Run::start(&plan.missions.of_seed(Some(seed)), &plan.pilot, false).ok()?;
     run.by_ref().for_each(drop);
     run.verdict()
 }

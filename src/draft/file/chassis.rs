@@ -1,26 +1,39 @@
 //! A draft's body, motors and wiring.
 
+use std::fmt::Display;
+
 use toml_edit::DocumentMut;
 
 use super::File;
 use crate::chip::Pin;
 use crate::draft::drivetrain::{Drivetrain, Motor};
+use crate::draft::figures::{self, Figure};
 use crate::draft::inputs::{self, Kind};
-use crate::draft::motors::{Shape, shield_number};
+use crate::draft::lines::pattern;
+use crate::draft::motors::Shape;
 use crate::draft::words::Meaning;
+use crate::robot::parts::SoftSerial;
 use crate::robot::{Doubt, RobotSpec};
-use crate::text::listed;
+use crate::text::{listed, printable};
 
 const SIDES: [&str; 2] = ["left", "right"];
 /// A slotted disc's edges, and those of a common gearmotor with two outputs.
 const USUAL_TICKS: [u32; 2] = [40, 1440];
+/// A common gearmotor with its other ratio.
+const SLOW_RPM: i64 = 75;
+/// With less of full power than this, `uno-car` hardly moves.
+const LEAST_POWER: f64 = 0.35;
 
 impl File<'_> {
     /// That of a kit of about its kind.
     pub(super) fn body(&mut self, kit: &str, drivetrain: Drivetrain) {
         let text = RobotSpec::built_in_text(kit).unwrap_or_default();
         let mut kit: DocumentMut = text.parse().unwrap_or_default();
+        if self.candidate.bar.is_slow {
+            kit["motors"]["free_rpm"] = toml_edit::value(SLOW_RPM);
+        }
         if self.standby().is_some()
+            || self.cruises_gently(drivetrain)
             || matches!(
                 drivetrain.motors[0].shape,
                 Shape::Direction(..) | Shape::Servo(_)
@@ -47,11 +60,45 @@ impl File<'_> {
             {
                 let keys = Vec::from_iter(alike.iter().map(|(_, name, ..)| name.as_str()));
                 self.guess(&keys, alike[0].0.how_to_measure);
-                alike
-                    .iter()
-                    .for_each(|(_, _, key, value)| self.line(format!("{key} = {value}")));
+                for (_, _, key, value) in alike {
+                    self.figure(key, figures::size(&self.candidate.study.lines, key), value);
+                }
             }
         }
+    }
+
+    fn figure(&mut self, key: &str, stated: Option<Figure>, usual: impl Display) {
+        self.line(match stated {
+            Some(Figure { name, value }) => format!("{key} = {value}    # by {}", printable(&name)),
+            None => format!("{key} = {usual}"),
+        });
+    }
+
+    /// Its author's motors must have turned at the power that it mostly gives them.
+    fn cruises_gently(&self, drivetrain: Drivetrain) -> bool {
+        let study = self.candidate.study;
+        let (mut gentle, mut all) = (0, 0);
+        for (levels, state) in study.states.iter().zip(&study.usage.states) {
+            let commands = drivetrain.motors.map(|motor| motor.command(levels));
+            let power = commands
+                .into_iter()
+                .flatten()
+                .map(f64::abs)
+                .fold(0.0, f64::max);
+            let steps = if power > 0.0 { state.steps } else { 0 };
+            gentle += if power < LEAST_POWER { steps } else { 0 };
+            all += steps;
+        }
+        2 * gentle > all
+    }
+
+    /// Whether an encoder's first pin has both its outputs, through an exclusive or.
+    fn is_xor(&self, pin: Pin) -> bool {
+        let study = self.candidate.study;
+        let name = &study.names.of(pin).name;
+        let mut undoings = (study.lines.iter()).filter(|line| line.code.contains('^'));
+        pattern!(r"(?i)xor").is_match(name)
+            || pattern!(r"(?i)clk").is_match(name) && undoings.any(|line| line.code.contains(name))
     }
 
     fn standby(&self) -> Option<Pin> {
@@ -91,7 +138,13 @@ impl File<'_> {
                     &["encoders.ticks_per_rev"],
                     Doubt::of("encoders.ticks_per_rev").how_to_measure,
                 );
-                self.line(format!("ticks_per_rev = {}", USUAL_TICKS[outputs - 1]));
+                let is_armed = |pin: &&Pin| study.usage.armed.contains(**pin);
+                let interrupts = match encoders[0][..] {
+                    [first, _] if self.is_xor(first) => 2,
+                    _ => encoders[0].iter().filter(is_armed).count(),
+                };
+                let stated = figures::ticks_per_rev(&study.lines, outputs, interrupts);
+                self.figure("ticks_per_rev", stated, USUAL_TICKS[outputs - 1]);
             }
             _ => self.line("ticks_per_rev = 0"),
         }
@@ -123,10 +176,11 @@ impl File<'_> {
         {
             self.guess(
                 &[&format!("wiring.{side}_encoder")],
-                "If it counts down going forward, swap a and b.",
+                "If it counts down going forward, add `reversed = true`.",
             );
+            let first = if self.is_xor(pins[0]) { "xor" } else { "a" };
             let keys = Vec::from_iter(
-                ["a", "b"]
+                [first, "b"]
                     .iter()
                     .zip(&pins)
                     .map(|(key, &pin)| format!("{key} = {}", self.pin(pin))),
@@ -139,10 +193,10 @@ impl File<'_> {
         }
         let motor_pins = drivetrain.pins();
         let is_free = |pin| self.chip.has(pin) && !motor_pins.contains(&pin);
-        if let Some((rx, tx, baud)) = study
+        if let Some(SoftSerial { rx, tx, baud }) = study
             .names
             .soft_serial
-            .filter(|&(rx, tx, _)| is_free(rx) && is_free(tx) && rx != tx)
+            .filter(|port| is_free(port.rx) && is_free(port.tx))
         {
             self.line(format!(
                 "soft_serial = {{ rx = {}, tx = {}, baud = {baud} }}",
@@ -179,19 +233,16 @@ impl File<'_> {
             }
             Shape::Direction(pwm, direction) => vec![("pwm", pwm), ("direction", direction)],
             Shape::Servo(pin) => vec![("servo", pin)],
-            Shape::Shield(pin) => vec![("shield", pin)],
+            Shape::Shield(terminal) => vec![("shield", terminal.pwm)],
         };
-        let value = |role, pin| {
-            if role == "shield" {
-                shield_number(pin).to_string()
-            } else {
-                self.pin(pin)
-            }
+        let value = |pin| match shape {
+            Shape::Shield(terminal) => terminal.number().to_string(),
+            _ => self.pin(pin),
         };
         let mut keys = Vec::from_iter(
             roles
                 .iter()
-                .map(|&(role, pin)| format!("{role} = {}", value(role, pin))),
+                .map(|&(role, pin)| format!("{role} = {}", value(pin))),
         );
         keys.extend(
             (is_reversed && !matches!(shape, Shape::Bridge(..)))

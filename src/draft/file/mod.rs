@@ -1,6 +1,7 @@
 //! A candidate as a robot file, in which each guess says how to check it.
 
 mod chassis;
+mod operator;
 mod sensors;
 
 use super::candidate::{Candidate, Chassis};
@@ -26,7 +27,11 @@ pub(super) fn write(candidate: &Candidate, chip: Chip, outcome: Option<&str>) ->
         text: String::new(),
         guessed: Vec::new(),
         sensors: Vec::new(),
-        nose_mm: if is_a_mouse { 40 } else { 70 },
+        nose_mm: if is_a_mouse || candidate.bar.is_slow {
+            40
+        } else {
+            70
+        },
     };
     let tried = outcome.map_or(String::new(), |outcome| format!(" {outcome}"));
     let floor = format!("# Run it with `--floor {}`.{tried}\n", candidate.floor());
@@ -61,7 +66,7 @@ pub(super) fn write(candidate: &Candidate, chip: Chip, outcome: Option<&str>) ->
                     .map(|row| format!("    {}\n", row.join(" "))),
             );
             format!(
-                "# Drafted from a program's names, and from what it did with its pins. A program cannot tell sizes or speeds.\n{floor}\n\
+                "# Drafted from a program's names, and from what it did with its pins. A program tells little of sizes or speeds.\n{floor}\n\
                  # Nobody has checked these. Strike out each that you do.\nguessed = [\n{rows}]\n{}",
                 file.text
             )

@@ -1,20 +1,14 @@
-//! A draft's sensors, and the operator who works them.
+//! A draft's sensors.
 
 use std::collections::BTreeSet;
 
 use super::File;
-use crate::chip::Pin;
-use crate::draft::candidate::{self, Candidate};
-use crate::draft::drivetrain::Drivetrain;
+use crate::chip::{Chip, Pin};
+use crate::draft::candidate::Candidate;
 use crate::draft::inputs::{self, Kind};
 use crate::draft::rangers;
-use crate::draft::words::Meaning;
-use crate::robot::parts::SECOND_US;
 
 const MOST_SENSORS: usize = 30;
-/// Long enough for a robot to calibrate after one press, before the next.
-const SECONDS_BETWEEN_PRESSES: usize = 8;
-const SWEEP: &str = "sweep = true\nsweep_seconds = 15";
 
 impl File<'_> {
     /// Begins an entry, if there is room for one. A name that is taken gets a number.
@@ -105,7 +99,7 @@ impl File<'_> {
             for (key, pin) in [
                 ("trigger", trigger),
                 ("emitter", ranger.emitter),
-                ("on_servo", ranger.servo),
+                ("on_servo", ranger.servo.map(|(pin, _)| pin)),
             ] {
                 if let Some(pin) = pin {
                     self.line(format!("{key} = {}{}", self.pin(pin), self.called(&[pin])));
@@ -124,10 +118,14 @@ impl File<'_> {
                 45.. => [nose_mm / 2, side * nose_mm * 3 / 4],
                 _ => [nose_mm, side * nose_mm / 2],
             };
-            self.line(format!(
-                "ahead_mm = {ahead_mm}\nleft_mm = {left_mm}\nfacing_deg = {}",
-                ranger.facing_deg
-            ));
+            self.line(format!("ahead_mm = {ahead_mm}\nleft_mm = {left_mm}"));
+            self.line(match ranger.servo {
+                Some((_, rest_deg)) if rest_deg != 0 => format!(
+                    "facing_deg = {}    # so that it looks ahead where the program holds the servo",
+                    -rest_deg
+                ),
+                _ => format!("facing_deg = {}", ranger.facing_deg),
+            });
         }
     }
 
@@ -158,41 +156,18 @@ impl File<'_> {
         {
             self.line("protocol = \"nec\"");
         }
+        if let Some(&pin) = inputs::of_kind(&self.candidate.inputs, Kind::Battery).first()
+            && self.sensor("battery", "battery", Some(("pin", pin)))
+        {
+            self.guess(
+                &["battery.volts", "battery.divider"],
+                "Measure a full battery, and divide that by the voltage at the pin.",
+            );
+            let divider = if self.chip == Chip::Rp2040 { 3 } else { 2 };
+            self.line(format!("volts = 7.4\ndivider = {divider}"));
+        }
         if study.usage.has_gyro {
             self.sensor("gyro", "mpu6050", None);
         }
-    }
-
-    pub(super) fn operator(&mut self, drivetrain: Drivetrain) {
-        let Candidate {
-            study,
-            presses,
-            bar,
-            ..
-        } = self.candidate;
-        let mut at_seconds = 1;
-        for &pin in presses {
-            if let Some((name, _)) = self.sensors.iter().find(|(_, own)| *own == Some(pin)) {
-                self.line(format!("\n# It waits for this. Change it to what you do at the start.\n[[operator]]\nat_seconds = {at_seconds}\npress = {name:?}"));
-            }
-            at_seconds += SECONDS_BETWEEN_PRESSES;
-            if study.names.of(pin).has(Meaning::Calibration) {
-                self.line(SWEEP);
-                at_seconds += 2 * SECONDS_BETWEEN_PRESSES;
-            }
-        }
-        let start = candidate::starts_at(study, drivetrain);
-        let stands_to_calibrate = study.names.program.has(Meaning::Calibration)
-            && start.is_some_and(|start| start > 2 * SECOND_US);
-        if stands_to_calibrate && presses.is_empty() && !bar.pins.is_empty() {
-            self.line("\n# It seems to calibrate while it stands, so someone slides it across the line.\n[[operator]]\nat_seconds = 0");
-            self.line(SWEEP);
-        }
-        let link = match study.names.soft_serial {
-            Some(_) => "# link = \"soft_serial\"\n",
-            None if study.usage.listens => "",
-            None => return,
-        };
-        self.line(format!("\n# It listens for commands. To send one, take the # off these lines.\n# [[operator]]\n{link}# at_seconds = 1\n# send = \"F\""));
     }
 }

@@ -46,6 +46,7 @@ pub(crate) use operator::{Channel, Rule, Trigger};
 pub(crate) use part::{Day, Fitting, Sense, Surroundings, two_gaussians};
 pub(crate) use ranger::{Beam, Cone};
 pub(crate) use servo::{Pulses, Servo};
+pub(crate) use shield::{SHARED_PINS as SHIELD_PINS, ShiftRegister, Terminal};
 pub(crate) use soft_serial::SoftSerial;
 
 use super::{Pose, RobotSpec, Walls};

@@ -31,6 +31,17 @@ impl Servo {
         from_deg + (aim_deg.clamp(-END_STOP_DEG, END_STOP_DEG) - from_deg).clamp(-step, step)
     }
 
+    /// To the left of its middle, for pulses of this width.
+    pub fn aim_deg(width_us: f64) -> f64 {
+        (width_us - CENTRE_US) * DEG_PER_US
+    }
+
+    /// Where it is mostly held, if that may be meant for straight ahead.
+    /// A horn goes on its spline a tooth out, and many a sketch makes up for that with write(115).
+    pub fn middle_deg(rest_deg: f64) -> Option<i32> {
+        Some(rest_deg.round() as i32).filter(|deg| (8..45).contains(&deg.abs()))
+    }
+
     pub(super) fn wire(self, Hookup { sensor, .. }: Hookup) -> Option<Box<dyn Device>> {
         Some(Box::new(Horn {
             name: sensor.name.clone(),
@@ -107,7 +118,7 @@ impl Device for Horn {
 
     fn end_tick(&mut self, now: Micros, _: &Span) {
         let width_us = self.pulses.width_us(now + TICK_US);
-        self.aim_deg = width_us.map(|us| (us - CENTRE_US) * DEG_PER_US);
+        self.aim_deg = width_us.map(Servo::aim_deg);
         if let Some(aim_deg) = self.aim_deg {
             *self.ticks_at.entry(aim_deg.round() as i32).or_default() += 1;
         }
@@ -128,9 +139,8 @@ impl Device for Horn {
                 )
             });
         };
-        // A horn goes on its spline a tooth out, and many a sketch makes up for that with write(115).
-        let is_its_middle =
-            2 * ticks > self.ticks_at.values().sum() && (8..45).contains(&rest_deg.abs());
+        let is_its_middle = 2 * ticks > self.ticks_at.values().sum()
+            && Servo::middle_deg(rest_deg.into()).is_some();
         (self.faces_ahead && is_its_middle).then(|| {
             let (degrees, side) = (rest_deg.abs(), if rest_deg > 0 { "left" } else { "right" });
             format!(

@@ -10,7 +10,7 @@ const CLOCK: Pin = Pin(4);
 const ENABLE: Pin = Pin(7);
 const DATA: Pin = Pin(8);
 const LATCH: Pin = Pin(12);
-pub(super) const SHARED_PINS: [Pin; 4] = [CLOCK, ENABLE, DATA, LATCH];
+pub(crate) const SHARED_PINS: [Pin; 4] = [CLOCK, ENABLE, DATA, LATCH];
 /// M1 to M4.
 const TERMINALS: [Terminal; 4] = [
     Terminal::new(11, [2, 3]),
@@ -31,6 +31,10 @@ impl Terminal {
     const fn new(pwm: u8, bits: [u8; 2]) -> Self {
         let pwm = Pin(pwm);
         Self { pwm, bits }
+    }
+
+    pub fn numbered(number: usize) -> Option<Self> {
+        TERMINALS.get(number.checked_sub(1)?).copied()
     }
 
     /// From 1 to 4.
@@ -54,7 +58,7 @@ impl Terminal {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct ShiftRegister {
+pub(crate) struct ShiftRegister {
     shifted: u8,
     latched: u8,
 }

@@ -17,7 +17,7 @@ const LONGEST_QUEUE_US: Micros = 2 * SECOND_US;
 pub(crate) struct SoftSerial {
     pub rx: Pin,
     pub tx: Pin,
-    baud: f64,
+    pub baud: f64,
 }
 
 impl SoftSerial {
@@ -30,7 +30,7 @@ impl SoftSerial {
         })
     }
 
-    pub(super) fn wire(self) -> Box<dyn Device> {
+    pub fn wire(self) -> Box<dyn Device> {
         Box::new(Module {
             port: self,
             sending_until: 0,

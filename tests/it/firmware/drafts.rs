@@ -37,6 +37,42 @@ while True:
     time.sleep_ms(5)
 ";
 
+/// Only its commands' effects tell its sides and ways.
+const PHONE_CAR: &str = "
+#include <SoftwareSerial.h>
+SoftwareSerial phone(10, 11);
+const byte P[] = {2, 3, 4, 7};
+void set(int bits) { for (int i = 0; i < 4; i++) digitalWrite(P[i], bits >> i & 1); }
+void setup() { phone.begin(9600); for (byte p : P) pinMode(p, OUTPUT); }
+void loop() {
+  switch (phone.read()) {
+    case 'F': set(0b0110); break;
+    case 'L': set(0b0010); break;
+    case 'S': set(0); break;
+  }
+}";
+
+/// Its buzzer's pulses are as short as a trigger's, and its servo's horn is a tooth out.
+const RELEASED: &str = "
+from machine import Pin as P, PWM, UART, time_pulse_us
+import time
+phone, head = UART(0, 9600), PWM(P(15), freq=50, duty_ns=1_720_000)
+left_fwd, left_rev, right_fwd, right_rev = P(6, P.OUT), P(7, P.OUT), P(8, P.OUT), P(9, P.OUT)
+buzzer, trig, echo = P(2, P.OUT), P(3, P.OUT), P(4, P.IN)
+def pulse(pin):
+    pin.on(); time.sleep_us(20); pin.off()
+while True:
+    time.sleep_ms(20)
+    if phone.read() == b'7':
+        break
+pulse(buzzer); time_pulse_us(echo, 1, 9000)
+while True:
+    pulse(trig)
+    is_near = 0 < time_pulse_us(echo, 1, 9000) < 2000
+    left_fwd.on(); right_fwd.value(not is_near); right_rev.value(is_near)
+    time.sleep_ms(60)
+";
+
 fn draft(program: &str) -> String {
     support::stdout(&["robot", "--from", program])
 }
@@ -117,6 +153,39 @@ fn the_avoider_gets_its_sonar_and_the_wumpus_hunter_its_kit() {
         &draft(&project_file("examples/micropython/wumpus")),
         "`nanonav` kit",
     );
+}
+
+#[test]
+fn a_car_for_a_phone_is_sent_its_commands() {
+    let scratch = folder_of(&[("a/a.ino", PHONE_CAR)]);
+    let text = draft(&scratch.path("a"));
+    assert_says(&text, "left_motor = { forward = 4, backward = 7 }");
+    assert_says(&text, "right_motor = { forward = 3, backward = 2 }");
+    assert_says(&text, "send = \"L\"    # left");
+    let robot = scratch.write("robot.toml", &text);
+    let options = ["--floor", "room", "--time-limit", "4"];
+    let run = verdict(&scratch.path("a"), &robot, &options);
+    assert!(run["roamed"]["seconds"].as_f64() > Some(0.0), "{run}");
+}
+
+#[test]
+fn an_avoider_that_waits_for_a_command_is_sent_it_and_looks_ahead() {
+    let scratch = folder_of(&[("main.py", RELEASED)]);
+    let text = draft(&scratch.path("main.py"));
+    for line in [
+        "left_motor = { forward = 6, backward = 7 }",
+        "trigger = 3    # trig",
+        "facing_deg = -20",
+        "\nsend = \"7\"",
+    ] {
+        assert_says(&text, line);
+    }
+}
+
+#[test]
+fn a_program_that_cruises_gently_gets_motors_that_turn_at_that() {
+    let scratch = folder_of(&[("main.py", &PICO.replace("36000", "15000"))]);
+    assert_says(&draft(&scratch.path("main.py")), "dead_band = 0.08");
 }
 
 #[test]

@@ -1,16 +1,23 @@
 //! Runs a bare chip with made-up signals on its inputs, to see what it does with each pin.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod usage;
+mod wire;
+
+use std::collections::BTreeMap;
 
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
+use super::names::Names;
+use super::words::Meaning;
 use crate::chip::{
-    Agenda, Bench, Chip, Crash, Drive, Emulator, Input, Link, Micros, Note, Pin, PinSet, Span,
-    Stimulus,
+    Agenda, Bench, Chip, Drive, Emulator, Input, Link, Micros, Note, Pin, PinSet, Span, Stimulus,
 };
-use crate::robot::Sensors;
-use crate::robot::parts::{Device, RobotFile, SECOND_US};
+use crate::robot::parts::{Channel, Device, RobotFile, SECOND_US, SHIELD_PINS, ShiftRegister};
+use crate::robot::{Delivery, Sensors};
+use usage::State;
+pub(super) use usage::Usage;
+use wire::Wire;
 
 /// Short enough to tell which echo a program waits for.
 const STEP_US: Micros = 2000;
@@ -18,92 +25,66 @@ const SCENE_US: Micros = 200_000;
 /// Until then nobody presses a button, and no wall is near.
 pub(super) const CALM_US: Micros = 12 * SECOND_US;
 const WHOLE_US: Micros = 28 * SECOND_US;
+/// How long it is watched after a command.
+const REPLY_US: Micros = 4 * SECOND_US;
 /// Each press is followed by a wait, since some programs count clicks.
 const SCENES_TO_A_PRESS: u64 = 16;
 const LONGEST_TRIGGER_US: Micros = 1100;
-const SERVO_PULSES_US: std::ops::RangeInclusive<f32> = 400.0..=2700.0;
-const SERVO_PERIODS_US: std::ops::RangeInclusive<f32> = 15_000.0..=26_000.0;
 const MOST_STATES: usize = 500;
 const MOST_RANGERS: usize = 6;
 
-/// A setting of all the outputs that lasted.
-pub(super) struct State {
-    /// By pin, of 16. For a servo, 8 is the middle.
-    pub levels: Vec<u8>,
-    pub first_at: Micros,
-    pub calm_steps: u32,
-}
-
-#[derive(Default)]
-pub(super) struct Usage {
-    pub outputs: PinSet,
-    /// Outputs that have been high for a while, or given a timer's pulses.
-    pub raised: PinSet,
-    pub waves: PinSet,
-    pub servos: PinSet,
-    pub pulled_up: PinSet,
-    pub pulled_down: PinSet,
-    pub read: PinSet,
-    /// For each of those, the pins that were read whenever it was.
-    pub company: BTreeMap<Pin, PinSet>,
-    pub measured: PinSet,
-    pub armed: PinSet,
-    /// Charged, and then timed as they drain.
-    pub drained: PinSet,
-    /// By the serial port or a bus.
-    pub taken: PinSet,
-    /// Trigger and echo.
-    pub sonars: BTreeSet<[Pin; 2]>,
-    pub has_gyro: bool,
-    pub rangers_on_the_bus: usize,
-    pub listens: bool,
-    pub states: Vec<State>,
-    pub crash: Option<Crash>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Wire {
-    drive: Drive,
-    rose_at: Micros,
-    period_us: f32,
-    /// The width of its last pulse for a servo, and how many such and others it has had.
-    servo_us: f32,
-    pulses: [u32; 2],
-    is_charged: bool,
-    drains: u32,
-    is_high: bool,
-}
-
-struct Probe {
+struct Probe<'a> {
+    names: &'a Names,
     usage: Usage,
     agenda: Agenda,
     wires: Vec<Wire>,
     /// Those that the program's names call buttons.
     buttons: PinSet,
+    /// The serial ports and the radio, as far as it has opened them.
+    links: Vec<Link>,
+    shield: ShiftRegister,
     /// A trigger whose echo is not known yet, and when it fell.
     unanswered: Option<(Pin, Micros)>,
     echo_us: Micros,
     bus: Vec<Box<dyn Device>>,
     addressed: Option<usize>,
-    states: BTreeMap<Vec<u8>, (Micros, u32, u32)>,
+    states: BTreeMap<Vec<i8>, (Micros, u32, u32)>,
+    /// For how many calm steps each servo had each pulse.
+    aims: BTreeMap<(Pin, u32), u32>,
     rng: ChaCha8Rng,
 }
 
-pub(super) fn watch(emulator: &mut dyn Emulator, chip: Chip, buttons: PinSet) -> Usage {
+/// With a command, it is sent that at its time, and watched only a little longer.
+pub(super) fn watch(
+    emulator: &mut dyn Emulator,
+    chip: Chip,
+    names: &Names,
+    mut command: Option<(Micros, &str)>,
+) -> Usage {
     let mut probe = Probe {
+        names,
         usage: Usage::default(),
         agenda: Agenda::default(),
         wires: vec![Wire::default(); chip.facts().pin_count.into()],
-        buttons,
+        buttons: names.pins_that_mean(Meaning::Button).collect(),
+        links: Vec::new(),
+        shield: ShiftRegister::default(),
         unanswered: None,
         echo_us: 0,
         bus: devices_for_a_bus(),
         addressed: None,
         states: BTreeMap::new(),
+        aims: BTreeMap::new(),
         rng: ChaCha8Rng::seed_from_u64(0),
     };
-    (0..chip.facts().pin_count).for_each(|pin| probe.put(0, Pin(pin), false));
-    for now in (0..WHOLE_US).step_by(STEP_US as usize) {
+    for pin in (0..chip.facts().pin_count).map(Pin) {
+        probe.put(0, pin, probe.serial_input().contains(pin));
+    }
+    let end = command.map_or(WHOLE_US, |(at, _)| at + REPLY_US);
+    for now in (0..end).step_by(STEP_US as usize) {
+        if let Some((_, text)) = command.take_if(|(at, _)| *at <= now) {
+            probe.tell(now, text);
+        }
         probe.begin_step(now);
         match emulator.run_until(now + STEP_US, &mut probe) {
             Ok(span) => {
@@ -140,7 +121,7 @@ fn devices_for_a_bus() -> Vec<Box<dyn Device>> {
         .collect()
 }
 
-impl Probe {
+impl Probe<'_> {
     fn put(&mut self, at: Micros, pin: Pin, is_high: bool) {
         self.wires[usize::from(pin.0)].is_high = is_high;
         let input = if is_high { Input::HIGH } else { Input::LOW };
@@ -149,6 +130,55 @@ impl Probe {
 
     fn echoes(&self) -> PinSet {
         self.usage.sonars.iter().map(|&[_, echo]| echo).collect()
+    }
+
+    fn serial_input(&self) -> PinSet {
+        self.names.soft_serial.iter().map(|port| port.rx).collect()
+    }
+
+    /// The pins that only an answer or a command may change.
+    fn spoken_for(&self) -> PinSet {
+        PinSet(self.echoes().0 | self.serial_input().0)
+    }
+
+    fn channel(&self) -> Option<Channel> {
+        match self.names.soft_serial {
+            Some(port) if self.usage.armed.contains(port.rx) => Some(Channel::SoftSerial),
+            _ if self.links.contains(&Link::Bluetooth) => Some(Channel::Bluetooth),
+            _ => self.usage.listened_at.map(|_| Channel::Serial),
+        }
+    }
+
+    fn tell(&mut self, now: Micros, text: &str) {
+        let (channel, bytes) = (self.channel(), text.as_bytes());
+        if let (Some(channel @ Channel::SoftSerial), Some(port)) = (channel, self.names.soft_serial)
+        {
+            let delivery = Delivery::Bytes(channel, bytes.to_vec());
+            return port.wire().deliver(now, &delivery, &mut self.agenda);
+        }
+        for &link in &self.links {
+            if (link == Link::Bluetooth) == (channel == Some(Channel::Bluetooth)) {
+                self.agenda.add(now, Stimulus::Bytes(link, bytes.to_vec()));
+            }
+        }
+    }
+
+    /// The shield's own pins tell nothing, but for the way that they give each motor.
+    fn levels(&self, now: Micros) -> Vec<i8> {
+        let mut levels = Vec::from_iter(self.wires.iter().map(|wire| wire.level(now)));
+        for &terminal in &self.names.shield {
+            let [forward, backward] = self.shield.levels(terminal, &self.drives());
+            let at = usize::from(terminal.pwm.0);
+            levels[at] = self.wires[at].level(now) * (forward - backward) as i8;
+            SHIELD_PINS
+                .iter()
+                .for_each(|pin| levels[usize::from(pin.0)] = 0);
+        }
+        levels
+    }
+
+    fn drives(&self) -> Vec<Drive> {
+        self.wires.iter().map(|wire| wire.drive).collect()
     }
 
     fn begin_step(&mut self, now: Micros) {
@@ -167,7 +197,7 @@ impl Probe {
             device.begin_tick(now, &level, &mut self.agenda);
         }
         // A program may wait for its wheels to turn.
-        for pin in PinSet(self.usage.armed.0 & !self.buttons.0 & !self.echoes().0).iter() {
+        for pin in PinSet(self.usage.armed.0 & !self.buttons.0 & !self.spoken_for().0).iter() {
             let was_high = self.wires[usize::from(pin.0)].is_high;
             self.put(now, pin, !was_high);
         }
@@ -176,7 +206,7 @@ impl Probe {
     fn change_scene(&mut self, now: Micros) {
         let (usage, scene) = (&self.usage, now / SCENE_US);
         let pulled = usage.pulled_up.0 | usage.pulled_down.0;
-        let inputs = (usage.read.0 | usage.measured.0) & !usage.outputs.0 & !self.echoes().0;
+        let inputs = (usage.read.0 | usage.measured.0) & !usage.outputs.0 & !self.spoken_for().0;
         let buttons = PinSet((pulled & inputs & !usage.armed.0) | self.buttons.0);
         let (rest_high, drained) = (usage.pulled_up, usage.drained);
         let share_high = [0.0, 0.2, 0.5, 0.8, 1.0][self.rng.random_range(0..5)];
@@ -208,7 +238,7 @@ impl Probe {
         }
         usage.measured.0 |= span.measured.0;
         usage.armed.0 |= span.armed.0;
-        usage.listens |= span.listened;
+        usage.listened_at = usage.listened_at.or(span.listened.then_some(now));
         if let Some((trigger, _)) = self.unanswered.take_if(|(_, fell_at)| *fell_at < now) {
             let others = usage.outputs.0 & !(1 << trigger.0) | usage.drained.0;
             // Only a program that waits for an echo reads one pin, and nothing else, for a whole step.
@@ -217,7 +247,13 @@ impl Probe {
                 self.echo(now + STEP_US, echo);
             }
         }
-        let levels = Vec::from_iter(self.wires.iter().map(|wire| wire.level(now)));
+        for (pin, wire) in (0..).map(Pin).zip(&self.wires) {
+            if now < CALM_US && wire.is_a_servo() {
+                let tens_of_us = (wire.servo_us / 10.0).round() as u32;
+                *self.aims.entry((pin, 10 * tens_of_us)).or_default() += 1;
+            }
+        }
+        let levels = self.levels(now);
         if self.states.len() < MOST_STATES || self.states.contains_key(&levels) {
             let (_, steps, calm_steps) = self.states.entry(levels).or_insert((now, 0, 0));
             *steps += 1;
@@ -233,7 +269,13 @@ impl Probe {
     }
 
     fn finish(self) -> Usage {
-        let mut usage = self.usage;
+        let mut usage = Usage {
+            channel: self.channel(),
+            ..self.usage
+        };
+        let mut aims = Vec::from_iter(self.aims);
+        aims.sort_by_key(|&(_, steps)| steps);
+        usage.rests_us.extend(aims.into_iter().map(|(aim, _)| aim));
         for (pin, wire) in (0..).map(Pin).zip(&self.wires) {
             if wire.is_a_servo() {
                 usage.servos.insert(pin);
@@ -244,57 +286,37 @@ impl Probe {
             .states
             .into_iter()
             .filter(|(_, (_, steps, _))| *steps > 2);
-        usage.states = Vec::from_iter(lasting.map(|(levels, (first_at, _, calm_steps))| State {
-            levels,
-            first_at,
-            calm_steps,
-        }));
+        usage.states =
+            Vec::from_iter(
+                lasting.map(|(levels, (first_at, steps, calm_steps))| State {
+                    levels,
+                    first_at,
+                    steps,
+                    calm_steps,
+                }),
+            );
         let levels = usage
             .states
             .iter()
             .flat_map(|state| (0..).map(Pin).zip(&state.levels));
         usage.raised = levels
-            .filter(|(_, level)| **level > 0)
+            .filter(|(_, level)| **level != 0)
             .map(|(pin, _)| pin)
             .collect();
         usage
     }
 }
 
-impl Wire {
-    fn is_a_servo(&self) -> bool {
-        self.pulses[0] > 2 * self.pulses[1]
-    }
-
-    fn level(&self, now: Micros) -> u8 {
-        let share = match self.drive {
-            Drive::Low | Drive::High if self.is_a_servo() && now > self.rose_at + 60_000 => 0.5,
-            _ if self.is_a_servo() => {
-                return ((self.servo_us - 1000.0) / 62.5).round().min(16.0) as u8;
-            }
-            Drive::High | Drive::PullUp => 1.0,
-            Drive::Wave(wave) => wave.duty,
-            _ => 0.0,
-        };
-        (share * 16.0).ceil() as u8
-    }
-
-    fn time_pulse(&mut self, width_us: f32, period_us: f32) {
-        let is_a_servos =
-            SERVO_PULSES_US.contains(&width_us) && SERVO_PERIODS_US.contains(&period_us);
-        self.pulses[usize::from(!is_a_servos)] += 1;
-        if is_a_servos {
-            self.servo_us = width_us;
-        }
-    }
-}
-
-impl Bench for Probe {
+impl Bench for Probe<'_> {
     fn agenda(&mut self) -> &mut Agenda {
         &mut self.agenda
     }
 
     fn drive(&mut self, at: Micros, pin: Pin, drive: Drive) {
+        if !self.names.shield.is_empty() && SHIELD_PINS.contains(&pin) {
+            let drives = self.drives();
+            self.shield.follow(pin, drive, &drives);
+        }
         let (usage, Some(wire)) = (&mut self.usage, self.wires.get_mut(usize::from(pin.0))) else {
             return;
         };
@@ -383,8 +405,10 @@ impl Bench for Probe {
     }
 
     fn note(&mut self, _: Micros, note: Note) {
-        if let Note::Takes(pin, _) = note {
-            self.usage.taken.insert(pin);
+        match note {
+            Note::Takes(pin, _) => self.usage.taken.insert(pin),
+            Note::Listens(link) if !self.links.contains(&link) => self.links.push(link),
+            _ => {}
         }
     }
 }
