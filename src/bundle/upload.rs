@@ -97,7 +97,9 @@ fn only_entry(files: &Bundle, top: &str) -> Result<String, InputError> {
         .flat_map(|at| entries_in(files, at))
         .collect();
     if found.is_empty() {
-        found.extend((files.directly_in(top)).filter(|at| is_a_sketch_as_cpp(files, at)));
+        let is_misnamed =
+            |at: &&str| is_a_sketch_as_cpp(files, at) || is_a_boards_script(files, at);
+        found.extend(files.directly_in(top).filter(is_misnamed));
     }
     let nearest = found.iter().map(|at| place::depth(at)).min();
     found.retain(|at| Some(place::depth(at)) == nearest);
@@ -116,6 +118,13 @@ fn only_entry(files: &Bundle, top: &str) -> Result<String, InputError> {
             )))
         }
     }
+}
+
+/// Such as `Code.py`, which its author renames to `main.py` on the way to the board.
+fn is_a_boards_script(files: &Bundle, at: &str) -> bool {
+    let imports =
+        |line: &str| line.starts_with("from machine ") || line.starts_with("import machine");
+    place::ends_in(at, &["py"]) && files.text(at).lines().any(imports)
 }
 
 fn entries_in<'a>(files: &'a Bundle, folder: &'a str) -> Vec<&'a str> {
@@ -140,6 +149,15 @@ fn entries_in<'a>(files: &'a Bundle, folder: &'a str) -> Vec<&'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_folders_only_script_for_a_board_needs_no_special_name() {
+        let files = Bundle::of(&[
+            ("Code.py", "from machine import Pin"),
+            ("plot.py", "import sys"),
+        ]);
+        assert_eq!(Upload::find(files, "").unwrap().entry, "Code.py");
+    }
 
     #[test]
     fn a_sketch_gives_way_to_its_own_export() {

@@ -142,7 +142,8 @@ fn a_sketch_among_others_takes_only_what_it_includes() {
 
 #[test]
 fn a_sketch_that_was_saved_as_cpp_builds_and_keeps_its_name() {
-    let main = "void setup() { Serial.begin(9600); Serial.println(speed()); }
+    let main =
+        "void setup() { Serial.begin(9600); Serial.print(\"speed \"); Serial.println(speed()); }
 void loop() {}
 int speed() { return A0 * 3; }";
     assert_prints_42(&folder_of(&[("Code.cpp", main)]).path(""), &[]);
