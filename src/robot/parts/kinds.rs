@@ -8,8 +8,8 @@ use super::key::Key;
 use super::part::Part;
 use super::wiring::Socket;
 use super::{
-    battery, bumper, button, floor, ir_range, ir_wall, mpu6050, obstacle, receiver, sonar, switch,
-    vl53l0x,
+    battery, bumper, button, floor, ir_range, ir_wall, knob, mpu6050, obstacle, receiver, sonar,
+    switch, vl53l0x,
 };
 use crate::text::keys::{Read, Value};
 
@@ -63,4 +63,5 @@ kinds! {
     Vl53l0x(vl53l0x::Vl53l0x) = "vl53l0x" "Laser ranger (VL53L0X)",
     Bumper(bumper::Bumper) = "bumper" "Bumper",
     Battery(battery::Battery) = "battery" "Battery divider",
+    Knob(knob::Knob) = "knob" "Knob (potentiometer)",
 }

@@ -1,7 +1,7 @@
 //! A `[[sensor]]` of a robot file: the keys that all have.
 
 use super::bumper::Bumper;
-use super::key::{Figure, Key};
+use super::key::{Figure, Form, Key};
 use super::kinds::KindName;
 use super::servo::Servo;
 use super::wiring::{Loom, SERVO, Socket};
@@ -31,6 +31,11 @@ const FACING: Figure = Figure {
     usual: 0.0,
 };
 const ON_SERVO: Key = Key::optional_pin("on_servo", "the pin of a servo that turns it");
+const SERVO_REVERSED: Key = Key::new(
+    "servo_reversed",
+    "if larger angles turn it to the right",
+    Form::Flag,
+);
 
 impl KindName {
     fn is_ranger(self) -> bool {
@@ -56,7 +61,11 @@ impl KindName {
     pub fn keys(self) -> Vec<Key> {
         let mut keys = [self.own_keys(), &[self.ahead().key(), LEFT.key()]].concat();
         keys.extend(self.faces_a_way().then_some(FACING.key()));
-        keys.extend(self.is_ranger().then_some(ON_SERVO));
+        keys.extend(
+            [ON_SERVO, SERVO_REVERSED]
+                .into_iter()
+                .filter(|_| self.is_ranger()),
+        );
         keys
     }
 }
@@ -105,6 +114,7 @@ pub(super) fn read(
             true => Some(socket.shared_pin(table, ON_SERVO.name, SERVO)?),
             false => None,
         };
+        let is_reversed = sort.is_ranger() && table.flag(SERVO_REVERSED.name)?;
         sensors.push(Sensor {
             name,
             kind,
@@ -112,7 +122,7 @@ pub(super) fn read(
             ahead_mm,
             left_mm,
             facing_deg,
-            servo: servo.map(|pin| Servo { pin }),
+            servo: servo.map(|pin| Servo { pin, is_reversed }),
             entry,
         });
     }

@@ -22,6 +22,9 @@ const DEG_PER_SECOND: f64 = 600.0;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Servo {
     pub(super) pin: Option<Pin>,
+    /// Longer pulses turn it to the right, as when it hangs upside down.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_reversed: bool,
 }
 
 impl Servo {
@@ -47,6 +50,7 @@ impl Servo {
             name: sensor.name.clone(),
             field: sensor.aim_field()?,
             pin: self.pin?,
+            sign: if self.is_reversed { -1.0 } else { 1.0 },
             pulses: Pulses::default(),
             aim_deg: None,
             faces_ahead: sensor.facing_deg == 0.0,
@@ -96,6 +100,7 @@ struct Horn {
     name: String,
     field: String,
     pin: Pin,
+    sign: f64,
     pulses: Pulses,
     aim_deg: Option<f64>,
     faces_ahead: bool,
@@ -118,7 +123,7 @@ impl Device for Horn {
 
     fn end_tick(&mut self, now: Micros, _: &Span) {
         let width_us = self.pulses.width_us(now + TICK_US);
-        self.aim_deg = width_us.map(Servo::aim_deg);
+        self.aim_deg = width_us.map(|us| self.sign * Servo::aim_deg(us));
         if let Some(aim_deg) = self.aim_deg {
             *self.ticks_at.entry(aim_deg.round() as i32).or_default() += 1;
         }

@@ -86,6 +86,11 @@ ping('ahead')
 servo = PWM(Pin(9), freq=50, duty_ns=2_500_000)
 sleep_ms(95); ping('midway'); sleep_ms(100); ping('aside')";
     assert_reads(&script(&format!("{SONAR}trigger = 11"), source), &ECHOES);
+    let upside_down = format!("{SONAR}trigger = 11\nservo_reversed = true");
+    assert_reads(
+        &script(&upside_down, &source.replace("2_500_000", "500_000")),
+        &ECHOES,
+    );
 }
 
 const ANALOG: &str = "[[sensor]]\nkind = 'ir_range'\npin = 'A0'\nahead_mm = 400
