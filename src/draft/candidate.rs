@@ -61,7 +61,10 @@ pub(super) fn all(study: &Study) -> Vec<Candidate<'_>> {
     }
     let mut all = Vec::new();
     for &(pair, unlikeliness) in &groupings {
-        let inputs = inputs::classify(study, pair.iter().flat_map(|shape| shape.pins()).collect());
+        let inputs = inputs::classify(
+            study,
+            pair.iter().flat_map(|shape| shape.all_pins()).collect(),
+        );
         let of_kind = |wanted| inputs::of_kind(&inputs, wanted);
         let (pins, knows_order) = inputs::across(study, of_kind(Kind::Floor));
         for (drivetrain, doubt) in drivetrain::fittings(study, pair, groupings.len() == 1) {
@@ -72,7 +75,7 @@ pub(super) fn all(study: &Study) -> Vec<Candidate<'_>> {
                     all.push(Candidate {
                         study,
                         chassis: Chassis::Own(drivetrain),
-                        inputs: inputs.clone(),
+                        inputs: inputs::with_modules(study, drivetrain, inputs.clone()),
                         bar: bar.clone(),
                         presses,
                         doubt: unlikeliness + doubt + more + most,
@@ -122,7 +125,7 @@ fn bars(study: &Study, pins: &[Pin], knows_order: bool, may_mirror: bool) -> Vec
 
 /// None, if it drove unprompted; else one button and then another, as to calibrate and to start, or one alone.
 fn presses(study: &Study, drivetrain: Drivetrain, buttons: Vec<Pin>) -> Vec<(Vec<Pin>, f64)> {
-    let is_commanded = study.commands.iter().any(|command| command.has_an_effect);
+    let is_commanded = study.commands.iter().any(Command::has_an_effect);
     let waits_for_none = is_commanded && starts_at(study, drivetrain).is_none();
     if buttons.is_empty()
         || waits_for_none
@@ -152,35 +155,51 @@ fn presses(study: &Study, drivetrain: Drivetrain, buttons: Vec<Pin>) -> Vec<(Vec
 /// When its motors first turned, with no command.
 pub(super) fn starts_at(study: &Study, drivetrain: Drivetrain) -> Option<Micros> {
     let states = study.states.iter().zip(&study.usage.states);
-    let turns = |levels| {
-        drivetrain
-            .motors
-            .iter()
-            .any(|motor| motor.command(levels).is_some_and(|command| command != 0.0))
-    };
     states
-        .filter(|(levels, state)| state.is_unprompted() && turns(levels))
+        .filter(|(levels, state)| state.is_unprompted() && drivetrain.turns(levels))
         .map(|(_, state)| state.first_at)
         .min()
 }
 
 impl Candidate<'_> {
-    fn waits_for_a_command(&self) -> bool {
-        matches!(self.chassis, Chassis::Own(drivetrain) if starts_at(self.study, drivetrain).is_none())
+    /// Its motors, if nothing but a command sets them going. Backing away from what comes near does not count.
+    fn idle_motors(&self) -> Option<Drivetrain> {
+        let Chassis::Own(motors) = self.chassis else {
+            return None;
+        };
+        let is_idle = starts_at(self.study, motors)
+            .is_none_or(|start| start >= CALM_US && self.presses.is_empty());
+        is_idle.then_some(motors)
     }
 
     /// The command that it waits for, and then drives by itself.
     pub(super) fn release(&self) -> Option<&Command> {
-        commands::release(&self.study.commands, !self.bar.pins.is_empty())
-            .filter(|_| self.waits_for_a_command())
+        commands::release(
+            &self.study.commands,
+            self.idle_motors()?,
+            !self.bar.pins.is_empty(),
+        )
+    }
+
+    pub(super) fn throttle(&self) -> Option<&Command> {
+        commands::throttle(&self.study.commands, self.idle_motors()?)
     }
 
     /// Whether it only does as it is told, so that no floor can show it right or wrong.
     pub fn is_steered(&self) -> bool {
-        let steers = |command: &Command| command.has_an_effect && command.words.steers();
-        self.waits_for_a_command()
+        let steers = |command: &Command| {
+            command.words.steers() && (command.has_an_effect() || self.throttle().is_some())
+        };
+        self.idle_motors().is_some()
             && self.release().is_none()
             && self.study.commands.iter().any(steers)
+    }
+
+    pub(super) fn roams_by_one_sonar(&self) -> bool {
+        let rangers = self.inputs.iter().filter(|(_, kind)| kind.is_a_ranger());
+        matches!(Vec::from_iter(rangers)[..], [(_, Kind::Sonar { .. })])
+            && self.floor() == "room"
+            && !self.is_steered()
     }
 
     /// Whether the program meets the same in both, for as long as the robot stands.

@@ -1,6 +1,8 @@
 //! What a program may be sent by a phone or a terminal, and what it then does.
 
+use super::drivetrain::Drivetrain;
 use super::lines::{Line, function_begun_by, pattern};
+use super::moves::Levels;
 use super::probe::Usage;
 use super::words::{Meaning, Words};
 
@@ -8,20 +10,23 @@ use super::words::{Meaning, Words};
 const MOST_COMMANDS: usize = 12;
 /// How far into its branch a command is looked into.
 const LINES_OF_A_BRANCH: usize = 4;
+/// For each further number that is read with a command, which is most often a speed.
+const SOME_ARGUMENT: &str = ",150";
 
 pub(super) struct Command {
     /// With its line's end, if the program waits for one.
     pub text: String,
     pub words: Words,
-    /// Whether it changed the outputs, and whether the program then began to read a sensor.
-    pub has_an_effect: bool,
-    pub wakes_sensors: bool,
+    /// The settings of the outputs that came only after it.
+    replies: Vec<Levels>,
+    /// Whether the program then began to read a sensor.
+    wakes_sensors: bool,
 }
 
 /// What the text compares its input with. Those that are known to steer come first.
 pub(super) fn read(lines: &[Line]) -> Vec<Command> {
     let whole_lines = pattern!(
-        r"\bread(?:String|Bytes)Until\b|\binput\s*\(|stdin\.readline|\.(?:r?strip|trim)\s*\(|[=!]=\s*b?.\\[nr]"
+        r"\b(?:read(?:String|Bytes)Until|parseInt)\b|\binput\s*\(|stdin\.readline|\.(?:r?strip|trim)\s*\(|[=!]=\s*b?.\\[nr]"
     );
     let waits_for_an_end = lines.iter().any(|line| whole_lines.is_match(&line.quoted));
     let mut commands: Vec<Command> = Vec::new();
@@ -31,13 +36,19 @@ pub(super) fn read(lines: &[Line]) -> Vec<Command> {
             commands.push(Command {
                 words: meaning_of(&word, &lines[at..]),
                 text,
-                has_an_effect: false,
+                replies: Vec::new(),
                 wakes_sensors: false,
             });
         }
     }
-    // Many take a letter in either case.
-    commands.dedup_by(|next, one| one.text.eq_ignore_ascii_case(&next.text));
+    // Many take a letter in either case, with one branch after the second.
+    commands.dedup_by(|next, one| {
+        let is_same = one.text.eq_ignore_ascii_case(&next.text);
+        if is_same && !is_telling(&one.words) {
+            one.words = next.words.clone();
+        }
+        is_same
+    });
     commands.sort_by_key(|command| !is_telling(&command.words));
     commands.truncate(MOST_COMMANDS);
     commands
@@ -70,18 +81,29 @@ fn compared(lines: &[Line]) -> Vec<(usize, String)> {
     texts
 }
 
-/// As in `c = Serial.read(); if (c == 70)`.
+/// As in `c = Serial.read(); if (c == 70)`, or the same with `parseInt`.
 fn codes(lines: &[Line]) -> Vec<(usize, String)> {
-    let holder = pattern!(r"(\w+)\s*=\s*\w+\.read\s*\(\s*\)");
+    let holder = pattern!(r"(\w+)\s*=\s*\w+\.(read|parseInt)\s*\(\s*\)");
     let Some(holder) = lines.iter().find_map(|line| holder.captures(&line.code)) else {
         return Vec::new();
     };
+    let parses = |line: &&Line| line.code.contains("parseInt");
+    let arguments = lines
+        .iter()
+        .skip_while(|line| !parses(line))
+        .skip(1)
+        .take(3)
+        .take_while(parses)
+        .count();
     let test = pattern!(r"(?:\bcase|(\w+)\s*==)\s*([0-9]{1,3})\b");
     let code = |(at, line): (usize, &Line)| {
         let found = test.captures(&line.code)?;
         let code = found[2].parse().ok().filter(u8::is_ascii)?;
-        (found.get(1).is_none_or(|name| name.as_str() == &holder[1]))
-            .then(|| (at, char::from(code).to_string()))
+        let text = match &holder[2] {
+            "read" => char::from(code).to_string(),
+            _ => format!("{code}{}", SOME_ARGUMENT.repeat(arguments)),
+        };
+        (found.get(1).is_none_or(|name| name.as_str() == &holder[1])).then_some((at, text))
     };
     lines.iter().enumerate().filter_map(code).collect()
 }
@@ -106,7 +128,11 @@ fn meaning_of(word: &str, from: &[Line]) -> Words {
         word => word,
     });
     let is_spelled_out = |_: &Words| word.len() > 2;
+    // A change of mode often begins by stopping.
+    let mode = pattern!(r"(?i)=\s*\w*auto\w*\s*(?:;|$)|auto\w*\s*=\s*(?:true|1)\b");
+    let is_freed = branch.iter().any(|line| mode.is_match(&line.code));
     (Some(own.clone()).filter(is_spelled_out).into_iter())
+        .chain(is_freed.then(|| Words::of_name("auto")))
         .chain(calls)
         .chain(remarks.filter(|remark| !remark.has(Meaning::Motor)))
         .find(is_telling)
@@ -124,17 +150,44 @@ fn sets_it_free(words: &Words) -> bool {
 impl Command {
     /// `run` had this command, and `unprompted` none.
     pub fn note_effects(&mut self, run: &Usage, unprompted: &Usage) {
-        self.has_an_effect = run.reply_unlike(unprompted).is_some();
+        self.replies = Vec::from_iter(run.states_unlike(unprompted).map(|state| state.shares()));
         self.wakes_sensors = run.sensed().0 & !unprompted.sensed().0 != 0;
+    }
+
+    pub fn has_an_effect(&self) -> bool {
+        !self.replies.is_empty()
+    }
+
+    fn turns(&self, drivetrain: Drivetrain) -> bool {
+        self.replies.iter().any(|levels| drivetrain.turns(levels))
     }
 }
 
+/// The digit that sets its speed, if it stands still until it has been given one.
+pub(super) fn throttle(commands: &[Command], drivetrain: Drivetrain) -> Option<&Command> {
+    let is_a_digit = |command: &&Command| {
+        !is_telling(&command.words) && matches!(command.text.trim().as_bytes(), [b'1'..=b'9'])
+    };
+    let fastest = commands
+        .iter()
+        .filter(is_a_digit)
+        .max_by_key(|command| &command.text);
+    fastest.filter(|_| commands.iter().all(|command| !command.turns(drivetrain)))
+}
+
 /// The one after which it drives by itself. Of a robot with several such modes, that for a line or that for walls.
-pub(super) fn release(commands: &[Command], is_for_a_line: bool) -> Option<&Command> {
+pub(super) fn release(
+    commands: &[Command],
+    drivetrain: Drivetrain,
+    is_for_a_line: bool,
+) -> Option<&Command> {
     let has_no_steering = commands.iter().all(|command| !command.words.steers());
     let releases = commands.iter().filter(|command| {
         let words = &command.words;
-        command.has_an_effect
+        command
+            .replies
+            .iter()
+            .any(|levels| drivetrain.goes_ahead(levels))
             && !words.steers()
             && !words.has(Meaning::Stop)
             && (sets_it_free(words) || command.wakes_sensors || has_no_steering)

@@ -1,6 +1,7 @@
 //! Which motor is on which side, and which way each is wired.
 
 use super::motors::Shape;
+use super::moves::Levels;
 use super::{Evidence, Study};
 use crate::chip::Pin;
 
@@ -102,13 +103,27 @@ impl Drivetrain {
     pub fn pins(self) -> Vec<Pin> {
         self.motors
             .iter()
-            .flat_map(|motor| motor.shape.pins())
+            .flat_map(|motor| motor.shape.all_pins())
             .collect()
+    }
+
+    /// Left, then right.
+    pub fn commands(self, levels: &Levels) -> [f64; 2] {
+        self.motors
+            .map(|motor| motor.command(levels).unwrap_or(0.0))
+    }
+
+    pub fn goes_ahead(self, levels: &Levels) -> bool {
+        self.commands(levels).iter().all(|&command| command > 0.0)
+    }
+
+    pub fn turns(self, levels: &Levels) -> bool {
+        self.commands(levels) != [0.0; 2]
     }
 }
 
 impl Motor {
-    pub fn command(self, levels: &super::moves::Levels) -> Option<f64> {
+    pub fn command(self, levels: &Levels) -> Option<f64> {
         (self.shape.command(levels))
             .map(|command| if self.is_reversed { -command } else { command })
     }

@@ -1,5 +1,6 @@
-//! The sizes that a program states, as one that counts its wheels' turns must.
+//! The figures that a program states: its sizes, if it counts its wheels' turns, and its thresholds.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::PI;
 use std::ops::RangeInclusive;
 
@@ -9,6 +10,7 @@ use super::lines::{Line, pattern};
 
 /// No more than a motor's own encoder gives in a turn, before its gears.
 const MOST_COUNTS_OF_A_MOTOR: f64 = 64.0;
+const FULL_SCALE: f64 = 1023.0;
 
 pub(super) struct Figure {
     /// Of the constant.
@@ -72,18 +74,60 @@ pub(super) fn ticks_per_rev(lines: &[Line], outputs: usize, interrupts: usize) -
         .then_some(Figure { value, ..figure })
 }
 
-/// The first plain number with such a name, in lower case and with no underscores.
+/// What a floor sensor must read at its lowest and its highest, of 1023, if the program's thresholds are too far out for a usual one.
+pub(super) fn floor_levels(lines: &[Line], full_scale: f64) -> Option<[f64; 2]> {
+    let holding = pattern!(
+        r"(\w+)\s*(?:\[\w*\])?\s*=\s*(?:analogRead|[\w.\[\]]+\.read_u16)\s*\([^()]*\)\s*(?:[;,]|$)"
+    );
+    let test =
+        pattern!(r"(?:(?:analogRead|read_u16)\s*\([^()]*\)|(\w+)(?:\[\w*\])?)\s*[<>]=?\s*([\w.]+)");
+    let all = |pattern: &'static Regex| {
+        lines
+            .iter()
+            .flat_map(|line| pattern.captures_iter(&line.code))
+    };
+    let holders = BTreeSet::from_iter(all(holding).map(|found| found[1].to_owned()));
+    let values = BTreeMap::from_iter(constants(lines));
+    let thresholds = all(test)
+        .filter(|found| {
+            found
+                .get(1)
+                .is_none_or(|name| holders.contains(name.as_str()))
+        })
+        .filter_map(|found| {
+            found[2]
+                .parse()
+                .ok()
+                .or_else(|| values.get(&found[2]).copied())
+        })
+        .map(|threshold: f64| threshold * FULL_SCALE / full_scale)
+        .filter(|threshold| (10.0..1010.0).contains(threshold));
+    let [least, most] = thresholds
+        .map(|one| [one; 2])
+        .reduce(|[a, b], [c, d]| [a.min(c), b.max(d)])?;
+    match () {
+        () if most < 120.0 => Some([(least / 2.0).round(), 800.0]),
+        () if least > 900.0 => Some([200.0, most.midpoint(FULL_SCALE).round()]),
+        () => None,
+    }
+}
+
+/// The first with such a name, in lower case and with no underscores.
 fn constant(lines: &[Line], name: &Regex) -> Option<Figure> {
+    let (name, value) =
+        constants(lines).find(|(own, _)| name.is_match(&own.to_lowercase().replace('_', "")))?;
+    let name = name.to_owned();
+    Some(Figure { name, value })
+}
+
+/// Each name that is given a plain number, other than 0.
+fn constants(lines: &[Line]) -> impl Iterator<Item = (&str, f64)> {
     let definition = pattern!(
         r"(?:#\s*define\s+(\w+)\s|(\w+)\s*=)\s*(?:const)?\(?([0-9]*\.?[0-9]+)[fF]?\)?\s*(?:[;,]|$)"
     );
-    let mut definitions = (lines.iter()).flat_map(|line| definition.captures_iter(&line.code));
-    definitions.find_map(|found| {
-        let own = found.get(1).or(found.get(2))?.as_str();
+    let definitions = (lines.iter()).flat_map(|line| definition.captures_iter(&line.code));
+    definitions.filter_map(|found| {
         let value = found[3].parse().ok().filter(|&value| value > 0.0)?;
-        (name.is_match(&own.to_lowercase().replace('_', ""))).then(|| Figure {
-            name: own.to_owned(),
-            value,
-        })
+        Some((found.get(1).or(found.get(2))?.as_str(), value))
     })
 }

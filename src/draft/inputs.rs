@@ -1,6 +1,9 @@
 //! What is on each of the other pins.
 
+use std::collections::BTreeSet;
+
 use super::Study;
+use super::drivetrain::Drivetrain;
 use super::words::{Meaning, Words};
 use crate::chip::{Chip, Pin, PinSet};
 
@@ -21,7 +24,8 @@ pub(super) enum Kind {
     Remote,
     Encoder,
     Battery,
-    /// Such as a knob, which the simulator has no part for.
+    Knob,
+    /// Such as a thermometer, which the simulator has no part for.
     Other,
 }
 
@@ -44,7 +48,9 @@ impl Kind {
 /// In the order in which the program lists them.
 pub(super) fn classify(study: &Study, motor_pins: PinSet) -> Vec<(Pin, Kind)> {
     let Study { usage, names, .. } = study;
-    let sonars = study.sonars();
+    let mut sonars = study.sonars();
+    // One that the program never gets to may be left over from other wiring.
+    sonars.retain(|pins| pins.iter().all(|&pin| !motor_pins.contains(pin)));
     // A library that waits for an echo may read a whole port.
     let is_a_bystander = |pin: Pin| {
         let company = usage.company.get(&pin).copied().unwrap_or_default();
@@ -89,6 +95,12 @@ pub(super) fn classify(study: &Study, motor_pins: PinSet) -> Vec<(Pin, Kind)> {
                 .iter()
                 .any(|other| names.of(other).name == *name)
     };
+    let may_be_a_knob = |pin| {
+        let mut measured = pins.iter().filter(|&pin| study.is_analog(pin));
+        names.program.has(Meaning::Knob)
+            && measured.next() == Some(pin)
+            && measured.next().is_none()
+    };
     let kind = |pin| {
         let is_sideless = names.of(pin).side() == 0 && !names.of(pin).has(Meaning::Middle);
         named(study, pin).unwrap_or(match () {
@@ -98,6 +110,7 @@ pub(super) fn classify(study: &Study, motor_pins: PinSet) -> Vec<(Pin, Kind)> {
             () if pulled.contains(pin) && is_sideless && unnamed_pulled <= MOST_BUTTONS => {
                 Kind::Button
             }
+            () if is_sideless && may_be_a_knob(pin) => Kind::Knob,
             () if !looks_for_walls => Kind::Floor,
             () if !study.is_analog(pin) => Kind::Obstacle,
             () if names.program.has(Meaning::Emitter) => Kind::IrWall,
@@ -109,6 +122,29 @@ pub(super) fn classify(study: &Study, motor_pins: PinSet) -> Vec<(Pin, Kind)> {
         .map(|&[trigger, echo]| (echo, Kind::Sonar { trigger }));
     let mut inputs = Vec::from_iter(pins.iter().map(|pin| (pin, kind(pin))).chain(sonars));
     inputs.sort_by_key(|&(pin, _)| study.place_of(pin));
+    inputs
+}
+
+/// A Sharp ranger reads low with the way clear. What reads high while it drives ahead is an obstacle module.
+pub(super) fn with_modules(
+    study: &Study,
+    drivetrain: Drivetrain,
+    mut inputs: Vec<(Pin, Kind)>,
+) -> Vec<(Pin, Kind)> {
+    let (mut on_high, mut all) = (0, 0);
+    for (levels, state) in study.states.iter().zip(&study.usage.states) {
+        if drivetrain.goes_ahead(levels) {
+            (on_high, all) = (on_high + state.steps_on_high, all + state.steps);
+        }
+    }
+    for (pin, kind) in &mut inputs {
+        if *kind == Kind::IrRange
+            && 3 * on_high > 2 * all
+            && !study.names.of(*pin).has(Meaning::Range)
+        {
+            *kind = Kind::Obstacle;
+        }
+    }
     inputs
 }
 
@@ -127,8 +163,9 @@ fn named(study: &Study, pin: Pin) -> Option<Kind> {
         || label.name.is_empty() && label.remarks.iter().any(is_said_to_be_near);
     Some(match () {
         () if label.has(Meaning::Battery) && is_analog => Kind::Battery,
+        () if label.words.has(Meaning::Knob) && is_analog => Kind::Knob,
         () if label.has(Meaning::Battery)
-            || label.words.has(Meaning::Knob)
+            || label.words.has_any(&[Meaning::Knob, Meaning::Climate])
             || label.has(Meaning::Echo) =>
         {
             Kind::Other
@@ -148,6 +185,16 @@ fn named(study: &Study, pin: Pin) -> Option<Kind> {
 
 /// From left to right as far as their names tell, and whether they do.
 pub(super) fn across(study: &Study, mut pins: Vec<Pin>) -> (Vec<Pin>, bool) {
+    // Such as S0 to S7, in whatever order they are given.
+    let numbered = |pin: &Pin| {
+        let name = &study.names.of(*pin).name;
+        let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        Some((stem, name[stem.len()..].parse::<u8>().ok()?))
+    };
+    let stems = BTreeSet::from_iter(pins.iter().map(|pin| Some(numbered(pin)?.0)));
+    if stems.len() == 1 {
+        pins.sort_by_key(numbered);
+    }
     let side = |pin: &Pin| i32::from(study.names.of(*pin).sensors_side());
     let slope: i32 = (0..)
         .zip(&pins)

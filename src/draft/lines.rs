@@ -11,6 +11,7 @@ macro_rules! pattern {
 }
 pub(super) use pattern;
 
+#[derive(Default)]
 pub(super) struct Line {
     /// Without its comment or its quoted text.
     pub code: String,
@@ -19,6 +20,16 @@ pub(super) struct Line {
     pub beside: String,
     /// The last comment that stood alone, in the same paragraph.
     pub heading: String,
+}
+
+impl Line {
+    /// A file's name may be all that tells what it is for.
+    pub fn title(file: String) -> Self {
+        Self {
+            beside: file,
+            ..Self::default()
+        }
+    }
 }
 
 /// Such as `5`, `A0` or `GP5`.

@@ -90,7 +90,10 @@ impl Reading {
                 .is_some()
         };
         let is_python = upload.language == Language::MicroPython;
-        let lines = |at: String| lines::read(&upload.files.text(&at), is_python);
+        let lines = |at: String| {
+            let text = lines::read(&upload.files.text(&at), is_python);
+            [Line::title(at)].into_iter().chain(text)
+        };
         Self {
             lines: places
                 .into_iter()
@@ -171,10 +174,22 @@ impl Study {
         }
         Err(InputError::new(match &self.usage.crash {
             Some(crash) => format!("failed before it showed its motors' pins, so mend this first: {}", crash.message),
+            None if let Some(driver) = self.foreign_driver() => format!(
+                "drives its motors through {driver}, which is not emulated. A robot file's motors are on the \
+                 chip's own pins, or on the L293D shield of AFMotor.h"
+            ),
             None => "sets no pins that look like two motors'. If it is the robot's own program, start from a kit's file, such as \
                      `crabbot robot uno-car`, and give its pins there"
                 .to_owned(),
         }))
+    }
+
+    fn foreign_driver(&self) -> Option<&str> {
+        let class = pattern!(
+            r"\b(?:Adafruit_MotorShield|Adafruit_PWMServoDriver|PCA9685|KitronikPicoRobotics|AccelStepper|Stepper)\b"
+        );
+        let found = self.lines.iter().find_map(|line| class.find(&line.code))?;
+        Some(found.as_str())
     }
 
     /// Every setting of the outputs: those of the run, and those of its text.
@@ -246,7 +261,12 @@ impl Study {
         // Any brief pulse may come just before it waits for an echo.
         seen.sort_by_key(|&[trigger, _]| !self.names.of(trigger).has(Meaning::Trigger));
         let mut sonars: Vec<[Pin; 2]> = Vec::new();
-        for sonar in (self.names.sonars.iter().copied())
+        // Keywords may give a library its echo first.
+        let as_used = |&[one, other]: &[Pin; 2]| match self.usage.outputs {
+            outputs if outputs.contains(other) && !outputs.contains(one) => [other, one],
+            _ => [one, other],
+        };
+        for sonar in (self.names.sonars.iter().map(as_used))
             .chain(seen)
             .chain(named.filter(is_used))
         {

@@ -4,7 +4,7 @@ use super::Study;
 use super::moves::Levels;
 use super::words::Meaning;
 use crate::chip::{Pin, PinSet};
-use crate::robot::parts::Terminal;
+use crate::robot::parts::{SHIELD_PINS, Terminal};
 
 const MOST_PINS: usize = 14;
 /// Of each shape, only this many of the likeliest motors are paired up.
@@ -34,6 +34,14 @@ impl Shape {
             Self::Direction(pwm, direction) => vec![pwm, direction],
             Self::Servo(pin) | Self::Shield(Terminal { pwm: pin, .. }) => vec![pin],
         }
+    }
+
+    /// With those that all the shield's motors share.
+    pub fn all_pins(self) -> impl Iterator<Item = Pin> {
+        let shared = SHIELD_PINS
+            .into_iter()
+            .filter(move |_| matches!(self, Self::Shield(_)));
+        self.pins().into_iter().chain(shared)
     }
 
     /// From -1 to 1, unless none of its pins is set.
@@ -109,7 +117,10 @@ fn orderliness(study: &Study, pair: [Shape; 2]) -> f64 {
     else {
         return 0.0;
     };
-    let comes_first = |pin, next| study.place_of(pin) < study.place_of(next);
+    let comes_first = |pin, next| match [pin, next].map(|pin| study.names.of(pin).words.channel()) {
+        [Some(channel), Some(other)] if channel != other => channel < other,
+        _ => study.place_of(pin) < study.place_of(next),
+    };
     -points(
         comes_first(pwm, next_pwm) != comes_first(way, next_way),
         0.8,
@@ -227,7 +238,15 @@ fn weigh(study: &Study, shape: Shape) -> f64 {
                     + f64::midpoint(kinship(study, pwm, one), kinship(study, pwm, other))
                     - 3.0 * share_disabled(study, pwm, [one, other])
             });
-            as_way(one)
+            // One motor has no use for two pins of direction, unless they are a bridge's.
+            let [first, second] = [one, other].map(|pin| &names.of(pin).words);
+            let are_twins = first.has(Meaning::Direction)
+                && second.has(Meaning::Direction)
+                && first
+                    .channel()
+                    .is_some_and(|own| second.channel() == Some(own));
+            points(are_twins, 3.0)
+                + as_way(one)
                 + as_way(other)
                 + kinship(study, one, other)
                 + opposition(study, [one, other])
@@ -305,5 +324,8 @@ fn opposition(study: &Study, pins: [Pin; 2]) -> f64 {
 fn share_disabled(study: &Study, pwm: Pin, [one, other]: [Pin; 2]) -> f64 {
     let pointed =
         Vec::from_iter(levels_of(study, [pwm, one, other]).filter(|[_, one, other]| one != other));
-    pointed.iter().filter(|[speed, ..]| *speed == 0.0).count() as f64 / pointed.len().max(1) as f64
+    let disabled = pointed.iter().filter(|[speed, ..]| *speed == 0.0).count();
+    // A speed and a way that each have their own command are never seen together.
+    let is_set_apart = disabled == pointed.len() && !study.commands.is_empty();
+    points(!is_set_apart, disabled as f64 / pointed.len().max(1) as f64)
 }

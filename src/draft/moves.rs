@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::lines::{Line, function_begun_by, pattern};
 use super::names::Names;
 use super::words::{Meaning, Words};
-use crate::chip::{Chip, Pin};
+use crate::chip::{Chip, Pin, PinSet};
 
 const MOST_MOVES: usize = 64;
 /// For a speed that is worked out as it runs.
@@ -45,8 +45,19 @@ pub(super) fn read(lines: &[Line], names: &mut Names, chip: Chip) -> Vec<Move> {
         }
     }
     moves.retain(|step| step.words.steers());
+    // Such as `leftF` and `rightF`, which have a bridge each.
+    let is_a_bridges = |step: &Move| step.levels.len() == 3 && !step.words.has(Meaning::Turn);
+    let [left, right] = [1, -1].map(|side| {
+        let steps = moves
+            .iter()
+            .filter(|step| is_a_bridges(step) && step.words.side() == side);
+        PinSet::from_iter(steps.flat_map(|step| step.levels.keys().copied()))
+    });
+    let are_apart = left.0 != 0 && right.0 != 0 && left.0 & right.0 == 0;
     let is_of_one_motor = |step: &mut Move| {
-        step.words.side() != 0 && step.levels.len() <= 3 && step.words.has(Meaning::Motor)
+        step.words.side() != 0
+            && (are_apart && is_a_bridges(step)
+                || step.levels.len() <= 3 && step.words.has(Meaning::Motor))
     };
     for Move { words, levels } in moves.extract_if(.., is_of_one_motor) {
         (levels.keys()).for_each(|&pin| names.remark_on(pin, Words::of_side(words.side())));

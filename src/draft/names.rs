@@ -75,6 +75,8 @@ pub(super) struct Names {
     pub read: PinSet,
     pub measured: PinSet,
     pub timed: PinSet,
+    /// Buttons that it acts on when they read low.
+    pub pressed_low: PinSet,
     /// Trigger and echo.
     pub sonars: Vec<[Pin; 2]>,
     pub soft_serial: Option<SoftSerial>,
@@ -136,7 +138,24 @@ impl Names {
             names.note_objects(number, &line.code, chip, &mut said);
         }
         names.label(lines, chip, said);
+        names.pressed_low = names.buttons_tested_for_low(lines, chip);
         names
+    }
+
+    /// A switch may as well be left low for the whole run.
+    fn buttons_tested_for_low(&self, lines: &[Line], chip: Chip) -> PinSet {
+        let test = pattern!(
+            r"\bif\s*\(\s*(?:!\s*digitalRead\s*\(\s*(\w+)\s*\)|digitalRead\s*\(\s*(\w+)\s*\)\s*==\s*(?:LOW|0)\b)"
+        );
+        let tests = lines.iter().filter_map(|line| test.captures(&line.code));
+        let names = tests.filter_map(|found| found.get(1).or(found.get(2)));
+        let is_a_button = |&pin: &Pin| {
+            self.of(pin).has(Meaning::Button) && !self.of(pin).words.mentions("switch")
+        };
+        names
+            .flat_map(|name| self.pins(name.as_str(), chip))
+            .filter(is_a_button)
+            .collect()
     }
 
     pub fn of(&self, pin: Pin) -> &Label {
@@ -357,8 +376,12 @@ impl Names {
             } else {
                 saying.names.join(" ")
             };
+            let beside = rank
+                .filter(|_| names.is_empty())
+                .map(|(line, _)| &lines[line].beside);
+            let words = (beside.and_then(|remark| Words::of_label(remark)))
+                .unwrap_or_else(|| Words::of_name(&names));
             // Of two pins in a list such as `PWM[] = {9, 10}`, the left usually comes first.
-            let words = Words::of_name(&names);
             let is_for_both = words.way() != 0
                 || words.has_any(&[Meaning::Speed, Meaning::Direction, Meaning::Encoder]);
             let list = saying

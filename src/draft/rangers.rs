@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 
 use super::Study;
 use super::inputs::Kind;
-use super::lines::{function_begun_by, pattern};
+use super::lines::{Line, function_begun_by, pattern};
 use super::words::{Meaning, Words};
 use crate::chip::Pin;
 use crate::robot::parts::Servo;
+
+/// From a servo's turn, past its wait.
+const LINES_TO_A_READING: usize = 3;
 
 pub(super) struct Ranger {
     /// The pin that it is known by, unless it is alone on the bus.
@@ -15,9 +18,17 @@ pub(super) struct Ranger {
     /// `None` for one on the bus.
     pub kind: Option<Kind>,
     pub facing_deg: i32,
-    /// With how far to the left of its middle the program holds it to look ahead.
-    pub servo: Option<(Pin, i32)>,
+    pub servo: Option<Mount>,
     pub emitter: Option<Pin>,
+}
+
+/// The servo that turns a ranger.
+#[derive(Clone, Copy)]
+pub(super) struct Mount {
+    pub pin: Pin,
+    pub is_reversed: bool,
+    /// How far to the left of its middle the program holds it to look ahead.
+    pub rest_deg: i32,
 }
 
 pub(super) fn aim(study: &Study, inputs: &[(Pin, Kind)], motor_pins: &[Pin]) -> Vec<Ranger> {
@@ -50,9 +61,7 @@ pub(super) fn aim(study: &Study, inputs: &[(Pin, Kind)], motor_pins: &[Pin]) -> 
     let has_a_front = parts.iter().any(|&(pin, kind)| {
         side(pin, kind) == 0 || labels(pin, kind).any(|label| label.has(Meaning::Middle))
     });
-    let servo = usage.servos.iter().find(|pin| !motor_pins.contains(pin));
-    let rest_deg = |pin| Servo::middle_deg(Servo::aim_deg((*usage.rests_us.get(&pin)?).into()));
-    let mut servo = servo.map(|pin| (pin, rest_deg(pin).unwrap_or(0)));
+    let mut servo = mount(study, motor_pins);
     let (count, mut rangers) = (parts.len() as i32, Vec::new());
     for (at, (pin, kind)) in (0..).zip(parts) {
         let means = |meaning| labels(pin, kind).any(|label| label.words.has(meaning));
@@ -85,6 +94,65 @@ pub(super) fn aim(study: &Study, inputs: &[(Pin, Kind)], motor_pins: &[Pin]) -> 
         });
     }
     rangers
+}
+
+/// Of several servos, only one that is named for it, since the others may be an arm's.
+fn mount(study: &Study, motor_pins: &[Pin]) -> Option<Mount> {
+    let Study { names, usage, .. } = study;
+    let servos = Vec::from_iter(usage.servos.iter().filter(|pin| !motor_pins.contains(pin)));
+    let pin = servos.iter().copied().find(|&pin| {
+        let words = &names.of(pin).words;
+        words.has(Meaning::Head) || servos.len() == 1 && !words.has(Meaning::Arm)
+    })?;
+    let is_reversed = leftness_of_large_angles(&study.lines) < 0;
+    let rest = usage
+        .rests_us
+        .get(&pin)
+        .and_then(|&us| Servo::middle_deg(Servo::aim_deg(us.into())));
+    let rest_deg = rest.unwrap_or(0) * if is_reversed { -1 } else { 1 };
+    Some(Mount {
+        pin,
+        is_reversed,
+        rest_deg,
+    })
+}
+
+/// By what the reading after each turn of the servo is called, or else the function that turns it.
+pub(super) fn leftness_of_large_angles(lines: &[Line]) -> i32 {
+    let (mut function, mut votes) = ("", 0);
+    for (at, line) in lines.iter().enumerate() {
+        function = function_begun_by(&line.code).unwrap_or(function);
+        let turn = pattern!(r"\.write\s*\(\s*([0-9]{1,3})\s*\)");
+        let size = match turn
+            .captures(&line.code)
+            .and_then(|found| found[1].parse::<u8>().ok())
+        {
+            Some(..=60) => -1,
+            Some(135..) => 1,
+            _ => continue,
+        };
+        let until_it_turns = lines[at + 1..]
+            .iter()
+            .take_while(|next| !turn.is_match(&next.code));
+        let holders = [line]
+            .into_iter()
+            .chain(until_it_turns.take(LINES_TO_A_READING))
+            .filter_map(|line| {
+                Some(
+                    pattern!(r"(\w+)\s*=[^=]")
+                        .captures(&line.code)?
+                        .get(1)?
+                        .as_str(),
+                )
+            });
+        // One that drives, such as `turnLeft`, may swing the servo either way.
+        let own = Words::of_name(function);
+        let mut sides = (holders.map(Words::of_name))
+            .chain((!own.has(Meaning::Turn)).then_some(own))
+            .map(|words| i32::from(words.side()));
+        votes += size * sides.find(|&side| side != 0).unwrap_or(0);
+    }
+    votes
 }
 
 /// By its echo, the first name with a side that each sonar's reading is handed on to, as in `left = cm(pulseIn(E2))`.

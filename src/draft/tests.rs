@@ -125,6 +125,12 @@ fn of_four_motors_on_the_shield_one_stands_for_each_side() {
 }
 
 #[test]
+fn a_sonar_that_is_left_over_on_the_shields_pins_is_left_out() {
+    let draft = &drafts(&format!("{SHIELD}NewPing old(A0, 12);"), false)[0];
+    assert!(RobotFile::parse(draft).unwrap().parts.sensors.is_empty());
+}
+
+#[test]
 fn the_values_that_pins_are_given_tell_their_sides() {
     let source = "
 #define ENA 5
@@ -193,6 +199,75 @@ fn stated_sizes_are_taken_in_any_unit_with_every_edge_of_the_encoders() {
 }
 
 #[test]
+fn a_button_with_its_own_resistor_is_pressed_at_the_level_that_is_tested_for() {
+    for (level, pressed) in [("LOW", "pressed = \"low\""), ("HIGH", "pressed = \"high\"")] {
+        let test = format!("int startButton = 12;\nif (digitalRead(startButton) == {level}) go();");
+        assert_has(&format!("{SPANISH}{test}"), &[pressed]);
+    }
+}
+
+#[test]
+fn short_remarks_name_bare_pins() {
+    let source = "
+pinMode(10, OUTPUT); // ENA
+pinMode(6, OUTPUT); // IN1
+pinMode(3, OUTPUT); // ENB
+pinMode(5, OUTPUT); // IN3
+pinMode(7, OUTPUT); // IN2
+pinMode(4, OUTPUT); // IN4
+void forward() { digitalWrite(6, 1); digitalWrite(7, 0); digitalWrite(5, 1); digitalWrite(4, 0); }
+void go() { digitalWrite(10, HIGH); digitalWrite(3, HIGH); }";
+    let wanted = [
+        "{ pwm = 10, forward = 6, backward = 7 }",
+        "{ pwm = 3, forward = 5, backward = 4 }",
+    ];
+    assert_has(source, &wanted);
+}
+
+#[test]
+fn numbered_sensors_go_in_their_order_with_levels_either_side_of_their_threshold() {
+    let bar = "
+int S1 = A1, S2 = A0, S0 = A2, limit = 36;
+a = analogRead(S1);
+if (a <= limit || analogRead(S2) > 40 || analogRead(S0) > 40 || laps > 500) ahead();";
+    let motors = CRYPTIC
+        .split("void loop")
+        .next()
+        .unwrap()
+        .replace("A3, A1, A0", "");
+    let wanted = [
+        "name = \"left\"\nkind = \"floor\"\npin = \"A2\"",
+        "name = \"middle\"\nkind = \"floor\"\npin = \"A1\"",
+        "white_level = 18",
+    ];
+    assert_has(&format!("{motors}{bar}"), &wanted);
+    let usual = format!("{motors}{}", bar.replace("40", "400"));
+    assert!(!drafts(&usual, false)[0].contains("white_level"));
+}
+
+#[test]
+fn a_servo_is_reversed_if_it_looks_left_with_the_smaller_angle() {
+    for (source, is_reversed) in [
+        (
+            "int lookLeft() {\n head.write(20);\n return ping(); }",
+            true,
+        ),
+        (
+            "int lookRight() {\n head.write(20);\n return ping(); }",
+            false,
+        ),
+        (
+            "head.write(170);\ndelay(500);\nrightCm = ping();\nhead.write(90);",
+            true,
+        ),
+        ("void turnLeft() {\n head.write(20); }", false),
+    ] {
+        let leftness = rangers::leftness_of_large_angles(&lines::read(source, false));
+        assert_eq!(leftness < 0, is_reversed, "{source}");
+    }
+}
+
+#[test]
 fn commands_are_found_however_they_are_tested_for() {
     let tour = |source: &str, is_python| {
         let commands = commands::read(&lines::read(source, is_python));
@@ -202,6 +277,8 @@ fn commands_are_found_however_they_are_tested_for() {
     assert_eq!(tour(SWITCH, false), "forward w left 4 backward B stop x ");
     let codes = "c = Serial.read();\nif (n == 3) left();\nif (c == 70) forward();";
     assert_eq!(tour(codes, false), "forward F ");
+    let numbers = "n = bt.parseInt();\nspeed = bt.parseInt();\nif (n == 3) left();";
+    assert_eq!(tour(numbers, false), "left 3,150\n ");
     let words =
         "c = uart.readline().strip()\nif c == b'left':\n  go(1)\nelif 'STOP' in c:\n  go(0)";
     assert_eq!(tour(words, true), "left left\n stop STOP\n ");

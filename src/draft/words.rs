@@ -11,18 +11,18 @@ macro_rules! meanings {
 }
 
 meanings! {
-    Left = "left izq esquerd gauche links sinistr kiri stanga lewy 左 лев"
+    Left = "left izq esquerd gauche links sinistr kiri stanga lewy sangtrai retrai 左 лев"
         "l lm ml lw lf lb le ls fl bl ll lft esq sol sx trai lmf lmb lir irl enl pwml dirl ldir len \
          fml bml mfl mbl lfm lbm lfs lss sola",
-    Right = "right derech direit droit recht destr kanan dreapta prawy 右 прав"
+    Right = "right derech direit droit recht destr kanan dreapta prawy sangphai rephai 右 прав"
         "r rm mr rw rf rb re rs fr br rr rgt der sag sağ dx phai rmf rmb rir irr enr pwmr dirr rdir ren \
          fmr bmr mfr mbr rfm rbm rfs rss saga sağa",
     Middle = "middle centr center front frente tengah mitte milieu depan"
         "c m f mid orta meio medio lfs rfs",
     Outer = "outer most extrem" "far ext ll rr",
-    Forward = "forw fwd ahead straight adelante avanz avant ileri maju frente vorw inainte advanc 前進 前进 впер"
+    Forward = "forw fwd ahead straight adelante avanz avant ileri maju frente vorw inainte advanc dithang 前進 前进 впер"
         "f fw for lf rf lmf rmf front tien",
-    Backward = "back bwd revers atras retro arrier mundur inapoi rückw rueckw 後退 后退 倒車 назад"
+    Backward = "back bwd revers atras retro arrier mundur inapoi dilui rückw rueckw 後退 后退 倒車 назад"
         "bw rev bck lb rb lmb rmb geri lui tras",
     Turn = "turn steer mov rotat spin veer gira vira belok dön" "go",
     Stop = "stop halt parar arret berhenti 停 стоп" "dur",
@@ -34,7 +34,9 @@ meanings! {
     Standby = "stby standby sleep" "slp stb",
     Ornament = "buzz beep speaker piezo lamp neopixel relay laser lcd oled horn pump brake"
         "led leds light rgb red green blue fan bz",
-    Servo = "servo" "head neck pan",
+    Servo = "servo" "",
+    Head = "" "head neck pan scan",
+    Arm = "grip claw" "arm lift",
     Trigger = "trig" "",
     Echo = "echo" "eco",
     Emitter = "emit" "",
@@ -47,7 +49,8 @@ meanings! {
     Range = "sharp distance range" "dist gp",
     Line = "track reflect tcrt qtr black white linea linha ligne çizgi cizgi garis linefollow" "line",
     Battery = "batt vbat voltage" "bat vin",
-    Knob = "potenti knob temperat flame smoke sound photo" "pot ldr temp gas mic",
+    Knob = "potenti potenci knob" "pot",
+    Climate = "temperat flame smoke sound photo" "ldr temp gas mic",
     Maze = "maze labirin laberin micromouse flood" "",
     Wumpus = "wumpus" "",
     Calibration = "calibr kalibr" "",
@@ -71,6 +74,11 @@ impl Words {
         let words = split(remark);
         let is_a_label = words.len() <= MOST_WORDS_IN_A_LABEL;
         Self::new(words, is_a_label)
+    }
+
+    /// If it is short enough to be a name, as in `pinMode(10, OUTPUT); // ENA`.
+    pub fn of_label(remark: &str) -> Option<Self> {
+        Some(Self::of_name(remark)).filter(|label| label.words.len() <= MOST_WORDS_IN_A_LABEL)
     }
 
     /// 1 for left, and -1 for right.

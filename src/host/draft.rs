@@ -14,9 +14,9 @@ const TRIAL_SECONDS: f64 = 60.0;
 /// No further robot is tried after this much simulated time in all.
 const PATIENCE_SECONDS: f64 = 600.0;
 const MOST_TRIALS: usize = 40;
-const ROOMS: u64 = 4;
-/// Luck alone may let one robot roam this many times as long as another.
-const LUCK: f64 = 2.5;
+const ROOMS: u8 = 4;
+/// Luck alone may let one robot get round this many more of them than another.
+const LUCK: i32 = 2;
 
 /// Of `options`, only the program, its files and its timeout count.
 pub(crate) fn draft(options: &MissionOptions) -> Result<Draft, InputError> {
@@ -43,8 +43,9 @@ pub(crate) fn draft(options: &MissionOptions) -> Result<Draft, InputError> {
             "It only obeys commands, so watch it there: it does not roam by itself.",
         )),
         _ if candidates.len() == 1 => likeliest.adopt(None),
-        "grid" => likeliest.adopt(None),
-        "room" => longest_to_roam(&candidates, &mut options),
+        // No robot of guessed sizes finishes these, so a trial would tell nothing.
+        "grid" | "maze" => likeliest.adopt(None),
+        "room" => best_at_roaming(&candidates, &mut options),
         _ => first_to_finish(&candidates, &mut options),
     })
 }
@@ -103,24 +104,31 @@ fn first_to_finish(candidates: &[Candidate], options: &mut MissionOptions) -> Dr
 }
 
 /// A right robot often meets a wall at a slant, and a wrong one may miss them all. So the likeliest is kept, unless another does far better.
-fn longest_to_roam(candidates: &[Candidate], options: &mut MissionOptions) -> Draft {
-    let (mut best, mut spent) = (None, 0.0);
+fn best_at_roaming(candidates: &[Candidate], options: &mut MissionOptions) -> Draft {
+    let (mut best, mut spent) = ((&candidates[0], i32::MIN), 0.0);
+    let mut idlers: Vec<&Candidate> = Vec::new();
     for candidate in candidates.iter().take(MOST_TRIALS) {
-        let verdicts = (0..ROOMS).filter_map(|seed| try_out(candidate, options, seed));
-        let (mut roamed, mut most) = (0.0, 0.0);
-        for verdict in verdicts {
-            let figure = |key: &str| verdict.account.figures.get("roamed")?[key].as_f64();
-            roamed += figure("seconds").unwrap_or(0.0);
-            most += figure("of").unwrap_or(0.0);
-            spent += verdict.sim_seconds;
+        if idlers.iter().any(|idler| idler.begins_like(candidate)) {
+            continue;
         }
-        best =
-            (best.filter(|&(_, longest)| roamed <= LUCK * longest)).or(Some((candidate, roamed)));
-        if spent > PATIENCE_SECONDS || best.is_some_and(|(_, longest)| LUCK * longest >= most) {
+        let mut score = 0;
+        for verdict in (0..ROOMS).filter_map(|seed| try_out(candidate, options, seed.into())) {
+            spent += verdict.sim_seconds;
+            if verdict.account.cause == Some(Cause::NeverStarted) {
+                score = -i32::from(ROOMS);
+                idlers.push(candidate);
+                break;
+            }
+            score += i32::from(verdict.outcome == Outcome::Finished);
+        }
+        if score > best.1 + LUCK {
+            best = (candidate, score);
+        }
+        if spent > PATIENCE_SECONDS || best.1 + LUCK >= ROOMS.into() {
             break;
         }
     }
-    best.map_or(&candidates[0], |best| best.0).adopt(None)
+    best.0.adopt(None)
 }
 
 fn try_out(candidate: &Candidate, options: &mut MissionOptions, seed: u64) -> Option<Verdict> {

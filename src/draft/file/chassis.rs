@@ -21,6 +21,8 @@ const SIDES: [&str; 2] = ["left", "right"];
 const USUAL_TICKS: [u32; 2] = [40, 1440];
 /// A common gearmotor with its other ratio.
 const SLOW_RPM: i64 = 75;
+/// A mouse that times its moves crosses a cell in about half a second.
+const TIMED_MOUSE_RPM: i64 = 200;
 /// With less of full power than this, `uno-car` hardly moves.
 const LEAST_POWER: f64 = 0.35;
 
@@ -31,6 +33,9 @@ impl File<'_> {
         let mut kit: DocumentMut = text.parse().unwrap_or_default();
         if self.candidate.bar.is_slow {
             kit["motors"]["free_rpm"] = toml_edit::value(SLOW_RPM);
+        }
+        if self.candidate.floor() == "maze" && self.encoders().iter().all(Vec::is_empty) {
+            kit["motors"]["free_rpm"] = toml_edit::value(TIMED_MOUSE_RPM);
         }
         if self.standby().is_some()
             || self.cruises_gently(drivetrain)
@@ -79,12 +84,8 @@ impl File<'_> {
         let study = self.candidate.study;
         let (mut gentle, mut all) = (0, 0);
         for (levels, state) in study.states.iter().zip(&study.usage.states) {
-            let commands = drivetrain.motors.map(|motor| motor.command(levels));
-            let power = commands
-                .into_iter()
-                .flatten()
-                .map(f64::abs)
-                .fold(0.0, f64::max);
+            let [left, right] = drivetrain.commands(levels);
+            let power = left.abs().max(right.abs());
             let steps = if power > 0.0 { state.steps } else { 0 };
             gentle += if power < LEAST_POWER { steps } else { 0 };
             all += steps;

@@ -34,7 +34,10 @@ pub(super) fn write(candidate: &Candidate, chip: Chip, outcome: Option<&str>) ->
         },
     };
     let tried = outcome.map_or(String::new(), |outcome| format!(" {outcome}"));
-    let floor = format!("# Run it with `--floor {}`.{tried}\n", candidate.floor());
+    let mut floor = format!("# Run it with `--floor {}`.{tried}\n", candidate.floor());
+    if candidate.roams_by_one_sonar() {
+        floor += "# A sonar gets no echo from a wall more than 25° off square, so a robot with only one often meets a wall.\n";
+    }
     match &candidate.chassis {
         Chassis::Kit(kit) => {
             file.sensors.extend(

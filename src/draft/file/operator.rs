@@ -2,7 +2,7 @@
 
 use super::File;
 use crate::draft::candidate::{self, Candidate};
-use crate::draft::commands::{self, Command};
+use crate::draft::commands;
 use crate::draft::drivetrain::Drivetrain;
 use crate::draft::words::Meaning;
 use crate::robot::parts::{Channel, SECOND_US};
@@ -51,20 +51,26 @@ impl File<'_> {
             channel => format!("link = {:?}\n", channel.name()),
         };
         let first_seconds = study.usage.ready_at().div_ceil(SECOND_US) as f64;
-        let rule = |number: usize, command: &Command| {
+        let rule = |number: usize, text: &str| {
             let at_seconds = first_seconds + number as f64 * SECONDS_BETWEEN_COMMANDS;
-            let text = serde_json::Value::from(&*command.text);
+            let text = serde_json::Value::from(text);
             format!("[[operator]]\n{link}at_seconds = {at_seconds}\nsend = {text}")
         };
         if let Some(command) = self.candidate.release() {
             self.line("\n# It waits for a command, and drives by itself after this one.");
-            self.line(rule(0, command));
+            self.line(rule(0, &command.text));
         } else if self.candidate.is_steered() {
             self.line("\n# It is steered by commands, so this sends one of each. Change them to your own.");
-            for (number, (name, command)) in commands::tour(&study.commands).into_iter().enumerate()
-            {
+            let throttle = self.candidate.throttle().map(|command| ("speed", command));
+            let steps = throttle.into_iter().chain(commands::tour(&study.commands));
+            let mut steps = Vec::from_iter(steps.map(|(name, command)| (name, &*command.text)));
+            // One with no command for that stops at any other, and phones send this.
+            if steps.iter().all(|&(name, _)| name != "stop") {
+                steps.push(("stop", "S"));
+            }
+            for (number, (name, text)) in steps.into_iter().enumerate() {
                 let gap = if number == 0 { "" } else { "\n" };
-                self.line(format!("{gap}{}    # {name}", rule(number, command)));
+                self.line(format!("{gap}{}    # {name}", rule(number, text)));
             }
         } else {
             let mark = if link.is_empty() { "" } else { "# " };

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use super::File;
 use crate::chip::{Chip, Pin};
 use crate::draft::candidate::Candidate;
+use crate::draft::figures;
 use crate::draft::inputs::{self, Kind};
-use crate::draft::rangers;
+use crate::draft::rangers::{self, Mount};
+use crate::robot::parts::Knob;
 
 const MOST_SENSORS: usize = 30;
 
@@ -32,6 +34,12 @@ impl File<'_> {
     pub(super) fn floor_sensors(&mut self) {
         let Candidate { study, bar, .. } = self.candidate;
         let count = bar.pins.len();
+        let full_scale = if self.chip == Chip::Rp2040 {
+            65535.0
+        } else {
+            1023.0
+        };
+        let levels = figures::floor_levels(&study.lines, full_scale);
         for (at, &pin) in bar.pins.iter().enumerate() {
             let name = match (count, at) {
                 (2 | 3, 0) => "left".to_owned(),
@@ -58,6 +66,13 @@ impl File<'_> {
                 "white = {:?}",
                 if bar.white_is_high { "high" } else { "low" }
             ));
+            if let Some(mut levels) = levels.filter(|_| signal == "analog") {
+                levels.rotate_left(usize::from(bar.white_is_high));
+                let [white, black] = levels;
+                self.line(format!(
+                    "white_level = {white}    # either side of its threshold\nblack_level = {black}"
+                ));
+            }
             if at == 0 {
                 let order = if bar.knows_order {
                     ""
@@ -99,11 +114,14 @@ impl File<'_> {
             for (key, pin) in [
                 ("trigger", trigger),
                 ("emitter", ranger.emitter),
-                ("on_servo", ranger.servo.map(|(pin, _)| pin)),
+                ("on_servo", ranger.servo.map(|servo| servo.pin)),
             ] {
                 if let Some(pin) = pin {
                     self.line(format!("{key} = {}{}", self.pin(pin), self.called(&[pin])));
                 }
+            }
+            if ranger.servo.is_some_and(|servo| servo.is_reversed) {
+                self.line("servo_reversed = true    # it looks to the right with the larger angle");
             }
             if described.insert(kind) {
                 let keys = ["ahead_mm", "left_mm", "facing_deg"].map(|key| format!("{kind}.{key}"));
@@ -120,7 +138,7 @@ impl File<'_> {
             };
             self.line(format!("ahead_mm = {ahead_mm}\nleft_mm = {left_mm}"));
             self.line(match ranger.servo {
-                Some((_, rest_deg)) if rest_deg != 0 => format!(
+                Some(Mount { rest_deg, .. }) if rest_deg != 0 => format!(
                     "facing_deg = {}    # so that it looks ahead where the program holds the servo",
                     -rest_deg
                 ),
@@ -143,7 +161,11 @@ impl File<'_> {
                 }
                 self.line(format!(
                     "pressed = {:?}",
-                    if is_pulled_up { "low" } else { "high" }
+                    if study.usage.resting_high(&study.names).contains(pin) {
+                        "low"
+                    } else {
+                        "high"
+                    }
                 ));
                 if wanted == Kind::Bumper {
                     let left_mm = i32::from(study.names.of(pin).side()) * self.nose_mm / 2;
@@ -165,6 +187,12 @@ impl File<'_> {
             );
             let divider = if self.chip == Chip::Rp2040 { 3 } else { 2 };
             self.line(format!("volts = 7.4\ndivider = {divider}"));
+        }
+        for pin in inputs::of_kind(&self.candidate.inputs, Kind::Knob) {
+            if self.sensor("knob", "knob", Some(("pin", pin))) {
+                self.guess(&["knob.position"], "Set it as yours is, from 0 to 1.");
+                self.line(format!("position = {}", Knob::USUAL.position));
+            }
         }
         if study.usage.has_gyro {
             self.sensor("gyro", "mpu6050", None);

@@ -13,7 +13,9 @@ use super::words::Meaning;
 use crate::chip::{
     Agenda, Bench, Chip, Drive, Emulator, Input, Link, Micros, Note, Pin, PinSet, Span, Stimulus,
 };
-use crate::robot::parts::{Channel, Device, RobotFile, SECOND_US, SHIELD_PINS, ShiftRegister};
+use crate::robot::parts::{
+    Channel, Device, Knob, RobotFile, SECOND_US, SHIELD_PINS, ShiftRegister,
+};
 use crate::robot::{Delivery, Sensors};
 use usage::State;
 pub(super) use usage::Usage;
@@ -40,6 +42,8 @@ struct Probe<'a> {
     wires: Vec<Wire>,
     /// Those that the program's names call buttons.
     buttons: PinSet,
+    knobs: PinSet,
+    last_measured_high: bool,
     /// The serial ports and the radio, as far as it has opened them.
     links: Vec<Link>,
     shield: ShiftRegister,
@@ -48,7 +52,7 @@ struct Probe<'a> {
     echo_us: Micros,
     bus: Vec<Box<dyn Device>>,
     addressed: Option<usize>,
-    states: BTreeMap<Vec<i8>, (Micros, u32, u32)>,
+    states: BTreeMap<Vec<i8>, State>,
     /// For how many calm steps each servo had each pulse.
     aims: BTreeMap<(Pin, u32), u32>,
     rng: ChaCha8Rng,
@@ -67,6 +71,10 @@ pub(super) fn watch(
         agenda: Agenda::default(),
         wires: vec![Wire::default(); chip.facts().pin_count.into()],
         buttons: names.pins_that_mean(Meaning::Button).collect(),
+        knobs: (names.measured.iter())
+            .filter(|&pin| names.of(pin).words.has(Meaning::Knob))
+            .collect(),
+        last_measured_high: false,
         links: Vec::new(),
         shield: ShiftRegister::default(),
         unanswered: None,
@@ -79,6 +87,9 @@ pub(super) fn watch(
     };
     for pin in (0..chip.facts().pin_count).map(Pin) {
         probe.put(0, pin, probe.serial_input().contains(pin));
+    }
+    for pin in probe.knobs.iter() {
+        probe.agenda.add(0, Stimulus::Pin(pin, Knob::USUAL.input()));
     }
     let end = command.map_or(WHOLE_US, |(at, _)| at + REPLY_US);
     for now in (0..end).step_by(STEP_US as usize) {
@@ -136,9 +147,9 @@ impl Probe<'_> {
         self.names.soft_serial.iter().map(|port| port.rx).collect()
     }
 
-    /// The pins that only an answer or a command may change.
+    /// The pins that no change of scene may change.
     fn spoken_for(&self) -> PinSet {
-        PinSet(self.echoes().0 | self.serial_input().0)
+        PinSet(self.echoes().0 | self.serial_input().0 | self.knobs.0)
     }
 
     fn channel(&self) -> Option<Channel> {
@@ -208,7 +219,7 @@ impl Probe<'_> {
         let pulled = usage.pulled_up.0 | usage.pulled_down.0;
         let inputs = (usage.read.0 | usage.measured.0) & !usage.outputs.0 & !self.spoken_for().0;
         let buttons = PinSet((pulled & inputs & !usage.armed.0) | self.buttons.0);
-        let (rest_high, drained) = (usage.pulled_up, usage.drained);
+        let (rest_high, drained) = (usage.resting_high(self.names), usage.drained);
         let share_high = [0.0, 0.2, 0.5, 0.8, 1.0][self.rng.random_range(0..5)];
         for pin in PinSet(inputs & !buttons.0 & !usage.armed.0 | drained.0).iter() {
             let is_high = self.rng.random_bool(share_high);
@@ -253,11 +264,19 @@ impl Probe<'_> {
                 *self.aims.entry((pin, 10 * tens_of_us)).or_default() += 1;
             }
         }
+        if span.measured != PinSet::default() {
+            let mut sensors = PinSet(self.usage.measured.0 & !self.knobs.0).iter();
+            self.last_measured_high = sensors.all(|pin| self.wires[usize::from(pin.0)].is_high);
+        }
         let levels = self.levels(now);
         if self.states.len() < MOST_STATES || self.states.contains_key(&levels) {
-            let (_, steps, calm_steps) = self.states.entry(levels).or_insert((now, 0, 0));
-            *steps += 1;
-            *calm_steps += u32::from(now < CALM_US);
+            let state = self.states.entry(levels).or_insert(State {
+                first_at: now,
+                ..State::default()
+            });
+            state.steps += 1;
+            state.calm_steps += u32::from(now < CALM_US);
+            state.steps_on_high += u32::from(self.last_measured_high);
         }
     }
 
@@ -273,28 +292,20 @@ impl Probe<'_> {
             channel: self.channel(),
             ..self.usage
         };
-        let mut aims = Vec::from_iter(self.aims);
-        aims.sort_by_key(|&(_, steps)| steps);
-        usage.rests_us.extend(aims.into_iter().map(|(aim, _)| aim));
+        for (&(pin, pulse_us), &steps) in &self.aims {
+            let all = self.aims.range((pin, 0)..=(pin, u32::MAX));
+            if 2 * steps > all.map(|(_, steps)| steps).sum() {
+                usage.rests_us.insert(pin, pulse_us);
+            }
+        }
         for (pin, wire) in (0..).map(Pin).zip(&self.wires) {
             if wire.is_a_servo() {
                 usage.servos.insert(pin);
             }
         }
         // One that was met only once or twice was caught between two writes.
-        let lasting = self
-            .states
-            .into_iter()
-            .filter(|(_, (_, steps, _))| *steps > 2);
-        usage.states =
-            Vec::from_iter(
-                lasting.map(|(levels, (first_at, steps, calm_steps))| State {
-                    levels,
-                    first_at,
-                    steps,
-                    calm_steps,
-                }),
-            );
+        let lasting = self.states.into_iter().filter(|(_, state)| state.steps > 2);
+        usage.states = Vec::from_iter(lasting.map(|(levels, state)| State { levels, ..state }));
         let levels = usage
             .states
             .iter()

@@ -5,15 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{CALM_US, WHOLE_US};
 use crate::chip::{Crash, Micros, Pin, PinSet};
 use crate::draft::moves::Levels;
+use crate::draft::names::Names;
 use crate::robot::parts::{Channel, SECOND_US};
 
 /// A setting of all the outputs that lasted.
+#[derive(Default)]
 pub(crate) struct State {
     /// By pin, of 16. A motor on the shield has less than 0 for backward.
     pub levels: Vec<i8>,
     pub first_at: Micros,
     pub steps: u32,
     pub calm_steps: u32,
+    /// The steps in which the voltages that it had last measured were all high.
+    pub steps_on_high: u32,
 }
 
 #[derive(Default)]
@@ -23,7 +27,7 @@ pub(crate) struct Usage {
     pub raised: PinSet,
     pub waves: PinSet,
     pub servos: PinSet,
-    /// The pulse that each of those mostly had while nothing was near.
+    /// The pulse that each of those had for most of the time that nothing was near, unless it swept.
     pub rests_us: BTreeMap<Pin, u32>,
     pub pulled_up: PinSet,
     pub pulled_down: PinSet,
@@ -61,7 +65,13 @@ impl State {
 
 impl Usage {
     pub fn sensed(&self) -> PinSet {
-        PinSet(self.read.0 & !self.outputs.0 | self.measured.0)
+        // A soft serial port's pin is read only as a command arrives.
+        PinSet(self.read.0 & !self.outputs.0 & !self.armed.0 | self.measured.0)
+    }
+
+    /// Where a button would be low when pressed. A pull of the chip's own outweighs the text.
+    pub fn resting_high(&self, names: &Names) -> PinSet {
+        PinSet(self.pulled_up.0 | names.pressed_low.0 & !self.pulled_down.0)
     }
 
     /// When it has done with setting up, and can be sent a command.
@@ -71,10 +81,14 @@ impl Usage {
         settled_at.max(self.listened_at).unwrap_or(0) + SECOND_US / 2
     }
 
-    /// The longest of its states that the other run never had.
+    /// Those that the other run never had.
+    pub fn states_unlike(&self, other: &Self) -> impl Iterator<Item = &State> {
+        self.states.iter().filter(|state| !other.has(state))
+    }
+
+    /// The longest of them.
     pub fn reply_unlike(&self, other: &Self) -> Option<&State> {
-        let news = self.states.iter().filter(|state| !other.has(state));
-        news.max_by_key(|state| state.steps)
+        self.states_unlike(other).max_by_key(|state| state.steps)
     }
 
     fn has(&self, state: &State) -> bool {

@@ -169,6 +169,65 @@ fn a_car_for_a_phone_is_sent_its_commands() {
 }
 
 #[test]
+fn a_car_that_stands_until_it_is_given_a_speed_is_given_one_first() {
+    let source = PHONE_CAR.replace(
+        "    case 'S'",
+        "    case '4': analogWrite(ENA, 200); analogWrite(ENB, 200); break;\n    case 'S'",
+    );
+    let scratch = folder_of(&[("a/a.ino", &format!("#define ENA 5\n#define ENB 6{source}"))]);
+    let text = draft(&scratch.path("a"));
+    assert_says(&text, "at_seconds = 1\nsend = \"4\"    # speed");
+    assert_says(&text, "send = \"F\"    # forward");
+}
+
+#[test]
+fn a_car_that_backs_away_until_it_is_set_free_is_set_free() {
+    let source = "
+#define TRIG 8
+#define ECHO 9
+enum { MANUAL, AUTO } mode;
+void set(int bits) { for (int i = 0; i < 4; i++) digitalWrite(2 + i, bits >> i & 1); }
+void forward() { digitalWrite(2, 1); digitalWrite(3, 0); digitalWrite(4, 1); digitalWrite(5, 0); }
+void stop() { set(0); }
+void setup() { Serial.begin(9600); for (int pin = 2; pin <= TRIG; pin++) pinMode(pin, OUTPUT); }
+void loop() {
+  switch (Serial.read()) {
+    case 'L': set(0b0110); delay(300); break;
+    case 'A': stop(); mode = AUTO; break;
+  }
+  digitalWrite(TRIG, 1); delayMicroseconds(10); digitalWrite(TRIG, 0);
+  if (pulseIn(ECHO, HIGH) < 2000) set(0b1010); else if (mode) forward(); else stop();
+  delay(60);
+}";
+    let scratch = folder_of(&[("a/a.ino", source)]);
+    assert_says(&draft(&scratch.path("a")), "\nsend = \"A\"");
+}
+
+#[test]
+fn a_program_whose_speed_is_set_by_a_knob_gets_one() {
+    let source = PICO
+        .replace("36000", "pot.read_u16()")
+        .replace("go = ", "pot = ADC(2)\ngo = ");
+    let scratch = folder_of(&[("main.py", &source)]);
+    assert_finishes(
+        &scratch.path("main.py"),
+        "oval",
+        &["kind = \"knob\"\npin = 28"],
+    );
+}
+
+#[test]
+fn analog_sensors_that_read_high_with_the_way_clear_are_obstacle_modules() {
+    for (test, kind) in [("< 30000", "obstacle"), ("> 30000", "ir_range")] {
+        let scratch = folder_of(&[("avoid.py", &PICO.replace("> 30000", test))]);
+        assert_says(
+            &draft(&scratch.path("avoid.py")),
+            &format!("kind = \"{kind}\""),
+        );
+    }
+}
+
+#[test]
 fn an_avoider_that_waits_for_a_command_is_sent_it_and_looks_ahead() {
     let scratch = folder_of(&[("main.py", RELEASED)]);
     let text = draft(&scratch.path("main.py"));
@@ -191,10 +250,15 @@ fn a_program_that_cruises_gently_gets_motors_that_turn_at_that() {
 #[test]
 fn a_program_with_no_motors_or_with_a_fault_is_told_so() {
     let blink = "from machine import Pin\nPin(25, Pin.OUT).on()";
-    let scratch = folder_of(&[("blink.py", blink), ("broken.py", "\nmotor.go()")]);
+    let scratch = folder_of(&[
+        ("blink.py", blink),
+        ("broken.py", "\nmotor.go()"),
+        ("bus.py", "class PCA9685: pass"),
+    ]);
     let refusal = |name| support::refusal(&["robot", "--from", &scratch.path(name)]);
     assert_says(&refusal("blink.py"), "no pins that look like two motors");
     assert_says(&refusal("broken.py"), "NameError");
+    assert_says(&refusal("bus.py"), "PCA9685, which is not emulated");
 }
 
 #[test]
