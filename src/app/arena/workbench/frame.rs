@@ -76,17 +76,20 @@ pub(super) fn show(
     // A field that is being left must be shown once more, to take what was typed in it.
     let tab = bench.tab;
     bench.show_steps(ui);
+    let has_program = bench.project.program().is_some();
     match tab {
         Tab::Robot => bench.robot_tab(ui, keys, &mut desk.stage),
         Tab::Floor => bench.floor_tab(ui),
-        _ if bench.project.program().is_none() => bench.welcome(ui, keys),
+        _ if !has_program => bench.welcome(ui, keys),
         Tab::Program => bench.program_tab(ui, keys, &mut desk.stage),
         Tab::Watch => bench.watch_tab(ui, keys, &mut desk),
         Tab::Odds => bench.odds_tab(ui, keys),
     }
-    if tab != Tab::Watch || bench.watching.is_none() {
+    let shows_scene = tab == Tab::Watch && bench.watching.is_some();
+    let places_notices = shows_scene || tab == Tab::Program && has_program;
+    if !places_notices {
         viewport::notice(&widgets::root_ui(ui.ctx()), &desk.stage);
-    } else if ui.pixels_per_point().fract() != 0.0 {
+    } else if shows_scene && ui.pixels_per_point().fract() != 0.0 {
         // The scene would show through the seams between panels.
         let all_round = (ui.max_rect().size().max_elem(), theme::PANEL);
         let scene = ui.available_rect_before_wrap();

@@ -7,7 +7,7 @@ use bevy_egui::egui::{
 
 use super::project::Project;
 use super::{Tab, Workbench, parts};
-use crate::app::arena::panels;
+use crate::app::arena::panels::{self, viewport};
 use crate::app::arena::stage::Stage;
 use crate::app::kit::{theme, widgets};
 use crate::app::shell::crab;
@@ -87,6 +87,9 @@ impl Workbench {
 
     pub(super) fn program_tab(&mut self, ui: &mut Ui, keys: &mut Vec<Key>, stage: &mut Stage) {
         panels::side_panel(ui, |ui| {
+            // Over the source, a page's editor would hide it.
+            let panel = UiBuilder::new().max_rect(ui.clip_rect());
+            viewport::notice(&ui.new_child(panel), stage);
             panels::scrolling(ui, |ui| {
                 self.verdict_card(ui, stage);
                 if !self.has_no_run() && parts::call_to_action(ui, "Watch it").clicked() {
