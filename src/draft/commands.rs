@@ -63,7 +63,7 @@ fn compared(lines: &[Line]) -> Vec<(usize, String)> {
     }));
     let test = pattern!(concat!(
         r#"(?:\bcase|==|\.(?:equals\w*|starts[Ww]ith|indexOf)\s*\()\s*(?:b?["']([^"'\\_][^"'\\]{0,15})(?:\\[rn])*["']|([A-Z]\w+))|"#,
-        r#"\bb?["'](\w{1,16})["']\s+in\b"#
+        r#"["'](\w{1,16})["']\s+in\b"#
     ));
     let text_of = |found: regex::Captures| {
         let constant = |name| Some(constants.iter().take(256).find(|known| known.0 == name)?.1);
