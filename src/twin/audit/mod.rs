@@ -4,7 +4,6 @@ mod keys;
 mod link;
 mod logic;
 mod motion;
-mod unprinted;
 
 pub(super) use keys::{Key, Keys};
 pub(super) use link::LinkWatch;

@@ -3,18 +3,16 @@
 //! An alert must be certain. Where the robot may know something that never reached us, such as the
 //! percepts in a gap between its reports, the moves that this could justify are let pass.
 
+mod charges;
+mod unprinted;
+
 use rustc_hash::FxHashMap;
 
+use self::unprinted::History;
 use super::alert;
 use super::keys::Key;
-use super::unprinted::History;
 use crate::arena::{Action, Direction, Game, Percept, Square, SquareSet};
 use crate::telemetry::{AlertKind, Event, Experience, Origin, Setup};
-use crate::text::percent;
-
-/// Going over the whole board a second time makes each move twice.
-const LOOP_AT_REPEATS: u32 = 4;
-const MAX_MOVES_COUNTED: usize = 1024;
 
 /// How far the square that the robot is taken to be on can be believed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +46,6 @@ struct Watch {
     /// Squares where the robot may have sensed something that we did not hear.
     unheard: SquareSet,
     lost_a_line_here: bool,
-
     misled: bool,
     /// A key that was either wrong or never asked for. It is blamed only if harm follows.
     suspect: Option<Event>,
@@ -69,10 +66,8 @@ impl Watch {
         Self {
             seen: Experience::new(setup),
             trust: Trust::Guessed,
-
             unheard: SquareSet::EMPTY,
             lost_a_line_here: false,
-
             misled: false,
             suspect: None,
             foreseen: None,
@@ -120,27 +115,6 @@ impl LogicAudit {
 
     pub fn note_loss(&mut self) {
         self.run.lost_a_line_here = true;
-    }
-
-    /// The robot does print its shots, so none has gone unheard.
-    pub fn expect_shots(&mut self, out: &mut Vec<Event>) {
-        if !std::mem::replace(&mut self.prints_shots, true) && self.run.history.presumes_a_shot {
-            self.run.seen.knowledge = self.run.history.without_a_shot(&self.setup);
-            out.extend(self.run.excused.take());
-        }
-    }
-
-    pub fn has_excused(&self) -> bool {
-        self.run.excused.is_some()
-    }
-
-    pub fn presumes_a_shot(&self) -> bool {
-        self.run.history.presumes_a_shot && self.run.went_on
-    }
-
-    /// A run that ends with a step towards the wumpus gives no sign that a shot came first.
-    pub fn finish(&mut self, out: &mut Vec<Event>) {
-        out.extend(self.run.excused.take().filter(|_| !self.run.went_on));
     }
 
     /// The key for the square that the robot is on, if the board is known.
@@ -315,38 +289,6 @@ impl LogicAudit {
         }
     }
 
-    /// Whether an unprinted shot makes all that was heard possible, and `next` safe. If so, it is believed.
-    fn presume_a_shot(&mut self, next: Option<Square>) -> bool {
-        let history = (!self.prints_shots).then_some(&mut self.run.history);
-        let knowledge = history.and_then(|history| history.with_a_shot(&self.setup, next));
-        knowledge
-            .map(|knowledge| self.run.seen.knowledge = knowledge)
-            .is_some()
-    }
-
-    /// Gives back the alert for a move to `to`, unless an unprinted shot would excuse the move.
-    fn unless_it_shot(&mut self, alert: Event, to: Square) -> Option<Event> {
-        let board = self.setup.board;
-        let is_a_pit = board.is_some_and(|board| board.pits.contains(to));
-        if is_a_pit || !self.is_new(to) || !self.presume_a_shot(Some(to)) {
-            return Some(alert);
-        }
-        self.run.seen.wumpus_dead |= board.is_some_and(|board| board.wumpus == Some(to));
-        self.run.excused.get_or_insert(alert);
-        None
-    }
-
-    /// Whether a key that is wrong for a live wumpus is right for one that an unprinted shot has killed.
-    fn presume_a_kill(&mut self, square: Square, given: Percept) -> bool {
-        if self.prints_shots || self.run.seen.wumpus_dead || !self.run.history.has_smelled() {
-            return false;
-        }
-        self.run.seen.wumpus_dead = true;
-        self.run.seen.wumpus_dead = self.check_key(square, given).is_none();
-        self.run.history.presumes_a_shot |= self.run.seen.wumpus_dead;
-        self.run.seen.wumpus_dead
-    }
-
     /// A robot that reports no percepts may not be playing the game at all.
     fn is_playing(&self) -> bool {
         self.prints_percepts || self.setup.board.is_some()
@@ -354,23 +296,6 @@ impl LogicAudit {
 
     fn is_new(&self, square: Square) -> bool {
         self.setup.size.contains(square) && !self.run.seen.knowledge.visited().contains(square)
-    }
-
-    fn judge(&self, from: Square, to: Square) -> Option<Event> {
-        let size = self.setup.size;
-        let message = if self.is_new(to) {
-            match (self.known_risk(from, to), self.hazard(to)) {
-                (None, Some(_)) if self.run.suspect.is_some() => return self.run.suspect.clone(),
-                (risk, hazard) => risk.or(hazard)?,
-            }
-        } else {
-            // A robot that is not playing may drive in and out all day.
-            let is_news = self.is_playing() || !(self.run.has_left_board || self.simulated);
-            let is_on_a_board = self.knows_of_a_board || self.is_playing();
-            let fell_off = is_on_a_board && is_news && size.contains(from) && !size.contains(to);
-            fell_off.then(|| self.edge(to))?
-        };
-        Some(alert(AlertKind::UnsafeMove, message))
     }
 
     fn game(&self, at: Square) -> Option<Game> {
@@ -409,121 +334,7 @@ impl LogicAudit {
         self.run.unheard = self.run.unheard | unheard;
     }
 
-    /// Why the robot should have known better than to enter `to`.
-    fn known_risk(&self, from: Square, to: Square) -> Option<String> {
-        let run = &self.run;
-        if run.seen.knowledge.is_safe(to) || !self.prints_percepts {
-            return None;
-        }
-        let odds = run.seen.knowledge.odds(to);
-        let unheard_nearby =
-            (self.setup.size.neighbours(to).chain([to])).any(|square| run.unheard.contains(square));
-        let warned = |cue| {
-            run.seen
-                .percepts
-                .get(&from)
-                .is_some_and(|sensed| sensed.has(cue))
-        };
-        // A warning next door stands, unless what we missed could have placed the wumpus.
-        let despite_unheard = warned(Percept::BREEZE) && odds.pit > 0.0
-            || warned(Percept::STENCH) && run.unheard.len() == 1;
-        let certain = odds.pit > 0.999 && !run.unheard.contains(to)
-            || from.touches(to) && (run.unheard.is_empty() || despite_unheard && !unheard_nearby);
-
-        let hint = match odds.wumpus > 0.0 && self.has_arrow() {
-            true => " It printed no `shoot`.",
-            false => "",
-        };
-        certain.then(|| {
-            format!(
-                "The robot drove from {from} towards {to}, where what it had sensed gave it a {} chance \
-                 of dying (pit {}, wumpus {}).{hint}",
-                percent(odds.death),
-                percent(odds.pit),
-                percent(odds.wumpus)
-            )
-        })
-    }
-
-    /// What the true board holds at `square`, unless a wrong key explains going there.
-    fn hazard(&self, square: Square) -> Option<String> {
-        let board = self.setup.board.filter(|_| !self.run.misled)?;
-        let eaten =
-            board.wumpus == Some(square) && !self.run.seen.wumpus_dead && self.prints_percepts;
-        let hazard = match board.pits.contains(square) {
-            true => "a pit",
-            false => eaten.then_some("the wumpus")?,
-        };
-        Some(format!(
-            "The robot drove towards {square}, where the board has {hazard}."
-        ))
-    }
-
-    fn edge(&self, square: Square) -> String {
-        let (size, cure) = (self.setup.size, self.if_larger(square));
-        format!(
-            "The robot drove towards {square}, off the {}×{} board.{cure}",
-            size.columns, size.rows
-        )
-    }
-
-    /// What to say of a first square, unless it is on the board.
-    pub fn start_off_the_board(&self, square: Square) -> Option<String> {
-        let size = self.setup.size;
-        let message = format!(
-            "The robot starts at {square}, off the {}×{} board. If it was on home, add --frame start.{}",
-            size.columns,
-            size.rows,
-            self.if_larger(square)
-        );
-        (!size.contains(square)).then_some(message)
-    }
-
-    fn if_larger(&self, square: Square) -> &'static str {
-        match self.setup.board {
-            None if square.x >= 0 && square.y >= 0 => " If the arena is larger, give --size.",
-            _ => "",
-        }
-    }
-
     pub fn is_on_the_board(&self) -> bool {
         self.square().is_some_and(|at| self.setup.size.contains(at))
-    }
-
-    fn count_move(&mut self, from: Square, to: Square, out: &mut Vec<Event>) {
-        if self.run.moves.len() >= MAX_MOVES_COUNTED {
-            self.run.moves.clear();
-        }
-        let count = self.run.moves.entry((from, to)).or_default();
-        *count = count.saturating_add(1);
-        if *count >= LOOP_AT_REPEATS && !std::mem::replace(&mut self.run.looping, true) {
-            let message = format!(
-                "The robot has gone from {from} to {to} {count} times without reaching a new \
-                 square, so it is going round in circles."
-            );
-            out.push(alert(AlertKind::Loop, message));
-        }
-    }
-
-    fn check_key(&self, square: Square, given: Percept) -> Option<Event> {
-        let (_, right) = self.right_key()?;
-        // Bumps, screams and grabs depend on actions that a robot does not report.
-        let rules = self.setup.rules;
-        let grabbed = rules.must_grab && self.run.seen.has_gold && right.has(Percept::GOLD);
-        let Percept(unknowable) = Percept(0)
-            .with(Percept::BUMP, rules.has_walls)
-            .with(Percept::SCREAM, rules.screams)
-            .with(Percept::GOLD, grabbed);
-        ((given.0 ^ right.0) & !unknowable != 0).then(|| {
-            let message = format!(
-                "At {square} the robot was given {} ({}), but the right key is {} ({}). If the \
-                 key was right, the robot is not where it thinks it is.",
-                given.0,
-                given.describe(),
-                right.0,
-                right.describe()
-            );
-            alert(AlertKind::WrongPercept, message)
-        })
     }
 }

@@ -1,5 +1,6 @@
 //! A robot that never prints `shoot` may still have shot. This looks for a shot that explains its run.
 
+use super::LogicAudit;
 use crate::arena::{Direction, Percept, Square};
 use crate::mind::Knowledge;
 use crate::telemetry::{Event, Setup};
@@ -7,6 +8,61 @@ use crate::telemetry::{Event, Setup};
 const MAX_STEPS: usize = 512;
 /// The wumpus has four neighbours and a square of its own.
 const MAX_STENCHES: usize = 5;
+
+impl LogicAudit {
+    /// The robot does print its shots, so none has gone unheard.
+    pub fn expect_shots(&mut self, out: &mut Vec<Event>) {
+        if !std::mem::replace(&mut self.prints_shots, true) && self.run.history.presumes_a_shot {
+            self.run.seen.knowledge = self.run.history.without_a_shot(&self.setup);
+            out.extend(self.run.excused.take());
+        }
+    }
+
+    pub fn has_excused(&self) -> bool {
+        self.run.excused.is_some()
+    }
+
+    pub fn presumes_a_shot(&self) -> bool {
+        self.run.history.presumes_a_shot && self.run.went_on
+    }
+
+    /// A run that ends with a step towards the wumpus gives no sign that a shot came first.
+    pub fn finish(&mut self, out: &mut Vec<Event>) {
+        out.extend(self.run.excused.take().filter(|_| !self.run.went_on));
+    }
+
+    /// Whether an unprinted shot makes all that was heard possible, and `next` safe. If so, it is believed.
+    pub(super) fn presume_a_shot(&mut self, next: Option<Square>) -> bool {
+        let history = (!self.prints_shots).then_some(&mut self.run.history);
+        let knowledge = history.and_then(|history| history.with_a_shot(&self.setup, next));
+        knowledge
+            .map(|knowledge| self.run.seen.knowledge = knowledge)
+            .is_some()
+    }
+
+    /// Gives back the alert for a move to `to`, unless an unprinted shot would excuse the move.
+    pub(super) fn unless_it_shot(&mut self, alert: Event, to: Square) -> Option<Event> {
+        let board = self.setup.board;
+        let is_a_pit = board.is_some_and(|board| board.pits.contains(to));
+        if is_a_pit || !self.is_new(to) || !self.presume_a_shot(Some(to)) {
+            return Some(alert);
+        }
+        self.run.seen.wumpus_dead |= board.is_some_and(|board| board.wumpus == Some(to));
+        self.run.excused.get_or_insert(alert);
+        None
+    }
+
+    /// Whether a key that is wrong for a live wumpus is right for one that an unprinted shot has killed.
+    pub(super) fn presume_a_kill(&mut self, square: Square, given: Percept) -> bool {
+        if self.prints_shots || self.run.seen.wumpus_dead || !self.run.history.has_smelled() {
+            return false;
+        }
+        self.run.seen.wumpus_dead = true;
+        self.run.seen.wumpus_dead = self.check_key(square, given).is_none();
+        self.run.history.presumes_a_shot |= self.run.seen.wumpus_dead;
+        self.run.seen.wumpus_dead
+    }
+}
 
 /// Each square in the order first entered, and each percept that was news.
 #[derive(Default)]
