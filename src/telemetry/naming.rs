@@ -166,7 +166,7 @@ impl Naming {
         } = self.adjustment;
         settings.extend((scale != 1.0).then_some(("scale", scale)));
         settings.extend((offset != 0.0).then_some(("offset", offset)));
-        settings.extend(per_sample.then_some(("per_sample", true)));
+        settings.extend(per_sample.map(|flag| ("per_sample", flag)));
         (settings.len() > 1 || key != self.name).then_some((key, settings))
     }
 

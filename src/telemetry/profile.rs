@@ -51,15 +51,15 @@ impl Rule {
 pub(crate) struct Adjustment {
     pub scale: f64,
     pub offset: f64,
-    /// Each value is the change since the last, so the field is their sum.
-    pub per_sample: bool,
+    /// Each value is the change since the last, so the field is their sum. The twin can tell, for counts.
+    pub per_sample: Option<bool>,
 }
 
 impl Adjustment {
     pub const NONE: Self = Self {
         scale: 1.0,
         offset: 0.0,
-        per_sample: false,
+        per_sample: None,
     };
 }
 
@@ -97,6 +97,12 @@ impl Profile {
     pub fn step_of(&self, field: Field) -> f64 {
         let rule = self.rules.iter().find(|rule| rule.name == field.name());
         rule.map_or(1.0, |rule| rule.factor)
+    }
+
+    /// Whether it says that `field` is, or is not, `per_sample`.
+    pub fn says_how_it_counts(&self, field: Field) -> bool {
+        (self.rules.iter())
+            .any(|rule| rule.name == field.name() && rule.adjustment.per_sample.is_some())
     }
 
     fn read(&mut self, file: Value) -> Read<()> {
@@ -172,7 +178,7 @@ fn read_rule(name: &str, value: Value) -> Read<Rule> {
         adjustment: Adjustment {
             scale,
             offset: value.read("offset", number)?.unwrap_or(0.0),
-            per_sample: value.flag("per_sample")?,
+            per_sample: value.read("per_sample", |flag| flag.either(["true", "false"]))?,
         },
         factor,
     })

@@ -23,6 +23,8 @@ pub(crate) struct Evidence {
     printed: [bool; Field::ALL.len()],
     pub(super) has_board: bool,
     pub(super) has_size: bool,
+    /// It is a simulated course, room or maze.
+    pub(super) has_other_task: bool,
     pub(super) is_live: bool,
     /// The robot's square has been known, not guessed.
     pub(super) has_square: bool,
@@ -82,7 +84,10 @@ impl Evidence {
 
     fn lack(&self, check: Check) -> Option<&'static str> {
         let has = |field| self.has(field);
-        let square = (self.has_square, "a pose: x and y, l and r, or cx and cy");
+        let square = match self.has_other_task {
+            true => (false, "a task on a board"),
+            false => (self.has_square, "a pose: x and y, l and r, or cx and cy"),
+        };
         let on_board = (self.was_on_board, "a start on the board");
         let percept = (has(Field::Percept), "percept");
         let is_measured = has(Field::X) && has(Field::Y)

@@ -19,6 +19,8 @@ pub(super) struct RobotClock {
     /// How much of that had passed before the robot first printed its clock, and what it printed.
     unclocked_ms: f64,
     first_t: f64,
+    /// How far each `t` is from the robot's own, once its unit has turned out to be another.
+    pub offset_ms: f64,
     guessing: bool,
 }
 
@@ -49,7 +51,8 @@ impl RobotClock {
     /// `None` where only the next `t` can tell: this one falls, or leaps further than it took to come.
     pub fn judge(&self, t: f64, arrival_ms: Option<f64>) -> Option<Timing> {
         let Some(last) = self.last_t else {
-            return Some(Timing::Sound);
+            // A first `t` with a fraction may be in seconds. In a file, the next is read along with it.
+            return (t.fract() == 0.0 || arrival_ms.is_none()).then_some(Timing::Sound);
         };
         let step = self.step(last, t);
         if step < 0.0 {
@@ -66,7 +69,12 @@ impl RobotClock {
 
     /// Judges a `t` by the one after it. If that carries on from the one before, it was a stray.
     pub fn judge_by_next(&self, t: f64, next: f64) -> Option<Timing> {
-        let last = self.last_t.filter(|&last| last != next)?;
+        let Some(last) = self.last_t else {
+            return Some(Timing::Sound);
+        };
+        if last == next {
+            return None;
+        }
         // A robot that prints seldom may have booted and waited for longer than it ran before.
         let has_booted = t < 100.0 && t < last && next - last > 250.0;
         let is_stray = next > last && (t < last || next < t) && !has_booted;
@@ -134,7 +142,7 @@ impl RobotClock {
 
     /// The robot's clock in ms at a time in `seconds`, carried on through wraps and reboots.
     pub fn robot_ms_at(&self, seconds: f64) -> f64 {
-        ((self.first_t + (seconds * 1e3 - self.unclocked_ms)) * 1e3).round() / 1e3
+        ((self.first_t - self.offset_ms + (seconds * 1e3 - self.unclocked_ms)) * 1e3).round() / 1e3
     }
 
     /// The time that is known to have passed.

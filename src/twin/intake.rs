@@ -52,7 +52,7 @@ impl Intake {
                 }
             }
             Reading::Text(text) => robot.log(text),
-            Reading::Loss => robot.note_loss(),
+            Reading::Loss => robot.squares.note_loss(),
         }
     }
 

@@ -16,6 +16,21 @@ impl Journal {
         self.add_about(self.clock.seconds(), event);
     }
 
+    /// The decoder adds `offset_ms` to the robot's clock, and did so for all alerts but the earlier.
+    pub fn take_off_the_clock(&mut self, offset_ms: f64, earlier_alerts: usize) {
+        if std::mem::replace(&mut self.clock.offset_ms, offset_ms) == offset_ms {
+            return;
+        }
+        let summary = &mut self.summary;
+        for alert in summary.alerts.iter_mut().skip(earlier_alerts) {
+            let is_first = summary.first_fault.as_ref() == Some(alert);
+            alert.t = self.clock.robot_ms_at(alert.seconds);
+            if is_first {
+                summary.first_fault = Some(alert.clone());
+            }
+        }
+    }
+
     /// Adds an event that only now turns out to have happened at `seconds`.
     pub fn add_about(&mut self, seconds: f64, event: Event) {
         match &event {

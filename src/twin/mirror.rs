@@ -62,13 +62,13 @@ impl Mirror {
         }
         let arrival_ms = (self.preamble.origin != Origin::Capture).then_some(now * 1e3);
         let (robot, before) = (&mut self.robot, self.decoder.counts());
-        let poses = robot.poses;
+        let (poses, alerts_before) = (robot.poses, robot.journal.summary.alerts.len());
         let mut read = |reading: Reading| self.intake.read(reading, arrival_ms, robot);
         match input {
             Input::Bytes(bytes) => {
                 self.decoder.push(bytes, &mut read);
                 if self.decoder.seen().names_shoot {
-                    self.robot.expect_shots();
+                    self.robot.squares.expect_shots(&mut self.robot.journal);
                 }
                 self.link.hear(now, self.decoder.noise_bytes(), &mut alerts);
                 let after = self.decoder.counts();
@@ -101,6 +101,10 @@ impl Mirror {
         summary.samples = counts.samples;
         summary.reconnects = self.link.reconnects;
         self.take_what_was_seen();
+        let offset_ms = self.decoder.seen().clock_offset_ms;
+        self.robot
+            .journal
+            .take_off_the_clock(offset_ms, alerts_before);
     }
 
     fn take_what_was_seen(&mut self) {
@@ -142,12 +146,7 @@ impl Mirror {
 
     /// Passes on what a simulator recorded beside the robot's lines.
     pub fn feed_simulated(&mut self, event: Event) {
-        self.robot.is_off_the_grid |=
-            matches!(&event, Event::Outfit(outfit) if !outfit.task.has_board());
-        if matches!(event, Event::Carried) {
-            self.robot.note_carrying();
-        }
-        self.robot.journal.add(event);
+        self.robot.witness(event);
     }
 
     /// The notice that the silence up to `at` calls for, if any.
@@ -155,7 +154,7 @@ impl Mirror {
         let now = at.as_secs_f64();
         let paused = (self.link.heard).is_some_and(|heard| now - heard > PAUSE_SECONDS);
         let is_waiting = self.decoder.is_waiting() || self.intake.is_waiting();
-        if paused && (is_waiting || self.robot.holds_a_percept()) {
+        if paused && (is_waiting || self.robot.squares.holds_a_percept()) {
             return Some(Notice::Pause);
         }
         self.is_overdue(now).then_some(Notice::Silence)
@@ -186,7 +185,7 @@ impl Mirror {
     }
 
     pub fn key(&self) -> Option<KeyPrompt> {
-        self.robot.key()
+        self.robot.squares.key()
     }
 
     pub fn frame_start(&self) -> bool {
@@ -209,7 +208,7 @@ impl Mirror {
                 self.decoder.forget_checksums();
                 self.robot.lose_touch();
             }
-            Notice::Pause => self.robot.pause(),
+            Notice::Pause => self.robot.squares.pause(&mut self.robot.journal),
             Notice::Silence => self.robot.fall_silent(),
             Notice::Home => self.robot.put_at_home(),
             Notice::Frame { start } => self.robot.set_frame_start(start),

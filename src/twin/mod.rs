@@ -8,7 +8,7 @@ pub(crate) mod calibrate;
 mod checks;
 mod clock;
 mod counter;
-mod increments;
+mod counting;
 mod intake;
 mod journal;
 mod mirror;
@@ -18,7 +18,9 @@ mod names;
 mod odometry;
 mod overrides;
 mod robot;
+mod scene;
 mod speedometer;
+mod squares;
 mod state;
 mod summary;
 #[cfg(test)]

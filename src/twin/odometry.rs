@@ -1,7 +1,7 @@
 //! Encoder counts to the distance that each wheel has rolled.
 
 use super::counter::{Counter, Jump};
-use super::increments::Increments;
+use super::counting::{CountWatch, Counting};
 use crate::robot::RobotSpec;
 use crate::telemetry::{Field, Profile, Sample};
 
@@ -56,10 +56,20 @@ impl Pair {
     }
 }
 
+/// How far the left and the right wheel have rolled since the last counts, in mm.
+pub(super) struct Rolled {
+    pub mm: [f64; 2],
+    /// If totals are really changes, or changes totals. `None` once that cannot be.
+    pub otherwise: Option<[f64; 2]>,
+    /// The two readings have just changed places.
+    pub is_reread: bool,
+}
+
 pub(super) struct Odometer {
     counts: Pair,
     wheels: [Counter; 2],
-    increments: [Increments; 2],
+    /// Until the counts are known to be totals.
+    watch: Option<CountWatch>,
     mm_per_tick: [f64; 2],
     top_speed: f64,
     /// When the counts were last read.
@@ -69,38 +79,64 @@ pub(super) struct Odometer {
 impl Odometer {
     pub fn new(robot: &RobotSpec, profile: &Profile) -> Self {
         let fields = [Field::L, Field::R];
+        let (mm_per_tick, top_speed) = (robot.mm_per_tick(), robot.top_speed_mm_per_second());
+        let is_stated = fields
+            .iter()
+            .any(|field| profile.says_how_it_counts(*field));
         Self {
             counts: Pair::new(fields),
             wheels: fields.map(|field| Counter::new(profile.step_of(field).abs())),
-            increments: Default::default(),
-            mm_per_tick: robot.mm_per_tick(),
-            top_speed: robot.top_speed_mm_per_second(),
+            watch: (!is_stated).then(|| CountWatch::new(top_speed / mm_per_tick[0])),
+            mm_per_tick,
+            top_speed,
             last: None,
         }
     }
 
-    /// How far the left and the right wheel have rolled since the last counts, in mm.
-    pub fn read(&mut self, sample: &Sample, now: f64) -> Option<[f64; 2]> {
-        let counts = self.counts.take(sample)?;
-        let seconds = now - self.last.replace(now).unwrap_or(now);
-        // A robot that prints seldom may have driven back to where it began.
-        let both_at_zero = counts == [0.0; 2] && seconds > 0.0 && seconds < 0.5;
-        Some([0, 1].map(|side| {
-            let mm_per_tick = self.mm_per_tick[side];
-            let reach = self.top_speed * seconds / mm_per_tick;
-            self.increments[side].watch(counts[side], reach);
-            mm_per_tick * self.wheels[side].read(counts[side], reach, both_at_zero)
-        }))
+    pub fn read(&mut self, sample: &Sample, now: f64) -> Option<Rolled> {
+        let rolled = (self.counts.take(sample)).map(|counts| self.roll(counts, now));
+        if let Some(watch) = &mut self.watch {
+            watch.command(sample);
+        }
+        rolled
     }
 
-    pub fn doubts_totals(&self) -> bool {
-        self.increments.iter().all(|wheel| wheel.is_suspected)
+    fn roll(&mut self, counts: [f64; 2], now: f64) -> Rolled {
+        let since = self.last.replace(now).map(|last| now - last);
+        let seconds = since.unwrap_or_default();
+        // A robot that prints seldom may have driven back to where it began.
+        let both_at_zero = counts == [0.0; 2] && seconds > 0.0 && seconds < 0.5;
+        let as_totals = [0, 1].map(|side| {
+            let reach = self.top_speed * seconds / self.mm_per_tick[side];
+            self.mm_per_tick[side] * self.wheels[side].read(counts[side], reach, both_at_zero)
+        });
+        let were_changes = self.counting() == Counting::Changes;
+        let as_changes = self.watch.as_mut().map(|watch| {
+            let ticks = watch.watch(counts, since);
+            [0, 1].map(|side| ticks[side] * self.mm_per_tick[side])
+        });
+        self.watch.take_if(|watch| watch.is_over());
+        let are_changes = self.counting() == Counting::Changes;
+        let (mm, otherwise) = match as_changes {
+            Some(as_changes) if are_changes => (as_changes, Some(as_totals)),
+            _ => (as_totals, as_changes),
+        };
+        Rolled {
+            mm,
+            otherwise,
+            is_reread: are_changes != were_changes,
+        }
+    }
+
+    pub fn counting(&self) -> Counting {
+        (self.watch.as_ref()).map_or(Counting::Totals, |watch| watch.verdict)
     }
 
     /// A count that has jumped since the last call, and its field.
     pub fn take_jump(&mut self) -> Option<(Field, Jump)> {
         let mut wheels = self.counts.fields.into_iter().zip(&mut self.wheels);
-        wheels.find_map(|(field, wheel)| Some((field, wheel.jump.take()?)))
+        let jump = wheels.find_map(|(field, wheel)| Some((field, wheel.jump.take()?)));
+        jump.filter(|_| self.counting() < Counting::Doubtful)
     }
 
     /// The next counts are a new zero.

@@ -1,15 +1,17 @@
 //! The twin of one robot: takes each sample through the clock, the tracker, the ghost and the audit.
 
-use super::audit::{Key, Keys, LogicAudit, MotionAudit, Trust};
+use super::audit::MotionAudit;
 use super::clock::{RobotClock, Timing};
 use super::counter::Jump;
+use super::counting::Counting;
 use super::journal::Journal;
 use super::model::MotorModel;
+use super::scene::Scene;
+use super::squares::Squares;
 use super::summary::Estimate;
 use super::tracker::Tracker;
-use super::{Detail, KeyPrompt, Summary};
-use crate::arena::{Direction, Percept, Square};
-use crate::robot::{Grid, Pose, wrap_degrees};
+use super::{Detail, Summary};
+use crate::robot::{Hull, Pose};
 use crate::telemetry::{Event, Field, Origin, PoseSource, Preamble, Sample};
 
 /// Wheels that are read less often than this are not compared with the ghost's.
@@ -24,26 +26,18 @@ pub(super) struct Robot {
     /// How many times `t` was damaged.
     pub rejected: u64,
     detail: Detail,
-    grid: Grid,
+    pub squares: Squares,
     tracker: Tracker,
-    /// Its task has no squares, or it was carried, so there are none to follow.
-    pub is_off_the_grid: bool,
+    counting: Counting,
     ghost: MotorModel,
     prints_commands: bool,
-    keys: Keys,
-    logic: LogicAudit,
     motion: MotionAudit,
-    /// Dead reckoning no longer fits the grid, so its squares are guesses.
-    astray: bool,
-    doubts_totals: bool,
+    hull: Hull,
+    scene: Option<Scene>,
     /// The pose before the latest.
     earlier: Option<Pose>,
-    /// When it made the move that only an unprinted shot excuses.
-    excused_at: Option<f64>,
     /// Which fields the last sample that had a `t` gave.
     last_timed: [bool; Field::ALL.len()],
-    /// Reused from sample to sample.
-    events: Vec<Event>,
 }
 
 impl Robot {
@@ -66,27 +60,26 @@ impl Robot {
             is_done: false,
             rejected: 0,
             detail,
-            grid: setup.grid,
+            squares: Squares::new(preamble),
             ghost: MotorModel::new(&setup.robot, tracker.home()),
             tracker,
-            is_off_the_grid: false,
+            counting: Counting::default(),
             prints_commands: false,
-            keys: Keys::default(),
-            logic: LogicAudit::new(setup, preamble.origin),
             motion: MotionAudit::new(&setup.robot),
-            astray: false,
-            doubts_totals: false,
+            hull: setup.robot.hull(),
+            scene: None,
             earlier: None,
-            excused_at: None,
             last_timed: Default::default(),
-            events: Vec::new(),
         }
     }
 
     /// Reads what follows with another profile.
     pub fn change_profile(&mut self, preamble: &Preamble) {
         self.start_afresh();
-        (self.tracker, self.astray) = (Tracker::new(preamble), false);
+        let home = self.tracker.home();
+        (self.tracker, self.squares.astray) = (Tracker::new(preamble), false);
+        self.tracker.set_home(home);
+        self.counting = Counting::default();
         self.journal
             .clock
             .change_tick(preamble.profile.step_of(Field::T));
@@ -96,17 +89,6 @@ impl Robot {
 
     pub fn log(&mut self, text: &str) {
         self.journal.add(Event::Log(text.to_owned()));
-    }
-
-    pub fn note_loss(&mut self) {
-        self.logic.note_loss();
-    }
-
-    /// The robot has shown that it would print a shot.
-    pub fn expect_shots(&mut self) {
-        self.logic.expect_shots(&mut self.events);
-        self.journal.summary.drop_note("shot");
-        self.publish(self.excused_at.unwrap_or_default());
     }
 
     pub fn follow(&mut self, sample: &Sample, arrival_ms: Option<f64>, timing: Timing) {
@@ -164,62 +146,71 @@ impl Robot {
         }
         self.prints_commands |= self.ghost.command(sample);
         let modelled = self.prints_commands.then_some(self.ghost.pose);
-        let reported_squares = self.tracker.reports_squares();
         let step = self.tracker.update(sample, now, modelled);
         self.show(step.estimate);
+        if self.counting != self.tracker.counting() {
+            self.note_counting(now);
+        }
         if let Some((field, jump)) = self.tracker.take_jump() {
             self.note_jump(field, jump, now);
         }
-        self.judge_totals();
         if let Some(wheels) = step.wheels
-            && !self.doubts_totals
+            && matches!(self.counting, Counting::Totals | Counting::Changes)
             && self.prints_commands
             && !self.journal.clock.is_guessing()
         {
             self.journal.summary.evidence.has_motion |=
                 now > 0.0 && now - before <= LONGEST_MEASURED_SECONDS;
-            (self.motion).measure(wheels, &self.ghost, now, &mut self.events);
-            self.publish(now);
-        }
-
-        let percept = sample.get(Field::Percept).map(|value| Percept(value as u8));
-        let is_news = percept.is_some() && percept != self.keys.latest();
-        if self.tracker.reports_squares() && !reported_squares {
-            // From here on the squares are the robot's own, so those worked out so far go, unless they lead here.
-            let reckoned = self.logic.square();
-            self.find_square(false);
-            let both = reckoned.zip(self.logic.square());
-            if !both.is_some_and(|(reckoned, own)| reckoned == own || reckoned.touches(own)) {
-                self.journal.summary.squares.clear();
-                self.journal.summary.squares.extend(self.logic.square());
+            for alert in self.motion.measure(wheels, &self.ghost, now) {
+                self.journal.add(alert);
             }
         }
-        self.find_square(is_news || sample.shoot.is_some());
-        let knows_heading =
-            sample.get(Field::H).is_some() || self.source() >= Some(PoseSource::Encoders);
-        let estimate = self.tracker.estimate().filter(|_| knows_heading);
-        (self.logic).face(estimate.map(|estimate| Direction::nearest(estimate.pose.h)));
-        self.take_events(percept, sample.shoot, now);
+        if (self.squares).follow(sample, &self.tracker, &mut self.journal) {
+            self.fetch_the_ghost();
+        }
         let has_ghost = self.prints_commands && self.source() > Some(PoseSource::Motors);
         if has_ghost && self.detail == Detail::Everything {
             self.journal.add(Event::Ghost(self.ghost.pose));
         }
     }
 
-    fn judge_totals(&mut self) {
-        let (summary, is_in_doubt) = (&mut self.journal.summary, self.tracker.doubts_totals());
-        if std::mem::replace(&mut self.doubts_totals, is_in_doubt) == is_in_doubt {
+    /// It starts again from the robot on each square.
+    fn fetch_the_ghost(&mut self) {
+        let estimate = self.tracker.estimate();
+        if let Some(estimate) = estimate.filter(|estimate| estimate.source > PoseSource::Motors) {
+            self.ghost.pose = estimate.pose;
+        }
+    }
+
+    fn find_square(&mut self) {
+        if self.squares.find(true, &self.tracker, &mut self.journal) {
+            self.fetch_the_ghost();
+        }
+    }
+
+    /// The counts are read another way now, from the first of them on.
+    fn note_counting(&mut self, now: f64) {
+        let before = std::mem::replace(&mut self.counting, self.tracker.counting());
+        self.motion.restart();
+        if before.max(self.counting) < Counting::Doubtful {
             return;
         }
-        self.motion.restart();
-        summary.drop_note("totals");
-        if is_in_doubt {
-            summary.withdraw_alerts_about_motion();
-            summary.add_note("totals", true, || {
-                "`l` and `r` never add up, so they may be each sample's own ticks, and then the pose is wrong. \
-                 If they are, give a --profile with `l = { per_sample = true }` under [fields], and the same for `r`."
+        let summary = &mut self.journal.summary;
+        summary.withdraw_alerts_about_motion();
+        summary.pose = self.tracker.estimate();
+        for subject in ["counting", "zeroed", "jump"] {
+            summary.drop_note(subject);
+        }
+        match self.counting {
+            Counting::Doubtful => summary.add_note("counting", true, || {
+                "`l` and `r` never add up, so they may be each sample's own ticks, and give no pose. If they are, give \
+                 a --profile with `l = { per_sample = true }` under [fields], and the same for `r`. For totals, say `false`."
                     .to_owned()
-            });
+            }),
+            Counting::Changes => summary.add_note("counting", false, || {
+                format!("`l` and `r` never add up, as was clear by {now:.1} s, so they were read as each sample's own ticks.")
+            }),
+            Counting::Totals | Counting::Unsettled => {}
         }
     }
 
@@ -242,114 +233,6 @@ impl Robot {
         }
     }
 
-    fn take_events(&mut self, percept: Option<Percept>, shot: Option<Direction>, now: f64) {
-        let shot = shot.filter(|_| self.logic.has_arrow());
-        // Where one line has both, a percept with no stench on a known square followed the shot.
-        let follows_shot = shot.is_some()
-            && self
-                .logic
-                .sensed_here()
-                .or(self.keys.latest())
-                .is_some_and(|earlier| {
-                    percept.is_some_and(|percept| {
-                        percept.has(Percept::SCREAM)
-                            || earlier.has(Percept::STENCH) && !percept.has(Percept::STENCH)
-                    })
-                });
-        if !follows_shot {
-            self.take_key(|keys| keys.hear(percept, now));
-        }
-        if let Some(direction) = shot {
-            self.take_key(Keys::settle);
-            self.expect_shots();
-            self.logic.shoot(direction, &mut self.events);
-            self.publish(now);
-        }
-        if follows_shot {
-            self.take_key(|keys| keys.hear(percept, now));
-        }
-    }
-
-    fn take_key(&mut self, get: impl FnOnce(&mut Keys) -> Option<Key>) {
-        if let Some(key) = get(&mut self.keys) {
-            self.logic.sense(key, &mut self.events);
-            self.publish(key.seconds);
-        }
-    }
-
-    fn find_square(&mut self, exact: bool) {
-        if self.is_off_the_grid {
-            return;
-        }
-        let current = self.logic.square();
-        let found = self.tracker.square(current, exact);
-        let Some(square) = found.filter(|_| found != current) else {
-            return;
-        };
-        // A percept may come before the first pose does.
-        if current.is_some() {
-            self.take_key(Keys::settle);
-        }
-        let Some(Estimate { pose, source }) = self.tracker.estimate() else {
-            return;
-        };
-        let reckoned = !self.tracker.reports_squares() && source != PoseSource::Reported;
-        if reckoned && current.is_some() {
-            self.astray |= !self.fits_grid(pose, square);
-        }
-        let trust = match source {
-            _ if self.tracker.reports_squares() => Trust::Stated,
-            PoseSource::Motors => Trust::Guessed,
-            PoseSource::Encoders if self.astray => Trust::Guessed,
-            _ => Trust::Derived,
-        };
-        let (summary, now) = (&mut self.journal.summary, self.journal.clock.seconds());
-        summary.evidence.has_square |= trust != Trust::Guessed;
-        self.logic.knows_of_a_board = summary.evidence.shows_a_board();
-        if trust == Trust::Guessed && source == PoseSource::Encoders && self.logic.knows_of_a_board
-        {
-            summary.add_note("astray", true, || {
-                format!("From {now:.1} s the pose from the encoders did not follow the grid, so its squares were not judged.")
-            });
-        }
-        if current.is_none() {
-            let start = self.logic.start_off_the_board(square);
-            summary.evidence.began_off_board = start.is_some();
-            summary.drop_note("start");
-            if let Some(start) =
-                start.filter(|_| !summary.evidence.has_board && self.logic.knows_of_a_board)
-            {
-                summary.add_note("start", false, || start);
-            }
-        }
-        // Wheels cannot skip a square, however seldom they are read.
-        for passed in current
-            .filter(|_| reckoned)
-            .into_iter()
-            .flat_map(|from| between(from, square))
-        {
-            self.logic.enter(passed, trust, &mut self.events);
-            self.logic.note_loss();
-        }
-        self.logic.enter(square, trust, &mut self.events);
-        self.journal.summary.evidence.was_on_board |= self.logic.is_on_the_board();
-        self.publish(self.journal.clock.seconds());
-        if source > PoseSource::Motors {
-            self.ghost.pose = pose;
-        }
-    }
-
-    /// Whether a robot with this pose crosses into `square` as one that follows the grid would.
-    fn fits_grid(&self, pose: Pose, square: Square) -> bool {
-        let facing = Direction::nearest(pose.h);
-        let centre = self.grid.centre(square, facing);
-        let aside = match facing {
-            Direction::North | Direction::South => pose.x - centre.x,
-            Direction::East | Direction::West => pose.y - centre.y,
-        };
-        wrap_degrees(pose.h - centre.h).abs() < 20.0 && aside.abs() < self.grid.square_mm / 4.0
-    }
-
     fn show(&mut self, estimate: Option<Estimate>) {
         if let Some(Estimate { pose, source }) = estimate {
             self.poses += 1;
@@ -361,21 +244,6 @@ impl Robot {
         }
     }
 
-    fn publish(&mut self, seconds: f64) {
-        self.excused_at = (self.logic.has_excused()).then(|| self.excused_at.unwrap_or(seconds));
-        if self.logic.presumes_a_shot() {
-            self.journal.summary.add_note("shot", false, || {
-                "The robot prints no `shoot`, so it was taken to have shot where only that explains its run.".to_owned()
-            });
-        }
-        for event in self.events.drain(..) {
-            // A simulator's recording has the agent's own reasons.
-            if !(self.journal.is_simulated && matches!(event, Event::Reason(_))) {
-                self.journal.add_about(seconds, event);
-            }
-        }
-    }
-
     fn source(&self) -> Option<PoseSource> {
         self.tracker.estimate().map(|estimate| estimate.source)
     }
@@ -383,27 +251,50 @@ impl Robot {
     fn reboot(&mut self) {
         self.journal.summary.reboots += 1;
         (self.journal.summary.first_reboot_seconds).get_or_insert(self.journal.clock.seconds());
-        self.astray |= self.logic.square().is_some_and(|at| at != Square::HOME);
+        self.squares.astray |= self.squares.is_away_from_home();
         self.tracker.restart();
         self.ghost.halt();
         self.start_afresh();
     }
 
     fn start_afresh(&mut self) {
-        self.take_key(Keys::pause);
-        self.keys = Keys::default();
-        self.logic.restart();
+        self.squares.restart(&mut self.journal);
         self.motion.restart();
         self.journal.add(Event::Reboot);
     }
 
+    /// Takes in what a simulator recorded beside the robot's lines.
+    pub fn witness(&mut self, event: Event) {
+        match (&event, &mut self.scene) {
+            (Event::Outfit(outfit), _) if !outfit.task.has_board() => {
+                self.scene = Some(Scene::new(outfit.task.clone(), self.hull));
+                self.squares.is_off_the_grid = true;
+                self.journal.summary.evidence.has_other_task = true;
+            }
+            (Event::Truth(body), Some(scene)) => {
+                let sighting = scene.see(body.pose);
+                if sighting.is_start {
+                    self.tracker.set_home(body.pose);
+                    self.ghost.pose = body.pose;
+                }
+                if sighting.touches_a_wall {
+                    let now = self.journal.clock.seconds();
+                    self.motion.note_a_wall(now);
+                    self.journal.summary.last_touch_seconds = Some(now);
+                }
+            }
+            (Event::Carried, _) => self.note_carrying(),
+            _ => {}
+        }
+        self.journal.add(event);
+    }
+
     /// A person has set it down elsewhere, and where it now thinks that it is cannot be known.
-    pub fn note_carrying(&mut self) {
-        self.take_key(Keys::pause);
-        self.logic.restart();
+    fn note_carrying(&mut self) {
+        self.squares.restart(&mut self.journal);
         self.motion.restart();
         let now = self.journal.clock.seconds();
-        if !std::mem::replace(&mut self.is_off_the_grid, true) {
+        if !std::mem::replace(&mut self.squares.is_off_the_grid, true) {
             self.journal.summary.add_note("carried", false, || {
                 format!("It was carried by hand at {now:.1} s, so its squares were not judged after that.")
             });
@@ -412,10 +303,10 @@ impl Robot {
 
     pub fn put_at_home(&mut self) {
         self.start_afresh();
-        (self.ghost.pose, self.astray) = (self.tracker.home(), false);
+        (self.ghost.pose, self.squares.astray) = (self.tracker.home(), false);
         let estimate = self.tracker.put_at_home();
         self.show(estimate);
-        self.find_square(true);
+        self.find_square();
     }
 
     pub fn set_frame_start(&mut self, start: bool) {
@@ -426,7 +317,7 @@ impl Robot {
             // Squares that were worked out in the other frame mean nothing in this one.
             if !self.tracker.reports_squares() {
                 self.start_afresh();
-                self.find_square(true);
+                self.find_square();
             }
         }
     }
@@ -434,7 +325,7 @@ impl Robot {
     /// The link is down, and the robot goes on unheard.
     pub fn lose_touch(&mut self) {
         self.fall_silent();
-        self.logic.note_loss();
+        self.squares.note_loss();
         self.ghost.halt();
         self.motion.restart();
         // Without its clock a reboot cannot be seen, and plugging a board in nearly always is one.
@@ -443,51 +334,23 @@ impl Robot {
         }
     }
 
-    pub fn pause(&mut self) {
-        self.take_key(Keys::pause);
-    }
-
     pub fn finish(&mut self) {
         self.tracker.flush();
         self.journal.summary.pose = self.tracker.estimate();
-        self.find_square(true);
+        self.find_square();
         self.fall_silent();
-        // The run went on past a cut, so its last move was not its end.
-        if !self.journal.summary.was_cut {
-            self.logic.finish(&mut self.events);
-        }
-        self.publish(self.excused_at.unwrap_or_default());
+        self.squares.finish(&mut self.journal);
     }
 
     /// Nothing more is coming for now, so the move that was under way is judged as it stands.
     pub fn fall_silent(&mut self) {
-        self.motion.settle(&self.ghost, &mut self.events);
-        self.publish(self.journal.clock.seconds());
-        self.pause();
-        if let Some(square) = self.square_being_entered() {
-            self.take_key(Keys::settle);
-            self.logic.foresee(square, &mut self.events);
-            self.publish(self.journal.clock.seconds());
+        for alert in self.motion.settle(&self.ghost) {
+            self.journal.add(alert);
         }
-    }
-
-    fn square_being_entered(&self) -> Option<Square> {
-        let Estimate { pose, source } = self.tracker.estimate()?;
-        let (earlier, reach) = (self.earlier?, self.grid.square_mm / 6.0);
-        let step = earlier.distance_to(pose);
-        let carried_on = Pose {
-            x: pose.x + (pose.x - earlier.x) / step * reach,
-            y: pose.y + (pose.y - earlier.y) / step * reach,
-            ..pose
-        };
-        let trusted = source == PoseSource::Reported
-            || source == PoseSource::Encoders && !self.tracker.reports_squares();
-        let square = (trusted && step > 0.5).then(|| self.grid.square_at(carried_on));
-        square.filter(|_| square != self.logic.square())
-    }
-
-    pub fn holds_a_percept(&self) -> bool {
-        self.keys.is_waiting()
+        self.squares.pause(&mut self.journal);
+        if let Some(earlier) = self.earlier {
+            (self.squares).foresee(earlier, &self.tracker, &mut self.journal);
+        }
     }
 
     pub fn prints_only_squares(&self) -> bool {
@@ -497,15 +360,6 @@ impl Robot {
     pub fn frame_start(&self) -> bool {
         self.tracker.frame_start
     }
-
-    pub fn key(&self) -> Option<KeyPrompt> {
-        let (square, percept) = self.logic.right_key()?;
-        Some(KeyPrompt {
-            square,
-            percept,
-            answered: self.keys.latest().or(self.logic.sensed_here()) == Some(percept),
-        })
-    }
 }
 
 /// A line that has only a square comes about once a second, and others at about 50 Hz.
@@ -513,18 +367,4 @@ fn guess_ms(sample: &Sample) -> f64 {
     let frequent = [Field::X, Field::L, Field::Ml].map(|field| sample.get(field));
     let once_a_square = frequent == [None; 3] && sample.get(Field::Cx).is_some();
     if once_a_square { 1000.0 } else { 20.0 }
-}
-
-/// The squares strictly between two in one row or column, if they are few.
-fn between(from: Square, to: Square) -> Vec<Square> {
-    let along = |way: Direction| {
-        let line = std::iter::successors(Some(from.step(way)), |square| Some(square.step(way)));
-        let line: Vec<Square> = line.take(8).collect();
-        let end = line.iter().position(|&square| square == to)?;
-        Some(line[..end].to_vec())
-    };
-    Direction::ALL
-        .into_iter()
-        .find_map(along)
-        .unwrap_or_default()
 }

@@ -30,6 +30,9 @@ pub(crate) struct Summary {
     /// How the referee saw it end, if it was simulated.
     #[serde(skip)]
     pub outcome: Option<Outcome>,
+    /// When the simulated robot last touched a wall.
+    #[serde(skip)]
+    pub last_touch_seconds: Option<f64>,
     /// It was read from a recording that ends too soon.
     #[serde(skip)]
     pub was_cut: bool,
@@ -153,6 +156,10 @@ impl Summary {
     /// Becomes equal to a later summary of the same run, without copying every alert again.
     pub fn catch_up_with(&mut self, later: &Self) {
         let mut alerts = std::mem::take(&mut self.alerts);
+        // If any has been withdrawn, the last that is known has moved.
+        if alerts.last() != (alerts.len().checked_sub(1)).and_then(|last| later.alerts.get(last)) {
+            alerts.clear();
+        }
         alerts.extend_from_slice(&later.alerts[alerts.len()..]);
         *self = Self {
             alerts,

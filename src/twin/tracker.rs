@@ -1,7 +1,8 @@
 //! Where the robot is, from the best that it sends.
 
 use super::counter::Jump;
-use super::odometry::{Odometer, Pair};
+use super::counting::Counting;
+use super::odometry::{Odometer, Pair, Rolled};
 use super::speedometer::Speedometer;
 use super::summary::Estimate;
 use crate::arena::{Direction, Square};
@@ -21,6 +22,8 @@ pub(super) struct Tracker {
     speedometer: Speedometer,
     /// Present once the robot has printed its encoders.
     by_encoders: Option<Pose>,
+    /// The same, if its counts must be read the other way.
+    otherwise: Option<Pose>,
     squares: Pair,
     /// Present once the robot has printed its square.
     by_squares: Option<(Square, Pose)>,
@@ -34,6 +37,7 @@ pub(super) struct Step {
     pub estimate: Option<Estimate>,
     /// How far the left and the right wheel rolled, by the encoders or else by the reported pose.
     pub wheels: Option<Wheels>,
+    pub counts: Option<Rolled>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +74,7 @@ impl Tracker {
             odometer: (robot.has_encoders()).then(|| Odometer::new(robot, &preamble.profile)),
             speedometer: Speedometer::new(robot),
             by_encoders: None,
+            otherwise: None,
             squares: Pair::new([Field::Cx, Field::Cy]),
             by_squares: None,
             estimate: None,
@@ -79,6 +84,10 @@ impl Tracker {
 
     pub fn home(&self) -> Pose {
         self.home
+    }
+
+    pub fn set_home(&mut self, home: Pose) {
+        self.home = home;
     }
 
     pub fn estimate(&self) -> Option<Estimate> {
@@ -92,8 +101,11 @@ impl Tracker {
     /// `modelled` is where the motor model has got to, if the robot prints its commands.
     pub fn update(&mut self, sample: &Sample, now: f64, modelled: Option<Pose>) -> Step {
         let has_position = self.reported.take(sample);
-        let counted = (self.odometer.as_mut()).and_then(|odometer| odometer.read(sample, now));
-        let counted = self.speedometer.read(sample, now, counted);
+        let counts = (self.odometer.as_mut()).and_then(|odometer| odometer.read(sample, now));
+        if let Some(counts) = &counts {
+            self.keep_the_other_reading(counts);
+        }
+        let counted = (self.speedometer).read(sample, now, counts.as_ref().map(|counts| counts.mm));
         if let Some([left, right]) = counted {
             let pose = self.by_encoders.get_or_insert(self.home);
             if !(has_position && self.reported.latest[2].is_some()) {
@@ -125,7 +137,21 @@ impl Tracker {
             None if has_position => self.reported.wheels(sample, self.track_mm),
             None => None,
         };
-        Step { estimate, wheels }
+        Step {
+            estimate,
+            wheels,
+            counts,
+        }
+    }
+
+    fn keep_the_other_reading(&mut self, counts: &Rolled) {
+        if counts.is_reread {
+            std::mem::swap(&mut self.by_encoders, &mut self.otherwise);
+        }
+        if let Some([left, right]) = counts.otherwise {
+            let pose = self.otherwise.get_or_insert(self.home);
+            *pose = pose.rolled(left, right, self.track_mm);
+        }
     }
 
     /// The square that the robot reports, or else the one under its pose. It leaves `current` only
@@ -171,9 +197,8 @@ impl Tracker {
         self.odometer.as_mut()?.take_jump()
     }
 
-    /// Whether the counts look like each sample's own ticks, and so give no pose.
-    pub fn doubts_totals(&self) -> bool {
-        self.odometer.as_ref().is_some_and(Odometer::doubts_totals)
+    pub fn counting(&self) -> Counting {
+        (self.odometer.as_ref()).map_or(Counting::Totals, Odometer::counting)
     }
 
     pub fn restart_encoders(&mut self) {
@@ -185,6 +210,7 @@ impl Tracker {
     pub fn put_at_home(&mut self) -> Option<Estimate> {
         let home = self.home;
         self.by_encoders = self.by_encoders.map(|_| home);
+        self.otherwise = None;
         self.by_squares = self.by_squares.map(|_| (Square::HOME, home));
         if self.source == Some(PoseSource::Reported) {
             (self.reported.first, self.frame_start) = (self.reported.latest, true);
@@ -198,6 +224,10 @@ impl Tracker {
         let source = self.source?;
         let pose = match source {
             PoseSource::Reported => self.reported_pose(),
+            PoseSource::Encoders if self.counting() == Counting::Doubtful => {
+                self.estimate = None;
+                return None;
+            }
             PoseSource::Encoders => self.by_encoders?,
             PoseSource::Squares => self.by_squares?.1,
             PoseSource::Motors => modelled?,

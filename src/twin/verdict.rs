@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::checks::Coverage;
 use super::summary::{Estimate, Summary};
+use crate::task::Cause;
 use crate::telemetry::{Naming, Profile};
 use crate::text::{listed, printable};
 
@@ -64,7 +65,12 @@ impl Summary {
             };
             return Vec::from_iter(sentences.into_iter().flatten()).join(" ");
         } else if let Some(outcome) = self.outcome.filter(|outcome| !outcome.is_success()) {
-            let deed = outcome.describe();
+            let is_at_a_wall =
+                (self.last_touch_seconds).is_some_and(|touch| self.robot_seconds - touch < 1.0);
+            let deed = match is_at_a_wall {
+                true => Cause::HitWall.deed(outcome),
+                false => outcome.describe(),
+            };
             format!("The robot {deed}, though its own lines show no fault.")
         } else if let Some(outcome) = self.outcome.filter(|_| !self.evidence.has_square) {
             let deed = outcome.describe();

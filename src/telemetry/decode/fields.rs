@@ -30,6 +30,8 @@ pub(crate) struct Seen {
     pub lost_to_encoding: bool,
     /// `t` has no unit, and is taken to be in seconds.
     pub counts_seconds: bool,
+    /// What has been added to every `t`, to run on from those that were read before that was known.
+    pub clock_offset_ms: f64,
 }
 
 /// A field's values were dropped, because their unit is unknown or is not one for that field.
@@ -79,7 +81,7 @@ impl Vocabulary {
             }
         }
         let rules = self.profile.rules.iter().zip(&mut self.sums);
-        for (rule, sum) in rules.filter(|(rule, _)| rule.adjustment.per_sample) {
+        for (rule, sum) in rules.filter(|(rule, _)| rule.adjustment.per_sample == Some(true)) {
             if let Some(value) = sample.named_mut(&rule.name) {
                 *sum = (*sum + *value).clamp(-1e15, 1e15);
                 *value = *sum;
@@ -88,6 +90,7 @@ impl Vocabulary {
         if let Some((clock, t)) = self.bare_clock.as_mut().zip(sample.get(Field::T)) {
             sample.set(Field::T, clock.ms_of(t));
             self.seen.counts_seconds = clock.is_in_seconds();
+            self.seen.clock_offset_ms = clock.offset_ms;
         }
     }
 }

@@ -9,7 +9,7 @@ pub(super) struct BareClock {
     fractions: u32,
     steps: u32,
     /// Keeps the time running on from the values that were read the other way.
-    offset_ms: f64,
+    pub offset_ms: f64,
 }
 
 impl BareClock {

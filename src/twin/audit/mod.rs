@@ -1,5 +1,6 @@
 //! The audit: watches the robot's logic, its motion and its link, and says what went wrong.
 
+mod freeze;
 mod keys;
 mod link;
 mod logic;

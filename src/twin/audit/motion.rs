@@ -5,6 +5,7 @@
 //! a share of the ghost's, over about the last square, and the limits lie outside those figures.
 
 use super::alert;
+use super::freeze::Freeze;
 use crate::robot::RobotSpec;
 use crate::telemetry::{AlertKind, Event};
 use crate::twin::model::MotorModel;
@@ -27,18 +28,21 @@ const DEAD_BAND_DOUBT: f64 = 0.08;
 const BRISK_DUTY: f64 = 0.4;
 /// Over a longer gap between samples, the commands in between are unknown.
 const LONGEST_STEP_SECONDS: f64 = 1.05;
-/// When both counts stop dead at speed, the link may have frozen. It gets this long to catch up.
-const LONGEST_FREEZE_SECONDS: f64 = 2.0;
+/// A first command that travels by radio may take this long to act, and the wheels the next to get up to speed.
+const LATEST_START_SECONDS: f64 = 1.0;
+const SETTING_OFF_SECONDS: f64 = 0.25;
+/// A wall explains what the wheels do for this long after a touch.
+const WALL_SECONDS: f64 = 1.0;
 
 pub(in crate::twin) struct MotionAudit {
     top_speed: f64,
     track_mm: f64,
     /// The time, and the ghost's travel and duties, at the last measurement.
     last: Option<(f64, [f64; 2], [f64; 2])>,
-    /// The wheels were keeping up with the ghost at the last measurement.
-    was_rolling: bool,
-    /// The latest time at which the counts were still frozen.
-    frozen_at: Option<f64>,
+    freeze: Freeze,
+    /// From when the wheels are expected to keep up, once they have turned at all.
+    under_way_at: Option<f64>,
+    touched_at: Option<f64>,
     wheels: [Wheel; 2],
     /// How long the measure spans.
     seconds: f64,
@@ -78,8 +82,9 @@ impl MotionAudit {
             top_speed,
             track_mm,
             last: None,
-            was_rolling: false,
-            frozen_at: None,
+            freeze: Freeze::default(),
+            under_way_at: None,
+            touched_at: None,
             wheels: Default::default(),
             seconds: 0.0,
             doubt: 0.0,
@@ -94,28 +99,37 @@ impl MotionAudit {
         *self = Self::starting(self.top_speed, self.track_mm);
     }
 
-    pub fn measure(&mut self, wheels: Wheels, ghost: &MotorModel, now: f64, out: &mut Vec<Event>) {
-        let then = self.last.map_or(now, |(then, ..)| then);
-        let is_frozen = matches!(wheels, Wheels::Counted([0.0, 0.0])) && self.was_rolling;
-        if is_frozen && now - then < LONGEST_FREEZE_SECONDS {
-            self.frozen_at = Some(now);
-        } else {
-            self.compare(wheels, ghost, now, out);
+    /// A simulator says that the robot is touching one.
+    pub fn note_a_wall(&mut self, now: f64) {
+        self.touched_at = Some(now);
+    }
+
+    /// Gives any alerts.
+    pub fn measure(&mut self, wheels: Wheels, ghost: &MotorModel, now: f64) -> Vec<Event> {
+        let Wheels::Counted(mm) = wheels else {
+            return self.compare(wheels, ghost, now);
+        };
+        let (then, rolled, _) = self.last.unwrap_or((now, ghost.rolled, [0.0; 2]));
+        let [left, right] = [0, 1].map(|side| (ghost.rolled[side] - rolled[side]).abs());
+        match self.freeze.pass(mm, left + right, [then, now]) {
+            Some(mm) => self.compare(Wheels::Counted(mm), ghost, now),
+            None => Vec::new(),
         }
     }
 
-    /// No more is coming for now, so counts that have not caught up stood still.
-    pub fn settle(&mut self, ghost: &MotorModel, out: &mut Vec<Event>) {
-        if let Some(now) = self.frozen_at {
-            self.compare(Wheels::Counted([0.0; 2]), ghost, now, out);
+    /// No more is coming for now, so counts that have not caught up may have stood still.
+    pub fn settle(&mut self, ghost: &MotorModel) -> Vec<Event> {
+        match self.freeze.give_up() {
+            Some((mm, now)) => self.compare(Wheels::Counted(mm), ghost, now),
+            None => Vec::new(),
         }
     }
 
-    fn compare(&mut self, wheels: Wheels, ghost: &MotorModel, now: f64, out: &mut Vec<Event>) {
-        let (next_duties, frozen_at) = (ghost.duties(), self.frozen_at.take());
+    fn compare(&mut self, wheels: Wheels, ghost: &MotorModel, now: f64) -> Vec<Event> {
+        let (next_duties, frozen_at) = (ghost.duties(), self.freeze.take_last_line());
         let Some((then, rolled, last_duties)) = self.last.replace((now, ghost.rolled, next_duties))
         else {
-            return;
+            return Vec::new();
         };
         let seconds = now - then;
         let mut duties = last_duties;
@@ -133,9 +147,10 @@ impl MotionAudit {
         let leap = |side: usize| actual[side].abs() > 1.6 * self.top_speed * seconds + 2.0;
         let corrected = !matches!(wheels, Wheels::Counted(_)) && (leap(0) || leap(1));
         let [went, should] = [actual, expected].map(|[left, right]| left.abs() + right.abs());
-        self.was_rolling = went > should / 2.0 && should > LEAST_DUTY * self.top_speed * seconds;
+        self.freeze.was_rolling =
+            went > should / 2.0 && should > LEAST_DUTY * self.top_speed * seconds;
         if now - frozen_at.unwrap_or(then) > LONGEST_STEP_SECONDS || corrected {
-            return;
+            return Vec::new();
         }
 
         let kept = (1.0 - (expected[0].abs() + expected[1].abs()) / 2.0 / MEMORY_MM).max(0.0);
@@ -151,6 +166,13 @@ impl MotionAudit {
         self.crawl_doubt_mm =
             self.crawl_doubt_mm * kept + crawl * DEAD_BAND_DOUBT * self.top_speed * seconds;
         self.seconds = self.seconds * kept + seconds;
+        if self.under_way_at.is_none() && went > 0.0 {
+            let is_late = self
+                .wheels
+                .iter()
+                .all(|wheel| wheel.stuck.seconds > DRIFT_SECONDS);
+            self.under_way_at = Some(now + if is_late { SETTING_OFF_SECONDS } else { 0.0 });
+        }
         for (side, wheel) in self.wheels.iter_mut().enumerate() {
             wheel.expected = wheel.expected * kept + expected[side].abs();
             wheel.actual *= kept;
@@ -166,24 +188,42 @@ impl MotionAudit {
             true => self.unbidden_mm + (actual[0] + actual[1]) / 2.0,
             false => 0.0,
         };
-        self.judge_stall(out);
+        let is_counted = matches!(wheels, Wheels::Counted(_));
+        if is_counted && self.is_setting_off(now) {
+            return Vec::new();
+        }
         let slack_mm = slack_mm + self.doubt.sqrt() + self.crawl_doubt_mm;
-        self.judge_drift(
-            slack_mm,
-            seconds,
-            matches!(wheels, Wheels::Distance(_)),
-            out,
-        );
+        let stall = self.judge_stall(now);
+        let drift = self.judge_drift(slack_mm, seconds, matches!(wheels, Wheels::Distance(_)));
+        Vec::from_iter(
+            stall
+                .into_iter()
+                .chain(drift.map(|drift| self.describe(drift, now))),
+        )
     }
 
-    fn judge_stall(&mut self, out: &mut Vec<Event>) {
+    /// Whether the robot may only be late in starting. If so, what its wheels missed is forgiven.
+    fn is_setting_off(&mut self, now: f64) -> bool {
+        let is_setting_off = match self.under_way_at {
+            Some(under_way_at) => now < under_way_at,
+            None => (self.wheels.iter()).all(|wheel| wheel.stuck.seconds < LATEST_START_SECONDS),
+        };
+        for wheel in self.wheels.iter_mut().filter(|_| is_setting_off) {
+            (wheel.expected, wheel.actual) = (0.0, 0.0);
+        }
+        is_setting_off
+    }
+
+    fn is_at_a_wall(&self, now: f64) -> bool {
+        (self.touched_at).is_some_and(|touched_at| now - touched_at < WALL_SECONDS)
+    }
+
+    fn judge_stall(&mut self, now: f64) -> Option<Event> {
         let stuck_for = |wheel: &Wheel, share: f64| {
             wheel.stuck.seconds >= STALL_SECONDS * share && wheel.stuck.expected >= STALL_MM * share
         };
         let is_news = |wheel: &Wheel| stuck_for(wheel, 1.0) && !wheel.stall_raised;
-        let Some(side) = self.wheels.iter().position(is_news) else {
-            return;
-        };
+        let side = self.wheels.iter().position(is_news)?;
         let Stuck {
             seconds, expected, ..
         } = self.wheels[side].stuck;
@@ -193,28 +233,31 @@ impl MotionAudit {
         let (subject, cure) = match both {
             true => (
                 "Both wheels".to_owned(),
-                "an obstacle, the battery and the motors' switch",
+                "Check for an obstacle, the battery and the motors' switch.",
             ),
             false => (
                 format!("The {} wheel", SIDES[side]),
-                "something caught in it, its wiring and its encoder",
+                "Check for something caught in it, its wiring and its encoder.",
             ),
         };
+        let cure = match self.is_at_a_wall(now) {
+            true => "The robot is against a wall.",
+            false => cure,
+        };
         let message = format!(
-            "{subject} stood still for {seconds:.1} s under commands worth {expected:.0} mm. \
-             Check for {cure}."
+            "{subject} stood still for {seconds:.1} s under commands worth {expected:.0} mm. {cure}"
         );
-        out.push(alert(AlertKind::Stall, message));
+        Some(alert(AlertKind::Stall, message))
     }
 
-    fn judge_drift(&mut self, slack_mm: f64, seconds: f64, unsided: bool, out: &mut Vec<Event>) {
+    fn judge_drift(&mut self, slack_mm: f64, seconds: f64, unsided: bool) -> Option<Drift> {
         if self.wheels.iter().any(|wheel| wheel.stall_raised) {
             // The stall explains this stretch.
             for wheel in &mut self.wheels {
                 (wheel.expected, wheel.actual) = (0.0, 0.0);
             }
             self.adrift_seconds = 0.0;
-            return;
+            return None;
         }
         let Some(drift) = self.drift(slack_mm, unsided) else {
             self.adrift_seconds = 0.0;
@@ -222,7 +265,7 @@ impl MotionAudit {
             if self.drift_raised && self.is_well_within_limits() {
                 self.drift_raised = false;
             }
-            return;
+            return None;
         };
         self.adrift_seconds += seconds;
         let stands_still = |wheel: &Wheel| {
@@ -230,10 +273,9 @@ impl MotionAudit {
                 || wheel.expected >= LEAST_TRAVEL_MM && wheel.share(0.0).abs() < 0.05
         };
         let may_be_a_stall = self.wheels.iter().any(stands_still);
-        if self.adrift_seconds >= DRIFT_SECONDS && !may_be_a_stall && !self.drift_raised {
-            self.drift_raised = true;
-            out.push(alert(AlertKind::Drift, self.describe(drift)));
-        }
+        let is_news = self.adrift_seconds >= DRIFT_SECONDS && !may_be_a_stall && !self.drift_raised;
+        self.drift_raised |= is_news;
+        is_news.then_some(drift)
     }
 
     fn drift(&self, slack_mm: f64, unsided: bool) -> Option<Drift> {
@@ -264,31 +306,42 @@ impl MotionAudit {
             && (0.7..1.2).contains(&left)
     }
 
-    fn describe(&self, drift: Drift) -> String {
-        let percents = self
-            .wheels
-            .map(|wheel| (wheel.share(0.0) * 100.0).round() + 0.0);
+    fn describe(&self, drift: Drift, now: f64) -> Event {
+        let [left, right] = (self.wheels).map(|wheel| (wheel.share(0.0) * 100.0).round() + 0.0);
+        let shares = format!(
+            "the left wheel went {left}% as far as its commands should take it, and the right {right}%"
+        );
         let cure = match drift {
             Drift::Unbidden => {
                 let mm = self.unbidden_mm.abs();
-                return format!("The robot moved {mm:.0} mm while its motors were off.");
+                let message = format!("The robot moved {mm:.0} mm while its motors were off.");
+                return alert(AlertKind::Drift, message);
             }
-            _ if percents[0].min(percents[1]) < -30.0 => {
+            _ if self.is_at_a_wall(now) => {
+                return alert(
+                    AlertKind::Stall,
+                    format!("A wall holds the robot back: {shares}."),
+                );
+            }
+            _ if left.min(right) < -30.0 => {
                 "A motor or an encoder is reversed; `scale = -1` in a profile mends an encoder."
                     .to_owned()
             }
-            Drift::Weak(side) => format!("The {} motor is weak, or its wheel drags.", SIDES[side]),
-            Drift::Pace => {
-                "Check the battery, and that --robot describes this robot; `crabbot calibrate` \
-                 fits it."
+            Drift::Weak(side) => format!(
+                "The {} motor is weak, or something holds that side back.",
+                SIDES[side]
+            ),
+            Drift::Pace if left.max(right) < 100.0 => {
+                "It may be pushing against something. If not, check the battery, and that --robot \
+                 describes this robot; `crabbot calibrate` fits it."
                     .to_owned()
             }
+            Drift::Pace => {
+                "Check that --robot describes this robot; `crabbot calibrate` fits it.".to_owned()
+            }
         };
-        format!(
-            "The robot is parting from its ghost: the left wheel went {}% as far as its commands \
-             should take it, and the right {}%. {cure}",
-            percents[0], percents[1]
-        )
+        let message = format!("The robot is parting from its ghost: {shares}. {cure}");
+        alert(AlertKind::Drift, message)
     }
 }
 

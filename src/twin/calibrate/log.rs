@@ -5,7 +5,8 @@ use std::f64::consts::TAU;
 use crate::robot::parts::{Parts, RobotFile, Sensor};
 use crate::robot::{Pose, RobotSpec};
 use crate::telemetry::{Event, Field, Origin, Preamble, Record, Sample};
-use crate::twin::tracker::{Tracker, Wheels};
+use crate::twin::counting::Counting;
+use crate::twin::tracker::{Step, Tracker, Wheels};
 
 /// Over an hour at 50 samples a second, and far more than a fit needs.
 pub(crate) const MAX_SAMPLES: usize = 200_000;
@@ -30,6 +31,10 @@ pub(super) struct Run {
     pub commands: [Series; 2],
     /// Radians since the start.
     pub turned: Series<[f64; 2]>,
+    /// The same, if the counts must be read the other way: as changes, or as totals.
+    pub otherwise: Series<[f64; 2]>,
+    /// Nothing tells which way.
+    pub doubts_counts: bool,
     /// `turned` was worked out from the poses.
     pub from_poses: bool,
     pub prints_counts: bool,
@@ -80,22 +85,30 @@ impl Log {
             tick,
             ..Run::default()
         };
+        let first_run = self.runs.len();
         self.runs.push(new_run());
         let mut tracker = Tracker::new(preamble);
         let radii_mm = robot.wheel_diameters_mm().map(|mm| mm / 2.0);
         let mut pose = [None; 3];
-        move |record: &Record| match (&record.event, self.runs.last_mut()) {
-            (Event::Sample(_), _) if self.samples >= MAX_SAMPLES => self.samples += 1,
-            (Event::Sample(sample), Some(run)) => {
+        move |record: &Record| match &record.event {
+            Event::Sample(_) if self.samples >= MAX_SAMPLES => self.samples += 1,
+            Event::Sample(sample) => {
                 self.samples += 1;
+                let step = tracker.update(sample, record.t, None);
+                let is_reread = step.counts.as_ref().is_some_and(|counts| counts.is_reread);
+                let is_in_doubt = tracker.counting() == Counting::Doubtful;
+                let runs = &mut self.runs[first_run..];
+                if is_reread || runs[0].doubts_counts != is_in_doubt {
+                    (runs.iter_mut()).for_each(|run| run.reconsider(is_reread, is_in_doubt));
+                }
+                let run = &mut runs[runs.len() - 1];
+                run.doubts_counts = is_in_doubt;
                 run.take_fields(record.t, sample);
                 run.take_lights(record.t, sample, &self.eyes);
                 run.take_pose(record.t, sample, &mut pose);
-                if let Some(wheels) = tracker.update(sample, record.t, None).wheels {
-                    run.take_wheels(record.t, wheels, radii_mm);
-                }
+                run.take_wheels(record.t, step, radii_mm);
             }
-            (Event::Reboot, _) if self.samples < MAX_SAMPLES => {
+            Event::Reboot if self.samples < MAX_SAMPLES => {
                 tracker.restart();
                 pose = [None; 3];
                 self.runs.push(new_run());
@@ -137,7 +150,7 @@ impl Run {
     }
 
     pub fn has_counts(&self) -> bool {
-        self.prints_counts && !self.from_poses && !self.turned.is_empty()
+        self.prints_counts && !self.from_poses && !self.doubts_counts && !self.turned.is_empty()
     }
 
     fn take_lights(&mut self, t: f64, sample: &Sample, eyes: &[Sensor]) {
@@ -174,14 +187,27 @@ impl Run {
         }
     }
 
-    fn take_wheels(&mut self, t: f64, wheels: Wheels, radii_mm: [f64; 2]) {
-        let (Wheels::Counted(mm) | Wheels::Inferred(mm)) = wheels else {
+    fn reconsider(&mut self, is_reread: bool, is_in_doubt: bool) {
+        self.doubts_counts = is_in_doubt;
+        if is_reread {
+            std::mem::swap(&mut self.turned, &mut self.otherwise);
+        }
+    }
+
+    fn take_wheels(&mut self, t: f64, step: Step, radii_mm: [f64; 2]) {
+        let Some(Wheels::Counted(mm) | Wheels::Inferred(mm)) = step.wheels else {
             return;
         };
-        self.from_poses = matches!(wheels, Wheels::Inferred(_));
-        let before = self.turned.last().map_or([0.0; 2], |last| last.1);
-        let turned = [0, 1].map(|side| before[side] + mm[side] / radii_mm[side]);
-        note(&mut self.turned, t, turned);
+        self.from_poses = matches!(step.wheels, Some(Wheels::Inferred(_)));
+        let add = |series: &mut Series<[f64; 2]>, mm: [f64; 2]| {
+            let before = series.last().map_or([0.0; 2], |last| last.1);
+            let turned = [0, 1].map(|side| before[side] + mm[side] / radii_mm[side]);
+            note(series, t, turned);
+        };
+        add(&mut self.turned, mm);
+        if let Some(mm) = step.counts.and_then(|counts| counts.otherwise) {
+            add(&mut self.otherwise, mm);
+        }
     }
 }
 

@@ -130,3 +130,38 @@ fn a_cut_is_in_the_headline_and_is_not_blamed_on_the_baud_rate() {
         assert!(mirror.has_ended() && !kinds(mirror.summary()).contains(&AlertKind::Baud));
     }
 }
+
+#[test]
+fn a_clock_in_seconds_is_given_back_in_ms_from_its_first_line() {
+    let line = |n: u32| {
+        format!(
+            "t:{:.2} l:0 r:0 ml:200 mr:200\n",
+            12.5 + f64::from(n) / 50.0
+        )
+    };
+    let lines = Vec::from_iter((0..100).map(line));
+    for (origin, inputs) in [
+        (Origin::Capture, vec![lines.concat()]),
+        (Origin::Stream, lines),
+    ] {
+        let mut mirror = Mirror::new(&Overrides::default().preamble(origin), Detail::Poses);
+        let mut times = Vec::new();
+        for (ms, input) in (0..).step_by(20).zip(inputs) {
+            mirror.feed(Duration::from_millis(ms), &Input::Bytes(input.into()));
+            let records = std::mem::take(mirror.records());
+            let poses = records
+                .iter()
+                .filter(|record| matches!(record.event, Event::Pose { .. }));
+            times.extend(poses.map(|record| mirror.robot_ms_at(record.t)));
+        }
+        assert_eq!(
+            times,
+            Vec::from_iter((0..100).map(|n| f64::from(12_500 + 20 * n)))
+        );
+        let stall = mirror.summary().first_fault.as_ref().unwrap();
+        assert!(
+            (stall.t - 12_500.0 - 1e3 * stall.seconds).abs() < 1e-6,
+            "{stall:?}"
+        );
+    }
+}

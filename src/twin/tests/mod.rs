@@ -1,10 +1,12 @@
 //! The mirror, fed with lines whose right result can be worked out by hand.
 
+mod counting;
 mod link;
 mod logic;
 mod motion;
 mod names;
 mod pose;
+mod scene;
 mod verdict;
 
 use std::f64::consts::PI;

@@ -48,6 +48,37 @@ fn counts_that_freeze_are_a_stall_only_if_they_never_catch_up() {
     }
 }
 
+/// As a Romi's do over Wi-Fi: after a freeze, each count that was held up comes on a line of its own.
+#[test]
+fn counts_that_catch_up_in_a_rush_are_no_stall_even_if_the_log_ends_frozen() {
+    let counted = |n: i64| match n {
+        30..90 => 30,
+        90..95 => 31 + (n - 90) * 12,
+        _ => n.min(150),
+    };
+    let text = steps(190, |n| {
+        format!("ml:200 mr:200 l:{0} r:{0}", counted(n) * 11)
+    });
+    assert_eq!(kinds(&run(&text)), []);
+}
+
+#[test]
+fn a_first_command_may_take_most_of_a_second_to_act() {
+    let start_after = |lines: i64| {
+        let rolled = |n: i64| {
+            let lines = (n - lines).max(0) as f64;
+            (11.0 * (lines - 5.0 * (1.0 - (-lines / 5.0).exp()))).ceil()
+        };
+        kinds(&run(&steps(150, |n| {
+            format!("ml:200 mr:200 l:{0} r:{0}", rolled(n))
+        })))
+    };
+    for lines in [10, 18, 37, 45] {
+        assert_eq!(start_after(lines), [], "{lines}");
+    }
+    assert_eq!(start_after(60), [AlertKind::Stall]);
+}
+
 #[test]
 fn wheel_speeds_serve_in_place_of_counts() {
     let drive = |left: u32| {

@@ -259,22 +259,3 @@ fn a_count_may_wrap_at_a_round_number_of_its_own() {
     }));
     assert!(odd.headline().contains("jumped from 0 to 7776"), "{odd}");
 }
-
-#[test]
-fn ticks_for_each_sample_are_not_taken_for_a_robot_that_stands() {
-    let ticks = |n: i64| n * 97 / 10 - (n - 1).max(0) * 97 / 10;
-    for line in [ticks, |n: i64| 10 * n.min(1)] {
-        let summary = run(&steps(200, |n| {
-            format!("l:{0} r:{0} ml:170 mr:170", line(n))
-        }));
-        assert!(
-            summary.headline().contains("per_sample = true"),
-            "{summary}"
-        );
-        assert_eq!(kinds(&summary), []);
-    }
-    let holding = run(&steps(200, |n| {
-        format!("l:{0} r:{0}", 10 * n.min(50) + n % 2)
-    }));
-    assert!(holding.notes.is_empty(), "{holding}");
-}

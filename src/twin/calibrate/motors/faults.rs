@@ -18,6 +18,11 @@ pub(super) fn lack(run: &Run) -> Option<&'static str> {
         )
     } else if has_speeds {
         None
+    } else if run.doubts_counts {
+        Some(
+            "The counts may be totals, or each sample's own ticks. Say which in a profile, with \
+             `per_sample` for l and r.",
+        )
     } else if run.prints_counts && (run.turned.is_empty() || run.from_poses) && run.poses.is_empty()
     {
         Some(

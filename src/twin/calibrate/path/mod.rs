@@ -41,7 +41,8 @@ const FROM_THE_START: Misses = |stretch, values| stretch.misses_from_the_start(v
 pub(crate) fn fit_path(robot: &mut RobotSpec, log: &Log) -> Calibration {
     let before = *robot;
     let mut result = Calibration::in_unit("mm from the measured path, RMS");
-    let runs = (log.runs.iter()).filter(|run| !run.from_poses && !run.turned.is_empty());
+    let runs = (log.runs.iter())
+        .filter(|run| !run.from_poses && !run.doubts_counts && !run.turned.is_empty());
     let stretches = runs.flat_map(|run| stretches(run, &before));
     let mut stretches: Vec<Stretch> = stretches.collect();
     if stretches.is_empty() {
