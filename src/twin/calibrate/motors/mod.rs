@@ -3,6 +3,7 @@
 mod account;
 mod assumed;
 mod balance;
+mod bearings;
 mod charts;
 mod data;
 mod faults;
@@ -299,6 +300,9 @@ fn remarks(runs: &[(usize, &Run)], data: &Data) -> impl Iterator<Item = String> 
         }),
         (freezes > 0).then(|| {
             "A count froze and then caught up, so only its total over that while was used.".into()
+        }),
+        data.traces.iter().any(|trace| trace.started_late).then(|| {
+            "The robot set off well after its first command, so that start was left out.".into()
         }),
         (damaged > 0).then(|| format!("Readings with impossible speeds were left out: {damaged}.")),
         data.traces.iter().any(is_from_poses).then(|| {

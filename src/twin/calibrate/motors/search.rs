@@ -1,5 +1,6 @@
 //! Finds the simplest motors that explain the data: a term is added only while it earns its place.
 
+use super::bearings::strays;
 use super::data::Data;
 use super::terms::{Term, with_values};
 use crate::robot::{Decay, RobotSpec};
@@ -18,6 +19,8 @@ pub(super) const CHANCE: f64 = 12.0;
 const INDEPENDENT_ERRORS: f64 = 4.0;
 /// Terms that tell the sides apart must remove this share of the drift's square, if not of the cost.
 const LEAST_STRAIGHTENING: f64 = 0.35;
+/// Fitting the heading may raise the cost of the speeds by this factor.
+const MOST_COST_OF_AIM: f64 = 1.25;
 /// With less, a coasting motor would be at full speed on any command. That explains a log at one
 /// speed well, and is no real motor.
 const LEAST_COASTING_BAND: f64 = 0.03;
@@ -30,6 +33,8 @@ pub(super) struct Model {
     /// Those that were fitted. The rest are as they were.
     pub terms: Vec<Term>,
     pub fits_stiction: bool,
+    /// The terms that tell the sides apart are fitted to the heading, and not to the speeds.
+    is_aimed: bool,
     /// The mean square of the softened misses.
     cost: f64,
 }
@@ -115,9 +120,28 @@ impl<'a> Search<'a> {
         let saving = LEAST_STRAIGHTENING.max(CHANCE / old.len() as f64);
         let [old, new] =
             [old, new].map(|drifts| (root_mean_square(&drifts) / self.data.pace).powi(2));
-        match new < old * (1.0 - saving) - LEAST_NOISE.powi(2) {
-            true => larger,
+        let is_straighter = new < old * (1.0 - saving) - LEAST_NOISE.powi(2);
+        let model = if is_straighter { larger } else { model };
+        // A bump turns the robot too, but then the speeds belie the heading.
+        let aimed = self.aim(model.clone());
+        match aimed.cost < MOST_COST_OF_AIM * model.cost {
+            true => aimed,
             false => model,
+        }
+    }
+
+    /// A difference between the wheels that their speeds hardly show adds up in the heading.
+    fn aim(&self, model: Model) -> Model {
+        use Term::*;
+        let by_side = [Ratio, BackwardRatio, BandBySide, BandCrossed].into_iter();
+        let terms = Vec::from_iter(by_side.filter(|term| model.fits(*term)));
+        let residuals = |robot: &RobotSpec| strays(self.data, &self.visible, robot);
+        let robot = least(&model.robot, &terms, residuals);
+        Model {
+            robot,
+            is_aimed: true,
+            cost: self.cost(&robot),
+            ..model
         }
     }
 
@@ -133,7 +157,11 @@ impl<'a> Search<'a> {
             train.extra_stiction = middles.map(|middle| middle - train.stiction);
             model = self.descend(model);
         }
-        model
+        if model.is_aimed {
+            self.aim(model)
+        } else {
+            model
+        }
     }
 
     /// The terms that matter to a robot, and the doubt in them. Terms that were not fitted may be
@@ -187,6 +215,7 @@ impl<'a> Search<'a> {
             robot: start.map_or(*before, |(robot, _)| robot),
             terms,
             fits_stiction: false,
+            is_aimed: false,
             cost: 0.0,
         });
 
@@ -285,33 +314,7 @@ impl<'a> Search<'a> {
     }
 
     fn descend(&self, model: Model) -> Model {
-        let Model { robot, terms, .. } = &model;
-        let start: Vec<f64> = terms.iter().map(|term| term.get(robot)).collect();
-        // The solver moves angles, whose sines keep each term within its range.
-        let angle = |(term, value): (&Term, &f64)| {
-            let [least, most] = term.range_and_spread().0;
-            let share = (value - least) / (most - least);
-            (2.0 * share.clamp(0.002, 0.998) - 1.0).asin()
-        };
-        let values = |angles: &[f64]| -> Vec<f64> {
-            let value = |(term, angle): (&Term, &f64)| {
-                let [least, most] = term.range_and_spread().0;
-                least + (most - least) * (1.0 + angle.sin()) / 2.0
-            };
-            terms.iter().zip(angles).map(value).collect()
-        };
-        let residuals = |angles: &[f64]| {
-            let values = values(angles);
-            let mut residuals = self.residuals(&with_values(*robot, terms, &values));
-            // A slight pull keeps a term where it was, if the data has no say.
-            let moves = terms.iter().zip(values).zip(&start);
-            residuals.extend(moves.map(|((term, value), start)| {
-                LEAST_NOISE * (value - start) / term.range_and_spread().1
-            }));
-            residuals
-        };
-        let angles: Vec<f64> = terms.iter().zip(&start).map(angle).collect();
-        let robot = with_values(*robot, terms, &values(&minimise(&angles, 1e-3, &residuals)));
+        let robot = least(&model.robot, &model.terms, |robot| self.residuals(robot));
         Model {
             robot,
             cost: self.cost(&robot),
@@ -352,4 +355,34 @@ impl<'a> Search<'a> {
     fn cost(&self, robot: &RobotSpec) -> f64 {
         root_mean_square(&self.residuals(robot)).powi(2)
     }
+}
+
+/// `robot`, with these terms at the values whose misses have the least sum of squares.
+fn least(robot: &RobotSpec, terms: &[Term], misses: impl Fn(&RobotSpec) -> Vec<f64>) -> RobotSpec {
+    let start: Vec<f64> = terms.iter().map(|term| term.get(robot)).collect();
+    // The solver moves angles, whose sines keep each term within its range.
+    let angle = |(term, value): (&Term, &f64)| {
+        let [least, most] = term.range_and_spread().0;
+        let share = (value - least) / (most - least);
+        (2.0 * share.clamp(0.002, 0.998) - 1.0).asin()
+    };
+    let values = |angles: &[f64]| -> Vec<f64> {
+        let value = |(term, angle): (&Term, &f64)| {
+            let [least, most] = term.range_and_spread().0;
+            least + (most - least) * (1.0 + angle.sin()) / 2.0
+        };
+        terms.iter().zip(angles).map(value).collect()
+    };
+    let residuals = |angles: &[f64]| {
+        let values = values(angles);
+        let mut residuals = misses(&with_values(*robot, terms, &values));
+        // A slight pull keeps a term where it was, if the data has no say.
+        let moves = terms.iter().zip(values).zip(&start);
+        residuals.extend(moves.map(|((term, value), start)| {
+            LEAST_NOISE * (value - start) / term.range_and_spread().1
+        }));
+        residuals
+    };
+    let angles: Vec<f64> = terms.iter().zip(&start).map(angle).collect();
+    with_values(*robot, terms, &values(&minimise(&angles, 1e-3, &residuals)))
 }

@@ -152,12 +152,63 @@ fn a_bad_link_changes_nothing() {
     });
     let stale = spoil(|index| index / 4 * 4);
     let silent = table(&[&true_lines[..100], &true_lines[160..]].concat());
-    for text in [frozen, stale, silent] {
+    let rushed = spoil(|index| match index {
+        120..180 => 116,
+        180..183 => 120 + (index - 180) * 20,
+        183 => 183,
+        _ => index / 4 * 4,
+    });
+    for text in [frozen, stale, silent, rushed] {
         let (robot, result) = fit(&text);
         assert_eq!(result.fit, Quality::Good, "{result:?}");
         assert_near(robot.free_rpm, 120.0, 1.0);
         assert_near(robot.dead_band, 0.05, 0.006);
     }
+}
+
+#[test]
+fn ticks_for_each_sample_give_the_fit_that_their_totals_do() {
+    let totals = drive(9, RAMPS, 0.04, even(0.1));
+    let change = |(before, &[t, ml, mr, l, r]): (&[f64; 5], &[f64; 5])| {
+        [t, ml, mr, l - before[3], r - before[4]]
+    };
+    let changes = Vec::from_iter(totals[..1].iter().chain(&totals).zip(&totals).map(change));
+    let [by_totals, by_changes] = [&totals, &changes].map(|lines| fit(&table(lines)).0);
+    assert_near(by_changes.free_rpm, 120.0, 1.0);
+    assert_eq!(by_changes, by_totals);
+
+    let unclear = totals
+        .iter()
+        .map(|line| [line[0], 170.0, 170.0, 10.0, 10.0]);
+    let result = fit(&table(&Vec::from_iter(unclear))).1;
+    assert!(result.figures.is_empty() && result.cannot_tell[0].contains("per_sample"));
+}
+
+#[test]
+fn a_first_command_that_acts_late_is_not_taken_for_lag() {
+    let step: Plan = |_| [150.0; 2];
+    let late = drive(4, step, 0.04, |side, command, t| {
+        even(0.0)(side, command, t) * f64::from(t > 0.7)
+    });
+    let mut robot = RobotSpec::default();
+    let log = log_of(&[&table(&late), &table(&drive(8, STEPS, 0.04, even(0.0)))]);
+    let result = fit_motors(&mut robot, &log);
+    assert_eq!(result.fit, Quality::Good);
+    assert!(result.notes.concat().contains("well after"));
+    assert_near(robot.motor_lag_seconds(), 0.04, 0.003);
+    assert_near(robot.free_rpm, 120.0, 1.0);
+}
+
+/// The left wheel catches once a second, and so loses 3%. A fit to speeds takes that for glitches.
+#[test]
+fn the_fitted_robot_turns_as_far_as_the_real_one_did() {
+    let plan: Plan = |t| RAMPS(t % 9.0);
+    let lines = drive(18, plan, 0.04, |side, command, t| {
+        let catches = side == 0 && t % 1.0 < 0.1;
+        even(0.05)(side, command, t) * if catches { 0.7 } else { 1.0 }
+    });
+    let (robot, _) = fit(&table(&lines));
+    assert_near(robot.motor_ratio, 0.97, 0.005);
 }
 
 #[test]

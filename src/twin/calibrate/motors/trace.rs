@@ -1,7 +1,7 @@
 //! One wheel through one run: what it was told and what it did, ready for a motor to be tried on.
 
 use super::assumed::{Assumed, Drives};
-use super::windows::{Window, Windows, onsets};
+use super::windows::{Window, Windows, late_start, onsets};
 use crate::robot::{Decay, Motor, RobotSpec, TICK_SECONDS, load};
 use crate::twin::calibrate::least_squares::quantile;
 use crate::twin::calibrate::log::{Clock, Run, Series, at};
@@ -29,6 +29,7 @@ pub(super) struct Trace {
     pub is_from_speeds: bool,
     pub is_settled: bool,
     pub freezes: usize,
+    pub started_late: bool,
     pub damaged: usize,
     assumed: Assumed,
     under_way: bool,
@@ -55,13 +56,11 @@ impl Trace {
         let stretched = |series: &Series| -> Series {
             (series.iter().map(|&(t, value)| (t * stretch, value))).collect()
         };
+        let turned = Series::from_iter(run.turned.iter().map(|&(t, turned)| (t, turned[side])));
         let mut found = match run.clock {
             _ if is_from_speeds => Windows::of_speeds(&stretched(&run.speeds[side])),
             Clock::None => Windows::default(),
-            clock => {
-                let turned = run.turned.iter().map(|&(t, turned)| (t, turned[side]));
-                Windows::of_counts(&turned.collect(), run.tick, clock == Clock::Arrival)
-            }
+            clock => Windows::of_counts(&turned, run.tick, clock == Clock::Arrival),
         };
         let mut commands = [driven_by, 1 - driven_by].map(|side| stretched(&run.commands[side]));
         if found.are_settled != assumed.has_opposite_timing {
@@ -70,13 +69,14 @@ impl Trace {
         let first_time = |commands: &Series| commands.first().map_or(f64::MAX, |first| first.0);
         let start = first_time(&commands[0]).max(first_time(&commands[1]));
         if assumed.drives == Drives::Onsets {
-            let turned = run.turned.iter().map(|&(t, turned)| (t, turned[side]));
-            found.all = onsets(&turned.collect(), &commands[0]);
+            found.all = onsets(&turned, &commands[0]);
         }
         if assumed.is_a_tick_late {
             (commands.iter_mut().flatten()).for_each(|(t, _)| *t += HALF_A_TICK);
         }
-        found.all.retain(|window| window.from >= start - 1e-9);
+        let set_off = late_start(&turned, &commands[0]).filter(|_| !is_from_speeds);
+        let from = set_off.map_or(start, |t| start.max(t + SETTLING_SECONDS));
+        found.all.retain(|window| window.from >= from - 1e-9);
         found
             .all
             .retain(|window| is_among(assumed.drives, window, &commands));
@@ -97,6 +97,7 @@ impl Trace {
             is_from_speeds,
             is_settled: found.are_settled,
             freezes: found.freezes,
+            started_late: set_off.is_some(),
             damaged: count - found.all.len(),
             assumed,
             under_way: found.under_way,

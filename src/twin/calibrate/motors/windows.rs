@@ -1,7 +1,7 @@
 //! One wheel's readings as mean speeds over windows of time, whatever the link did to them.
 
 use crate::twin::calibrate::least_squares::quantile;
-use crate::twin::calibrate::log::Series;
+use crate::twin::calibrate::log::{Series, at};
 
 /// Speeds are compared over at least this long, so that whole ticks and late lines matter little.
 const SHORTEST_SECONDS: f64 = 0.1;
@@ -16,6 +16,8 @@ const PACE_SECONDS: f64 = 0.3;
 /// A change of command that is sudden, and how long after it a delay of one tick shows best.
 const STEP_COMMAND: f64 = 60.0;
 const ONSET_SECONDS: std::ops::Range<f64> = 0.015..0.045;
+/// No motor is so slow to start. A radio may be.
+const LATE_SECONDS: std::ops::Range<f64> = 0.25..1.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Window {
@@ -143,27 +145,51 @@ pub(super) fn onsets(turned: &Series, commands: &Series) -> Vec<Window> {
     windows
 }
 
+/// When the wheel set off, if it stood for a while under a first step, which had yet to reach it.
+pub(super) fn late_start(turned: &Series, commands: &Series) -> Option<f64> {
+    let &(told, step) = commands.iter().find(|command| command.1 != 0.0)?;
+    let mut readings = turned.iter().skip_while(|reading| reading.0 < told);
+    let resting = readings.next()?.1;
+    let &(started, _) = readings.find(|reading| reading.1 != resting)?;
+    let is_same_command = (at(commands, started) / step - 1.0).abs() < 0.1;
+    let is_late = LATE_SECONDS.contains(&(started - told));
+    (step.abs() >= STEP_COMMAND && is_same_command && is_late).then_some(started)
+}
+
 /// Leaves out the readings that only repeat an old count, and keeps those of a wheel at rest.
 /// Also gives the number of long freezes.
 fn fresh_readings(turned: &Series, changes: &[usize], period: f64, tick: f64) -> (Series, usize) {
     let (mut fresh, mut freezes, mut last) = (Series::new(), 0, 0);
     fresh.extend(turned.first());
-    for &change in changes {
-        let ((since, before), (now, after)) = (turned[last], turned[change]);
+    for (index, &change) in changes.iter().enumerate() {
+        if change <= last {
+            continue;
+        }
+        let ((since, before), (now, _)) = (turned[last], turned[change]);
+        let mut latest = change;
         if now - since > 3.0 * period {
-            let pace = pace(fresh.iter().rev()).max(pace(turned[change..].iter()));
-            if (after - before).abs() > 2.0 * (pace * period + tick) {
+            // The old counts may come in a rush, of which only the last is fresh.
+            let rush = changes[index..]
+                .iter()
+                .take_while(|&&at| turned[at].0 - now < 0.9 * period);
+            let end = rush.last().map_or(change, |end| *end);
+            let pace = pace(fresh.iter().rev()).max(pace(turned[end..].iter()));
+            let reach = pace * (period + turned[end].0 - now) + tick;
+            if (turned[end].1 - before).abs() > 2.0 * reach {
                 freezes += usize::from(now - since > LONGEST_SECONDS);
+                latest = end;
             } else {
                 let at_rest = turned[last + 1..change].iter();
                 fresh.extend(at_rest.take_while(|reading| reading.0 <= now - period + 1e-6));
             }
         }
-        fresh.push((now, after));
-        last = change;
+        fresh.push(turned[latest]);
+        last = latest;
     }
     let rest = turned.get(last + 1..).unwrap_or_default();
-    if (rest.last()).is_some_and(|end| end.0 - turned[last].0 > 3.0 * period) {
+    // A link that has frozen before may have done so again.
+    let may_be_frozen = freezes > 0 && pace(fresh.iter().rev()) * period > 2.0 * tick;
+    if !may_be_frozen && (rest.last()).is_some_and(|end| end.0 - turned[last].0 > 3.0 * period) {
         fresh.extend(rest);
     }
     (fresh, freezes)
