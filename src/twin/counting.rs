@@ -52,7 +52,10 @@ struct Wheel {
     samples: u32,
     sum: f64,
     size: f64,
+    /// The most for each line, since a link may hold back the ticks of several.
     widest: f64,
+    /// How many lines in a row have had none.
+    zeros: f64,
     /// The size of the first change, if that was from zero.
     first_step: f64,
     /// The latest change, and the count at the latest reversal.
@@ -99,9 +102,10 @@ impl CountWatch {
         let interval = self.seconds / f64::from(self.steps.max(1));
         let reach = self.ticks_a_second * interval;
         let most = (MOST_REACHES * reach).min(2.0 * reach + self.ticks_a_second);
-        let is_too_far =
-            |count: f64| self.seconds > BRISK_SECONDS && count.abs() > most.max(MOST_REACHES);
-        if counts.into_iter().any(is_too_far) {
+        let is_too_far = |(wheel, count): (&Wheel, f64)| {
+            count.abs() > most.max(MOST_REACHES) + reach * wheel.zeros
+        };
+        if self.seconds > BRISK_SECONDS && self.wheels.iter().zip(counts).any(is_too_far) {
             self.beyond += 1;
             if self.is_over() {
                 self.verdict = Counting::Totals;
@@ -151,10 +155,11 @@ impl Wheel {
             self.samples += 1;
             self.climbs += u32::from(count.abs() > 1.15 * last.abs() && last != 0.0);
             (self.sum, self.size) = (self.sum + count, self.size + count.abs());
-            self.widest = self.widest.max(count.abs());
+            self.widest = self.widest.max(count.abs() / (1.0 + self.zeros));
             let products = [count * count, count * asked, asked * asked];
             self.products = [0, 1, 2].map(|index| self.products[index] + products[index]);
         }
+        self.zeros = if count == 0.0 { self.zeros + 1.0 } else { 0.0 };
         if self.samples > 0 {
             self.asked += asked.abs();
         }

@@ -203,8 +203,8 @@ impl Robot {
         }
         match self.counting {
             Counting::Doubtful => summary.add_note("counting", true, || {
-                "`l` and `r` never add up, so they may be each sample's own ticks, and give no pose. If they are, give \
-                 a --profile with `l = { per_sample = true }` under [fields], and the same for `r`. For totals, say `false`."
+                "`l` and `r` never add up, so they may be each sample's own ticks, and give no pose. If they are, put \
+                 `l = { per_sample = true }` and the same for `r` under [fields] in a profile. For totals, say `false`."
                     .to_owned()
             }),
             Counting::Changes => summary.add_note("counting", false, || {

@@ -83,6 +83,28 @@ fn ticks_with_no_noise_are_changes_under_commands_and_otherwise_give_no_pose() {
     }
 }
 
+/// As over Wi-Fi: lines come ten times as often as counts, and once the counts freeze for a second.
+#[test]
+fn ticks_that_come_in_bursts_are_all_counted() {
+    let total = |n: i64| match n {
+        1200..1400 => 3600,
+        _ => n / 10 * 30 + n / 10 % 3,
+    };
+    for commands in ["", "ml:215 mr:215"] {
+        let line = |n: i64| {
+            let ticks = total(n) - total((n - 1).max(0));
+            format!("t:{} l:{ticks} r:{ticks} {commands}\n", n * 5)
+        };
+        let summary = run(&String::from_iter((0..=1800).map(line)));
+        assert_pose(
+            &summary,
+            PoseSource::Encoders,
+            [0.0, 5400.0 * MM_PER_TICK, 90.0],
+        );
+        assert_eq!(kinds(&summary), []);
+    }
+}
+
 #[test]
 fn totals_that_stay_small_are_still_totals() {
     type Line = fn(i64) -> (i64, Option<i64>);
