@@ -249,9 +249,9 @@ fn the_fitted_robot_has_the_odds_of_the_real_one() {
             "--conditions",
             "demo-day",
             "--set",
-            "CRUISE=145",
+            "CRUISE=160",
             "--runs",
-            "20",
+            "30",
             "--time-limit",
             "7",
         ];
