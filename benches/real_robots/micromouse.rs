@@ -20,27 +20,21 @@ pub fn compare(folder: &Path, table: &mut Table) {
         sweeps = halves(only).into();
     }
     let chosen = sweeps.iter().position(|sweep| sweep.ends_with("4.csv"));
-    let fitted_on = sweeps.remove(chosen.unwrap_or(0));
-    let [robot, profile] = [write("body.toml", BODY), write("profile.toml", PROFILE)];
-    let args = [&fitted_on, "--robot", &robot, "--profile", &profile];
-    let Some(fitted) = Fitted::to(&args.map(str::to_owned), table) else {
+    let chosen = &sweeps[chosen.unwrap_or(0)];
+    for sweep in &sweeps {
+        let others = Vec::from_iter(sweeps.iter().filter(|other| *other != sweep));
+        check(sweep, "the others", &others, table);
+        if sweep != chosen {
+            check(sweep, name_of(chosen), &[chosen], table);
+        }
+    }
+    let Some(fitted) = fit(&[chosen], None, table) else {
         return;
     };
-    let what = format!("top speed, fitted on {}", name_of(&fitted_on));
+    let what = format!("top speed, fitted on {}", name_of(chosen));
     table.show(&what, format!("{:.0} rpm", fitted.key("free_rpm")));
     let dead_band = 255.0 * fitted.key("dead_band");
     table.check("dead band", dead_band, " of 255", [40.0, 66.0]);
-    for sweep in &sweeps {
-        let what = format!("speed error on {}", name_of(sweep));
-        table.check(&what, error_on(sweep, &fitted, 1.0), " rpm", [0.0, 40.0]);
-        if let Some((then, now)) = volts(&fitted_on).zip(volts(sweep))
-            && (now / then - 1.0).abs() > 0.03
-        {
-            let what = format!("the same, scaled from {then:.1} V to that sweep's {now:.1} V");
-            let error = error_on(sweep, &fitted, now / then);
-            table.show(&what, format!("{error:.1} rpm"));
-        }
-    }
 
     // On the spot, so as to stay on the floor.
     let plan = held([100.0, 140.0, 180.0, 220.0, 255.0].map(|command| [command, -command]));
@@ -50,6 +44,31 @@ pub fn compare(folder: &Path, table: &mut Table) {
     let what = "Rapier's wheels from the fitted speeds, at worst";
     table.check(what, 100.0 * off.fold(0.0, f64::max), "%", [0.0, 3.0]);
     fitted.compare_rapier_and_ghost(table);
+}
+
+/// Predicts a sweep from `others`, for its own battery if that and theirs are known.
+fn check(sweep: &str, title: &str, others: &[&String], table: &mut Table) -> Option<()> {
+    let what = format!("speed error on {}, fitted on {title}", name_of(sweep));
+    let known = Vec::from_iter(others.iter().filter_map(|other| millivolts(other)));
+    let battery = millivolts(sweep).filter(|_| !known.is_empty());
+    let error = error_on(sweep, &fit(others, battery, table)?);
+    table.check(&what, error, " rpm", [0.0, 40.0]);
+    if battery.is_some_and(|own| known.iter().all(|other| (own / other - 1.0).abs() > 0.03)) {
+        let error = error_on(sweep, &fit(others, None, table)?);
+        table.show(
+            "the same, if not told its voltage",
+            format!("{error:.1} rpm"),
+        );
+    }
+    Some(())
+}
+
+fn fit(sweeps: &[&String], millivolts: Option<f64>, table: &mut Table) -> Option<Fitted> {
+    let mut args = Vec::from_iter(sweeps.iter().copied().cloned());
+    args.push(format!("--robot={}", write("body.toml", BODY)));
+    args.push(format!("--profile={}", write("profile.toml", PROFILE)));
+    args.extend(millivolts.map(|reading| format!("--volts={reading}")));
+    Fitted::to(&args, table)
 }
 
 /// The odd rows and the even rows, as two sweeps.
@@ -62,22 +81,20 @@ fn halves(sweep: &str) -> [String; 2] {
     })
 }
 
-/// The battery's mean, if the sweep has it: in millivolts, before the command.
-fn volts(sweep: &str) -> Option<f64> {
+/// The battery's mean, if the sweep has it: before the command.
+fn millivolts(sweep: &str) -> Option<f64> {
     let rows = rows_of(sweep);
     let millivolts = rows.iter().map(|row| (row.len() == 5).then(|| row[1]));
-    Some(millivolts.sum::<Option<f64>>()? / rows.len() as f64 / 1e3)
+    Some(millivolts.sum::<Option<f64>>()? / rows.len() as f64)
 }
 
-fn error_on(sweep: &str, fitted: &Fitted, battery: f64) -> f64 {
+fn error_on(sweep: &str, fitted: &Fitted) -> f64 {
     let rows = rows_of(sweep);
     let rows: Vec<&[f64; 3]> = rows.iter().filter_map(|row| row.last_chunk()).collect();
     let plan = held(rows.iter().map(|row| [row[0]; 2]));
     let modelled = settled_rpms(&fitted.ghost_travel(&plan), fitted);
     let measured = rows.iter().flat_map(|row| [row[1], row[2]]);
-    let misses = measured
-        .zip(modelled)
-        .map(|(real, model)| battery * model - real);
+    let misses = measured.zip(modelled).map(|(real, model)| model - real);
     root_mean_square(&misses.collect::<Vec<_>>())
 }
 

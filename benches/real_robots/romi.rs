@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::binary::{Fitted, TICKS_A_SECOND, json};
+use crate::binary::{Fitted, TICKS_A_SECOND, json, number};
 use crate::table::{Table, logs_in, name_of, root_mean_square, rows_of};
 
 pub fn compare(folder: &Path, table: &mut Table) {
@@ -29,9 +29,7 @@ pub fn compare(folder: &Path, table: &mut Table) {
     let figure = format!("{named} of {}", dead.len());
     table.judge("dead encoders named", &figure, "all", named == dead.len());
 
-    let ramps = healthy.iter().filter(|log| is(log, "slow")).cloned();
-    let args: Vec<String> = ramps.chain(["--robot", "romi"].map(String::from)).collect();
-    let Some(fitted) = Fitted::to(&args, table) else {
+    let Some(fitted) = fit(healthy.iter().filter(|log| is(log, "slow")), table) else {
         return;
     };
     let error = |are_fresh: bool| {
@@ -45,19 +43,42 @@ pub fn compare(folder: &Path, table: &mut Table) {
     table.show(what, format!("{:.1} mm/s", error(true)));
     fitted.compare_rapier_and_ghost(table);
 
-    let args = healthy
-        .iter()
-        .cloned()
-        .chain(["--robot", "romi"].map(String::from));
-    if let Some(fitted) = Fitted::to(&Vec::from_iter(args), table) {
+    if let Some(all) = fit(healthy.iter(), table) {
         for log in &healthy {
-            let what = format!(
-                "fitted on all, end error over the distance in {}",
-                name_of(log)
-            );
-            table.check(&what, end_miss(log, &fitted), "%", [0.0, 11.0]);
+            let name = name_of(log);
+            let what = format!("fitted on all, end error over the distance in {name}");
+            table.check(&what, end_miss(log, &all), "%", [0.0, 11.0]);
+        }
+        leave_each_out(&healthy, &all, table);
+    }
+}
+
+fn fit<'a>(logs: impl Iterator<Item = &'a String>, table: &mut Table) -> Option<Fitted> {
+    let args = logs.cloned().chain(["--robot=romi".to_owned()]);
+    Fitted::to(&Vec::from_iter(args), table)
+}
+
+/// Predicts each run from the others, and sees whether the intervals from `all` hold each such fit.
+fn leave_each_out(logs: &[String], all: &Fitted, table: &mut Table) -> Option<()> {
+    let (mut held, mut tried) = (0, 0);
+    for log in logs {
+        let others = fit(logs.iter().filter(|other| *other != log), table)?;
+        let what = format!("speed error on {}, fitted on the others", name_of(log));
+        let error = root_mean_square(&misses_on(log, &others, true));
+        table.show(&what, format!("{error:.1} mm/s"));
+        for refitted in others.report["motors"]["figures"].as_array()? {
+            let mut figures = all.report["motors"]["figures"].as_array()?.iter();
+            if let Some(figure) = figures.find(|figure| figure["name"] == refitted["name"]) {
+                let interval = number(&figure["interval"][0])..=number(&figure["interval"][1]);
+                held += u32::from(interval.contains(&number(&refitted["value"])));
+                tried += 1;
+            }
         }
     }
+    let what = format!("95% intervals that hold a fit with one run left out, of {tried}");
+    let share = 100.0 * f64::from(held) / f64::from(tried);
+    table.check(&what, share, "%", [90.0, f64::INFINITY]);
+    Some(())
 }
 
 /// How far the ghost ends from where the counts do, in per cent of the way.

@@ -45,6 +45,9 @@ pub(super) struct Args {
     /// Names for rows or tuples that have no header, such as t,ml,mr,l,r
     #[arg(long, value_name = "NAMES")]
     columns: Option<ColumnNames>,
+    /// Fit the motors for a battery that reads this, in the unit that the logs print it in
+    #[arg(long, value_name = "READING", requires = "recordings", value_parser = number_in(0.1, 1e6))]
+    volts: Option<f64>,
     /// x, y and h were measured from outside: fit the wheels' diameter, the track and the wheel ratio
     #[arg(long, requires = "recordings", conflicts_with = "side_mm")]
     measured_pose: bool,
@@ -85,7 +88,10 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         let program = Program::for_robot(text).map_err(|error| error.in_file(name))?;
         return write_program(&program, path);
     }
-    let log = saved::read_log(&args.recordings, &mut overrides, notify)?;
+    let mut log = saved::read_log(&args.recordings, &mut overrides, notify)?;
+    if let Some(volts) = args.volts {
+        log.aim_at_volts(volts)?;
+    }
     let [out, page] = files::outputs([args.out.as_deref(), args.report.as_deref()])?;
     let out = out.map(Output::only_if_new).transpose()?;
 

@@ -2,9 +2,12 @@
 
 use std::f64::consts::TAU;
 
+use super::least_squares::quantile;
+use super::motors::check_volts;
 use crate::robot::parts::{Parts, RobotFile, Sensor};
 use crate::robot::{Pose, RobotSpec};
 use crate::telemetry::{Event, Field, Origin, Preamble, Record, Sample};
+use crate::text::InputError;
 use crate::twin::counting::Counting;
 use crate::twin::tracker::{Step, Tracker, Wheels};
 
@@ -20,6 +23,8 @@ pub(crate) struct Log {
     pub(super) runs: Vec<Run>,
     /// The robot's floor sensors.
     pub(super) eyes: Vec<Sensor>,
+    /// The reading of the battery that the motors are to be fitted for.
+    pub(super) wanted_volts: Option<f64>,
     samples: usize,
 }
 
@@ -45,6 +50,8 @@ pub(super) struct Run {
     pub poses: Series<Pose>,
     /// For each of the log's `eyes`.
     pub lights: Vec<Series>,
+    /// The name of the first series that may be the battery's voltage, and its readings in any unit.
+    battery: Option<(String, Vec<f64>)>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -105,6 +112,7 @@ impl Log {
                 run.doubts_counts = is_in_doubt;
                 run.take_fields(record.t, sample);
                 run.take_lights(record.t, sample, &self.eyes);
+                run.take_battery(sample);
                 run.take_pose(record.t, sample, &mut pose);
                 run.take_wheels(record.t, step, radii_mm);
             }
@@ -115,6 +123,13 @@ impl Log {
             }
             _ => {}
         }
+    }
+
+    /// Has the motors fitted as they would be on a battery that reads `volts`.
+    pub fn aim_at_volts(&mut self, volts: f64) -> Result<(), InputError> {
+        check_volts(self, volts)?;
+        self.wanted_volts = Some(volts);
+        Ok(())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -151,6 +166,23 @@ impl Run {
 
     pub fn has_counts(&self) -> bool {
         self.prints_counts && !self.from_poses && !self.doubts_counts && !self.turned.is_empty()
+    }
+
+    /// The battery's usual reading.
+    pub fn volts(&self) -> Option<f64> {
+        let (_, readings) = self.battery.as_ref()?;
+        Some(quantile(readings.iter().copied(), 0.5)).filter(|volts| *volts > 0.0)
+    }
+
+    fn take_battery(&mut self, sample: &Sample) {
+        for (name, value) in &sample.extra {
+            if name.contains("bat") || name.contains("volt") {
+                let (first, readings) = self
+                    .battery
+                    .get_or_insert_with(|| (name.clone(), Vec::new()));
+                readings.extend((first == name).then_some(*value));
+            }
+        }
     }
 
     fn take_lights(&mut self, t: f64, sample: &Sample, eyes: &[Sensor]) {

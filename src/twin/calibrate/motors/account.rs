@@ -1,6 +1,7 @@
 //! Tries each way of taking a log, and keeps one only if it fits clearly better.
 
 use super::assumed::{Assumed, Drives};
+use super::battery::usual_volts;
 use super::data::Data;
 use super::search::{CHANCE, Model, Search};
 use super::terms::Term;
@@ -11,10 +12,11 @@ use crate::twin::calibrate::log::Run;
 const LEAST_ONSETS: usize = 4;
 
 /// In a spin the robot's weight slows one wheel, so spins are left out if the rest will do.
-pub(super) fn as_usual(runs: &[(usize, &Run)]) -> Data {
+pub(super) fn as_usual(runs: &[(usize, &Run)], volts: Option<f64>) -> Data {
     let [all, others] = [Drives::All, Drives::AllButSpins].map(|drives| {
         let assumed = Assumed {
             drives,
+            volts,
             ..Assumed::default()
         };
         Data::new(runs, assumed)
@@ -33,6 +35,7 @@ pub(super) fn best_account(
     usual: Data,
     before: &RobotSpec,
 ) -> (Data, Model) {
+    let usual = with_batteries(runs, usual, before);
     let opposite = taken(runs, &usual, |assumed| assumed.has_opposite_timing = true);
     let [as_usual, as_opposite] =
         [&usual, &opposite].map(|data| Search::new(data).outlines(before));
@@ -48,10 +51,24 @@ pub(super) fn best_account(
     (data, model)
 }
 
-fn taken(runs: &[(usize, &Run)], data: &Data, change: fn(&mut Assumed)) -> Data {
+fn taken(runs: &[(usize, &Run)], data: &Data, change: impl Fn(&mut Assumed)) -> Data {
     let mut assumed = data.assumed;
     change(&mut assumed);
     Data::new(runs, assumed)
+}
+
+/// The readings may be percentages, or the motors may have a regulator.
+fn with_batteries(runs: &[(usize, &Run)], data: Data, before: &RobotSpec) -> Data {
+    let volts = usual_volts(runs);
+    if volts.is_none() || data.assumed.volts.is_some() {
+        return data;
+    }
+    let allowed = taken(runs, &data, |assumed| assumed.volts = volts);
+    let [old, new] = [&data, &allowed].map(|data| Search::new(data).outlines(before));
+    match Search::new(&allowed).prefers(&new[0], &old[0]) {
+        true => allowed,
+        false => data,
+    }
 }
 
 /// Tries a driver that idles freely, and counts that come late.

@@ -10,6 +10,8 @@ pub(super) struct Assumed {
     pub is_a_tick_late: bool,
     /// A driver that brakes between pulses lets go at a command of 0, with both its inputs low.
     pub idles_freely: bool,
+    /// The motors follow the battery's readings, and the robot is as it would be at this one.
+    pub volts: Option<f64>,
     pub drives: Drives,
 }
 

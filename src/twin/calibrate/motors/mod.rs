@@ -3,6 +3,7 @@
 mod account;
 mod assumed;
 mod balance;
+mod battery;
 mod bearings;
 mod charts;
 mod data;
@@ -17,6 +18,7 @@ mod windows;
 
 use std::f64::consts::TAU;
 
+pub(super) use self::battery::check_volts;
 use self::data::Data;
 use self::held_out::{HeldOut, Verdict};
 use self::search::{Model, Search};
@@ -81,7 +83,7 @@ pub(crate) fn fit_motors(robot: &mut RobotSpec, log: &Log) -> Calibration {
     result.notes.extend(unusable.into_iter().map(left_out));
     result.notes.dedup();
 
-    let usual = account::as_usual(&runs);
+    let usual = account::as_usual(&runs, log.wanted_volts);
     let unit = Unit::new(&usual, &before);
     result.error_unit = unit.of_errors;
     if !usual.has_enough() {
@@ -303,6 +305,9 @@ fn remarks(runs: &[(usize, &Run)], data: &Data) -> impl Iterator<Item = String> 
         }),
         data.traces.iter().any(|trace| trace.started_late).then(|| {
             "The robot set off well after its first command, so that start was left out.".into()
+        }),
+        data.assumed.volts.map(|volts| {
+            format!("Each run's battery was allowed for, and the figures hold when it reads {volts}.")
         }),
         (damaged > 0).then(|| format!("Readings with impossible speeds were left out: {damaged}.")),
         data.traces.iter().any(is_from_poses).then(|| {

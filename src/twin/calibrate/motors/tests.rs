@@ -199,7 +199,7 @@ fn a_first_command_that_acts_late_is_not_taken_for_lag() {
     assert_near(robot.free_rpm, 120.0, 1.0);
 }
 
-/// The left wheel catches once a second, and so loses 3%. A fit to speeds takes that for glitches.
+/// The left wheel catches once a second, and so loses over 2%. A fit to speeds takes that for glitches.
 #[test]
 fn the_fitted_robot_turns_as_far_as_the_real_one_did() {
     let plan: Plan = |t| RAMPS(t % 9.0);
@@ -208,7 +208,8 @@ fn the_fitted_robot_turns_as_far_as_the_real_one_did() {
         even(0.05)(side, command, t) * if catches { 0.7 } else { 1.0 }
     });
     let (robot, _) = fit(&table(&lines));
-    assert_near(robot.motor_ratio, 0.97, 0.005);
+    let [.., left, right] = lines[220];
+    assert_near(robot.motor_ratio, left / right, 0.003);
 }
 
 #[test]
@@ -318,6 +319,63 @@ fn a_run_on_another_floor_is_named() {
             result.cannot_tell
         );
     }
+}
+
+/// A motor that gives 20 rpm for each volt beyond the 1.2 that friction takes, and prints `reading`.
+fn on_battery(plan: Plan, volts: f64, reading: f64) -> String {
+    let lines = drive(9, plan, 0.04, |_, command, _| {
+        20.0 * (volts * command.abs() / 255.0 - 1.2).max(0.0)
+    });
+    let line =
+        |[t, ml, mr, l, r]: [f64; 5]| format!("t:{t} ml:{ml} mr:{mr} l:{l} r:{r} vbat:{reading}\n");
+    lines.into_iter().map(line).collect()
+}
+
+#[test]
+fn runs_on_other_batteries_agree_if_the_readings_explain_them() {
+    let fit_to = |[low, high]: [f64; 2], readings: [f64; 2]| {
+        let files = [
+            on_battery(RAMPS, low, readings[0]),
+            on_battery(STEPS, low, readings[0]),
+            on_battery(RAMPS, high, readings[1]),
+        ];
+        let mut robot = RobotSpec::default();
+        let result = fit_motors(&mut robot, &log_of(&files.each_ref().map(String::as_str)));
+        assert_eq!(result.fit, Quality::Good, "{:?}", result.cannot_tell);
+        assert_near(robot.free_rpm, 20.0 * (low - 1.2), 0.5);
+        assert_near(robot.dead_band, 1.2 / low, 0.004);
+        result.notes.concat()
+    };
+    assert!(fit_to([7.0, 8.4], [7000.0, 8400.0]).contains("when it reads 7000."));
+    // Behind a regulator, the battery makes no difference.
+    assert!(!fit_to([6.0, 6.0], [7.0, 8.4]).contains("battery"));
+}
+
+#[test]
+fn the_motors_can_be_fitted_for_another_battery() {
+    let (mut robot, mut log) = (
+        RobotSpec::default(),
+        log_of(&[&on_battery(RAMPS, 7.0, 7.0)]),
+    );
+    assert!(
+        log.aim_at_volts(8400.0)
+            .unwrap_err()
+            .message
+            .contains("unit")
+    );
+    log.aim_at_volts(8.4).unwrap();
+    fit_motors(&mut robot, &log);
+    assert_near(robot.free_rpm, 20.0 * (8.4 - 1.2), 1.0);
+    assert_near(robot.dead_band, 1.2 / 8.4, 0.004);
+
+    let mut unmetered = log_of(&[&table(&drive(9, RAMPS, 0.04, even(0.1)))]);
+    assert!(
+        unmetered
+            .aim_at_volts(8.4)
+            .unwrap_err()
+            .message
+            .contains("`volts`")
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! One wheel through one run: what it was told and what it did, ready for a motor to be tried on.
 
 use super::assumed::{Assumed, Drives};
+use super::battery::supplied;
 use super::windows::{Window, Windows, late_start, onsets};
 use crate::robot::{Decay, Motor, RobotSpec, TICK_SECONDS, load};
 use crate::twin::calibrate::least_squares::quantile;
@@ -32,6 +33,8 @@ pub(super) struct Trace {
     pub started_late: bool,
     pub damaged: usize,
     assumed: Assumed,
+    /// Its battery's voltage, over the one that the robot is fitted for.
+    supply: Option<f64>,
     under_way: bool,
     steps: Vec<Step>,
 }
@@ -100,6 +103,7 @@ impl Trace {
             started_late: set_off.is_some(),
             damaged: count - found.all.len(),
             assumed,
+            supply: (assumed.volts).and_then(|usual| Some(run.volts()? / usual)),
             under_way: found.under_way,
             steps: steps(start, &commands, &found.all),
             windows: found.all,
@@ -108,6 +112,7 @@ impl Trace {
 
     /// The mean speed that this robot's wheel would have in each window.
     pub fn modelled(&self, robot: &RobotSpec) -> Vec<f64> {
+        let robot = &self.supply.map_or(*robot, |supply| supplied(robot, supply));
         let extra_lag = if self.assumed.is_a_tick_late {
             HALF_A_TICK
         } else {
