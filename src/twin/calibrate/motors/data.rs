@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::assumed::Assumed;
 use super::trace::Trace;
 use crate::robot::RobotSpec;
-use crate::twin::calibrate::least_squares::root_mean_square;
+use crate::twin::calibrate::least_squares::{quantile, root_mean_square};
 use crate::twin::calibrate::log::Run;
 
 /// Each of this many parts of the log is left out in turn, to test a fit to the others.
@@ -13,6 +13,8 @@ pub(super) const BLOCK_FOLDS: usize = 5;
 const BLOCK_SECONDS: f64 = 1.0;
 /// A wheel tells its motor's speed in this many windows, or in half as many that last this long in all.
 const ENOUGH: (usize, f64) = (8, 1.0);
+/// Commands vary if the high ones are this many times the low.
+const LEAST_RANGE: f64 = 1.3;
 
 pub(super) struct Data {
     pub traces: Vec<Trace>,
@@ -120,6 +122,20 @@ impl Data {
             moving.count() >= 4
         };
         (0..2).all(|side| goes(side, 1.0) && goes(side, -1.0))
+    }
+
+    /// Whether each wheel was driven each way at several powers. At one, a dead band passes for a gain.
+    pub fn varies_both_ways(&self) -> bool {
+        let varies = |side: usize, sign: f64| {
+            let traces = self.traces.iter().filter(|trace| trace.side == side);
+            let pairs = traces.flat_map(|trace| trace.commands().into_iter().zip(trace.measured()));
+            let driven =
+                pairs.filter(|(command, speed)| command * sign > 0.0 && speed * sign > 0.0);
+            let commands = Vec::from_iter(driven.map(|(command, _)| command.abs()));
+            let [low, high] = [0.15, 0.85].map(|share| quantile(commands.iter().copied(), share));
+            high > LEAST_RANGE * low
+        };
+        (0..2).all(|side| varies(side, 1.0) && varies(side, -1.0))
     }
 
     /// If so, a difference between the ways may be one between the runs.

@@ -106,14 +106,8 @@ impl<'a> Search<'a> {
             return model;
         }
         let mut larger = model.clone();
-        let by_side = [
-            BackwardGain,
-            BackwardRatio,
-            BandBySide,
-            BandByWay,
-            BandCrossed,
-        ];
-        (larger.terms).extend(by_side.into_iter().filter(|term| !model.fits(*term)));
+        let by_side = [BackwardGain, BackwardRatio].iter().chain(self.bands());
+        (larger.terms).extend(by_side.filter(|term| !model.fits(**term)));
         larger.terms.sort();
         let larger = self.refit(&larger);
         let [old, new] = [&model, &larger].map(|model| self.data.drifts(&model.robot));
@@ -262,6 +256,14 @@ impl<'a> Search<'a> {
         term != Term::CoastDrag || coasts
     }
 
+    /// The differences between dead bands that the data could tell.
+    fn bands(&self) -> &'static [Term] {
+        match self.data.goes_both_ways() && self.data.varies_both_ways() {
+            true => &[Term::BandBySide, Term::BandByWay, Term::BandCrossed],
+            false => &[Term::BandBySide],
+        }
+    }
+
     fn additions(&self, model: &Model) -> Vec<Addition> {
         use Addition::{Stiction, Terms};
         use Term::*;
@@ -269,11 +271,7 @@ impl<'a> Search<'a> {
         let both_ways = self.data.goes_both_ways();
         let offers = [
             (both_ways, Terms(&[BackwardGain, BackwardRatio])),
-            (
-                band && both_ways,
-                Terms(&[BandBySide, BandByWay, BandCrossed]),
-            ),
-            (band && !both_ways, Terms(&[BandBySide])),
+            (band, Terms(self.bands())),
             (band, Stiction),
             (band, Terms(&[BatterySag])),
             (band && lag, Terms(&[GearFriction])),

@@ -113,6 +113,21 @@ fn each_way_has_its_own_ratio() {
     assert!(result.cannot_tell[0].contains("dead band"));
 }
 
+#[test]
+fn one_power_backwards_tells_a_gain_and_no_dead_band() {
+    let rpm = |side, command: f64, t| match (side, command > 0.0) {
+        (0, true) => 1.08 * even(0.1)(side, command, t),
+        _ => even(0.1)(side, command, t),
+    };
+    let files = [drive(4, RAMPS, 0.04, rpm), drive(8, STEPS, 0.04, rpm)].map(|lines| table(&lines));
+    let mut robot = RobotSpec::default();
+    fit_motors(&mut robot, &log_of(&[&files[0], &files[1]]));
+    for motor in Motor::pair(&robot) {
+        let crawl = motor.steady_speed(-50.0, 0.2) * 60.0 / TAU;
+        assert_near(crawl, -even(0.1)(0, 50.0, 0.0), 0.7);
+    }
+}
+
 /// Counts come over Wi-Fi, up to 60 ms late. That hides a difference of 3% between the wheels from
 /// their speeds, and yet it bends the path.
 #[test]

@@ -78,8 +78,8 @@ impl Trace {
             (commands.iter_mut().flatten()).for_each(|(t, _)| *t += HALF_A_TICK);
         }
         let set_off = late_start(&turned, &commands[0]).filter(|_| !is_from_speeds);
-        let from = set_off.map_or(start, |t| start.max(t + SETTLING_SECONDS));
-        found.all.retain(|window| window.from >= from - 1e-9);
+        let start = set_off.map_or(start, |t| start.max(t + SETTLING_SECONDS));
+        found.all.retain(|window| window.from >= start - 1e-9);
         found
             .all
             .retain(|window| is_among(assumed.drives, window, &commands));
@@ -104,7 +104,7 @@ impl Trace {
             damaged: count - found.all.len(),
             assumed,
             supply: (assumed.volts).and_then(|usual| Some(run.volts()? / usual)),
-            under_way: found.under_way,
+            under_way: found.under_way || set_off.is_some(),
             steps: steps(start, &commands, &found.all),
             windows: found.all,
         }
