@@ -121,17 +121,19 @@ fn robot(
     };
     let names = (workbenchs.iter().map(|_| WORKBENCHS)).chain(RobotSpec::built_in_names());
     let chosen = panels::choice(ui, ["Robot", &name], names.map(|name| (name, name, "")));
+    let mut drives = calibrator.survey.iter().flat_map(|survey| &survey.drives);
+    let needs_drives = drives.any(|(_, is_done)| !is_done);
     match calibrator.survey.as_ref().map(|survey| &survey.program) {
         _ if calibrator.robot.is_none() && !has_its_own => {
             widgets::muted(ui, "Choose your kit, or drop your robot file here.");
         }
         Some(Ok(program)) => {
             keys::button(ui, keys, Key::W, "Save its calibration program", false);
-            if calibrator.samples() == 0 {
+            if needs_drives {
                 widgets::muted(ui, format!("Upload that. {}", program.instructions));
             }
         }
-        Some(Err(why)) if calibrator.samples() == 0 => {
+        Some(Err(why)) if needs_drives => {
             widgets::muted(
                 ui,
                 format!(
