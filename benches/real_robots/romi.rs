@@ -81,9 +81,25 @@ fn leave_each_out(logs: &[String], all: &Fitted, table: &mut Table) -> Option<()
     Some(())
 }
 
+/// Without the while in which Wi-Fi held up a step's command, or the last counts.
+fn rows_heard(log: &str) -> Vec<Vec<f64>> {
+    const LATE_MS: f64 = 250.0;
+    let mut rows = rows_of(log);
+    let changes = |pair: &[Vec<f64>]| pair[0][3..] != pair[1][3..];
+    let last = rows.windows(2).rposition(changes).unwrap() + 1;
+    if rows[rows.len() - 1][0] - rows[last][0] > LATE_MS {
+        rows.truncate(last + 1);
+    }
+    let first = rows.windows(2).position(changes).unwrap();
+    if name_of(log).contains("fast") && rows[first][0] - rows[0][0] > LATE_MS {
+        rows.drain(..first);
+    }
+    rows
+}
+
 /// How far the ghost ends from where the counts do, in per cent of the way.
 fn end_miss(log: &str, fitted: &Fitted) -> f64 {
-    let rows = rows_of(log);
+    let rows = rows_heard(log);
     let at = |tick: usize| {
         rows.get(rows.partition_point(|row| row[0] < rows[0][0] + 10.0 * tick as f64))
     };
@@ -119,7 +135,7 @@ fn end_miss(log: &str, fitted: &Fitted) -> f64 {
 
 /// Over the half second from every tick. Values between rows are interpolated.
 fn misses_on(log: &str, fitted: &Fitted, are_fresh: bool) -> Vec<f64> {
-    let rows = rows_of(log);
+    let rows = rows_heard(log);
     let column = |index: usize, skips_repeats: bool| {
         let mut points: Vec<[f64; 2]> = rows.iter().map(|row| [row[0], row[index]]).collect();
         points.dedup_by(|later, earlier| skips_repeats && later[1] == earlier[1]);
