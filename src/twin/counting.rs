@@ -48,6 +48,7 @@ pub(super) struct CountWatch {
 #[derive(Default)]
 struct Wheel {
     last: Option<f64>,
+    lines: u32,
     /// How many were not zero.
     samples: u32,
     sum: f64,
@@ -161,6 +162,7 @@ impl Wheel {
         }
         self.zeros = if count == 0.0 { self.zeros + 1.0 } else { 0.0 };
         if self.samples > 0 {
+            self.lines += 1;
             self.asked += asked.abs();
         }
     }
@@ -199,7 +201,7 @@ impl Wheel {
     }
 
     fn has_enough(&self, interval: f64) -> bool {
-        self.samples >= LEAST_SAMPLES && f64::from(self.samples) * interval >= LEAST_SECONDS
+        self.samples >= LEAST_SAMPLES && f64::from(self.lines) * interval >= LEAST_SECONDS
     }
 
     /// A total that is zeroed after each short move stays small too, but a speed falls as often as it rises.

@@ -90,16 +90,16 @@ fn ticks_that_come_in_bursts_are_all_counted() {
         1200..1400 => 3600,
         _ => n / 10 * 30 + n / 10 % 3,
     };
-    for commands in ["", "ml:215 mr:215"] {
+    for (commands, lines) in [("", 300), ("", 1800), ("ml:215 mr:215", 1800)] {
         let line = |n: i64| {
             let ticks = total(n) - total((n - 1).max(0));
             format!("t:{} l:{ticks} r:{ticks} {commands}\n", n * 5)
         };
-        let summary = run(&String::from_iter((0..=1800).map(line)));
+        let summary = run(&String::from_iter((0..=lines).map(line)));
         assert_pose(
             &summary,
             PoseSource::Encoders,
-            [0.0, 5400.0 * MM_PER_TICK, 90.0],
+            [0.0, total(lines) as f64 * MM_PER_TICK, 90.0],
         );
         assert_eq!(kinds(&summary), []);
     }
