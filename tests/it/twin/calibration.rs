@@ -249,9 +249,9 @@ fn the_fitted_robot_has_the_odds_of_the_real_one() {
             "--conditions",
             "demo-day",
             "--set",
-            "CRUISE=160",
+            "CRUISE=145",
             "--runs",
-            "30",
+            "100",
             "--time-limit",
             "7",
         ];
