@@ -62,7 +62,11 @@ pub(crate) struct Body {
 
 /// The same angle, above -180 and up to 180.
 pub(crate) fn wrap_degrees(degrees: f64) -> f64 {
-    180.0 - (180.0 - degrees).rem_euclid(360.0)
+    // Most angles need no wrapping, and a remainder is slow.
+    match 180.0 - degrees {
+        short @ 0.0..360.0 => 180.0 - short,
+        long => 180.0 - long.rem_euclid(360.0),
+    }
 }
 
 /// White lines on a black floor, centred on the borders between squares.

@@ -35,7 +35,7 @@ pub(super) struct Tracker {
 #[derive(Default)]
 pub(super) struct Step {
     pub estimate: Option<Estimate>,
-    /// How far the left and the right wheel rolled, by the encoders or else by the reported pose.
+    /// How far the left and the right wheel rolled, by the encoders, or else by the reported pose if there are commands to hold it to.
     pub wheels: Option<Wheels>,
     pub counts: Option<Rolled>,
 }
@@ -134,7 +134,9 @@ impl Tracker {
             .flatten();
         let wheels = match self.by_encoders {
             Some(_) => counted.map(Wheels::Counted),
-            None if has_position => self.reported.wheels(sample, self.track_mm),
+            None if has_position && modelled.is_some() => {
+                self.reported.wheels(sample, self.track_mm)
+            }
             None => None,
         };
         Step {

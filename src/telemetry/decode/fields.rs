@@ -117,6 +117,7 @@ pub(super) struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
+    #[inline]
     pub fn new(
         vocabulary: &'a mut Vocabulary,
         sample: &'a mut Sample,

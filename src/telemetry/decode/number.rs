@@ -40,7 +40,10 @@ pub(super) fn leading(text: &str, decimal_comma: bool) -> Option<(f64, usize)> {
         None
     } else if digits < POWERS_OF_TEN.len() && exponent_end == end {
         // Both are exact as floats, so the quotient is the correctly rounded value.
-        let value = mantissa as i64 as f64 / POWERS_OF_TEN[decimals];
+        let mut value = mantissa as i64 as f64;
+        if has_point {
+            value /= POWERS_OF_TEN[decimals];
+        }
         Some((if bytes[0] == b'-' { 0.0 - value } else { value }, end))
     } else {
         Some((long_number(&text[..exponent_end])?, exponent_end))

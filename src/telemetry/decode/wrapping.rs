@@ -10,6 +10,7 @@ pub(super) enum Checksum {
 }
 
 /// Splits off `14:02:11.482 -> `, and the like from other monitors, as ms since midnight.
+#[inline]
 pub(super) fn strip_stamp(line: &str) -> (&str, Option<f64>) {
     let split = || {
         let clock = line.strip_prefix('[').unwrap_or(line);
@@ -33,6 +34,7 @@ pub(super) fn strip_stamp(line: &str) -> (&str, Option<f64>) {
 }
 
 /// Splits off `*HH`, the XOR of the bytes before the star.
+#[inline]
 pub(super) fn strip_checksum(line: &str) -> (&str, Checksum) {
     let [body @ .., b'*', high, low] = line.trim_ascii_end().as_bytes() else {
         return (line, Checksum::Absent);
@@ -55,8 +57,9 @@ pub(super) fn strip_checksum(line: &str) -> (&str, Checksum) {
 }
 
 /// Removes the escapes that colour a line, such as `ESC[0;32m`.
+#[inline]
 pub(super) fn strip_colours(line: &str) -> Cow<'_, str> {
-    if !line.as_bytes().contains(&0x1B) {
+    if memchr::memchr(0x1B, line.as_bytes()).is_none() {
         return Cow::Borrowed(line);
     }
     let mut pieces = line.split("\x1b[");
